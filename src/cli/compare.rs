@@ -1,0 +1,104 @@
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{Adjustments, Threads, check_outputs, seed_or_fresh, split_assignment};
+use super::terminal::{catch_interrupts, is_interrupted, progress_bar, remark, say};
+use crate::error::{Result, ensure};
+use crate::settings::Value;
+use crate::store;
+use crate::study::{Arm, Findings, Study, Tally};
+use crate::words::counted;
+
+/// Run several settings over many seeds, and say whether they really differ
+#[derive(Args)]
+#[command(after_help = "Examples:
+  finchlab compare flappy mine.ron --runs 200
+  finchlab compare maze-textbook --vary evolution.mutation_rate=0.001,0.01,0.05 --csv runs.csv
+  finchlab compare peaks --vary evolution.strategy=genetic,random")]
+pub struct Compare {
+    /// Presets or settings files of one scene; the others are compared with the first, by its goal
+    #[arg(value_name = "PRESET|SETTINGS.ron", required = true)]
+    sources: Vec<PathBuf>,
+    /// Make one arm for each value; several of these make every combination
+    #[arg(long, value_name = "KEY=A,B,C")]
+    vary: Vec<String>,
+    /// How many runs each arm gets
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    runs: usize,
+    /// Every arm gets the seeds N, N+1 and so on [default: drawn and shown]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    #[command(flatten)]
+    adjustments: Adjustments,
+    #[command(flatten)]
+    threads: Threads,
+    /// Save every run as a row
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Compare {
+    pub fn run(self) -> Result<()> {
+        let arms = self.arms()?;
+        check_outputs(&self.csv, self.sources.iter().chain(&self.adjustments.maze))?;
+        let study = Study::new(arms, self.runs, seed_or_fresh(self.seed))?;
+        if study.has_replaced_goals {
+            remark(format!("Every arm is judged by the goal of {}, in place of its own.", study.arms[0].name));
+        }
+        catch_interrupts();
+        let bar = progress_bar(study.total_runs() as u64, "runs");
+        let findings = self.threads.install(|| Ok(Findings::gather(study, is_interrupted, |_| bar.inc(1))))?;
+        bar.finish_and_clear();
+        if is_interrupted() {
+            remark("Interrupted: these are the runs that had finished, which favours quick ones.");
+        }
+        let saved = self.csv.as_ref().map_or(Ok(()), |path| store::write(path, &findings.to_csv()?));
+        saved.and(if self.json { say(findings.to_json()) } else { say(summary(&findings)) })
+    }
+
+    fn arms(&self) -> Result<Vec<Arm>> {
+        let mut axes: Vec<(String, Vec<Value>)> = Vec::new();
+        for text in &self.vary {
+            let (key, values) = split_assignment(text)?;
+            ensure!(axes.iter().all(|(other, _)| *other != key), "`{key}` is varied twice");
+            axes.push((key, split_outside_brackets(values).map(Value::parse).collect()));
+        }
+        let mut arms = Vec::new();
+        for source in &self.sources {
+            let name = if self.sources.len() == 1 && !axes.is_empty() { "".into() } else { source.to_string_lossy() };
+            arms.extend(Arm::new(&name, self.adjustments.settings(source)?).varied(&axes)?);
+        }
+        for key in self.adjustments.changes()?.keys().chain(axes.iter().map(|(key, _)| key)) {
+            arms.iter().find(|arm| arm.settings.uses(key)).unwrap_or(&arms[0]).settings.ensure_used(key)?;
+        }
+        Ok(arms)
+    }
+}
+
+/// Splits `[4],[8,8]` at the comma between the lists only.
+fn split_outside_brackets(values: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    values.split(move |symbol| {
+        depth += i32::from(symbol == '[') - i32::from(symbol == ']');
+        symbol == ',' && depth == 0
+    })
+}
+
+fn summary(findings: &Findings) -> String {
+    let Study { arms, runs, first_seed, goal, .. } = &findings.study;
+    let mut table = vec![Tally::HEADINGS.map(str::to_owned)];
+    table.extend(arms.iter().zip(&findings.trials).map(|(arm, trials)| Tally::of(trials).cells(&arm.name, trials.len())));
+    let columns = Tally::HEADINGS.len() - usize::from(table[1][5].is_empty());
+    let widths: Vec<usize> = (0..columns).map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)).collect();
+    let mut lines = vec![format!("Goal: to {goal}. {} an arm, from seed {first_seed}.\n", counted(*runs as u64, "run"))];
+    for row in &table {
+        let figures: String = row.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")).collect();
+        lines.push(format!("{:<width$}{figures}", row[0], width = widths[0]));
+    }
+    lines.extend(findings.verdicts().into_iter().map(|verdict| format!("\n{}", verdict.text)));
+    lines.join("\n")
+}

@@ -1,0 +1,99 @@
+//! Options that several commands share.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::terminal::remark;
+use crate::error::{Result, ensure, invalid};
+use crate::random::fresh_seed;
+use crate::scenes::maze::{self, formats, grid::Point};
+use crate::settings::{Changes, Settings, Value};
+use crate::store;
+
+#[derive(Args)]
+pub struct Ends {
+    /// The maze's start, counted from 0,0 at the top left
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
+    start: Option<String>,
+    /// The maze's goal
+    #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
+    goal: Option<String>,
+}
+
+impl Ends {
+    pub fn open(&self, path: &Path) -> Result<maze::grid::Maze> {
+        let point = |text: &Option<String>| text.as_deref().map(str::parse::<Point>).transpose();
+        formats::open(path, point(&self.start)?, point(&self.goal)?)
+    }
+}
+
+/// Changes to a preset or a settings file.
+#[derive(Args)]
+#[command(group(clap::ArgGroup::new("marks").args(["start", "goal"]).multiple(true).requires("maze")))]
+pub struct Adjustments {
+    /// Change a setting, such as evolution.population=200; `finchlab presets NAME` lists them
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Use this maze file
+    #[arg(long, value_name = "FILE")]
+    pub maze: Option<PathBuf>,
+    #[command(flatten)]
+    ends: Ends,
+}
+
+impl Adjustments {
+    pub fn changes(&self) -> Result<Changes> {
+        self.set.iter().map(|text| split_assignment(text).map(|(key, value)| (key, Value::parse(value)))).collect()
+    }
+
+    pub fn settings(&self, source: &Path) -> Result<Settings> {
+        let settings = Settings::named(source)?.changed(&self.changes()?)?;
+        match &self.maze {
+            Some(path) => maze::with_maze(&settings, &self.ends.open(path)?),
+            None => Ok(settings),
+        }
+    }
+}
+
+pub fn split_assignment(text: &str) -> Result<(String, &str)> {
+    let (key, value) = text.split_once('=').ok_or_else(|| invalid!("`{text}` must be written KEY=VALUE, as in evolution.population=200"))?;
+    Ok((key.trim().to_owned(), value))
+}
+
+pub fn seed_or_fresh(seed: Option<u64>) -> u64 {
+    seed.unwrap_or_else(|| {
+        let seed = fresh_seed();
+        remark(format!("Using seed {seed}; give --seed {seed} to repeat this."));
+        seed
+    })
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    /// Does `work` inside a pool of the chosen size.
+    pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        ensure!(self.threads.is_none_or(|threads| (1..=1024).contains(&threads)), "--threads must be from 1 to 1024");
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or_default()).build();
+        pool.map_err(|error| invalid!("cannot start the threads: {error}"))?.install(work)
+    }
+}
+
+/// Refuses, before any work, outputs that cannot be written or that would replace an input or
+/// each other.
+pub fn check_outputs<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
+    let mut taken: Vec<PathBuf> = inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    for path in outputs.into_iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
+        store::check_writable(path)?;
+        let place = path.canonicalize().or_else(|_| std::path::absolute(path))?;
+        ensure!(!taken.contains(&place), "{}: this file is named twice, and writing it would lose the other use", path.display());
+        taken.push(place);
+    }
+    Ok(())
+}

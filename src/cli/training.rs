@@ -1,0 +1,161 @@
+//! The loop and the outputs that `train` and `resume` share.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::{Args, ValueEnum};
+use serde_json::json;
+
+use super::options::{Threads, check_outputs};
+use super::terminal::{catch_interrupts, is_interrupted, progress_bar, remark, say};
+use crate::error::{Result, ensure};
+use crate::sim::{Champion, Compute, Run, Stage};
+use crate::store::{ChampionFile, Document, HistoryFile};
+use crate::words::{count, counted, number};
+
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(3);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Engine {
+    /// Vector lanes on all cores
+    Batch,
+    /// The window's entities and systems
+    Ecs,
+}
+
+#[derive(Args)]
+pub struct Training {
+    /// Stop when the run has this many generations in all [default: the settings' cap]
+    #[arg(long, value_name = "N")]
+    generations: Option<u64>,
+    /// Ignore the goal and run to the cap
+    #[arg(long)]
+    keep_going: bool,
+    /// What evaluates a generation; the result is the same
+    #[arg(long, value_enum, default_value_t = Engine::Batch)]
+    engine: Engine,
+    #[command(flatten)]
+    threads: Threads,
+    /// Save the champion
+    #[arg(long, value_name = "CHAMPION.ron")]
+    out: Option<PathBuf>,
+    /// Save each generation's figures
+    #[arg(long, value_name = "FILE.csv")]
+    history: Option<PathBuf>,
+    /// Save the whole run every few seconds, at the end and on Ctrl-C
+    #[arg(long, value_name = "FILE.ron")]
+    checkpoint: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Training {
+    /// Only `--checkpoint` may replace the checkpoint that is being `resumed`.
+    pub fn check<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>, resumed: Option<&'a PathBuf>) -> Result<()> {
+        ensure!(self.generations != Some(0), "--generations must be at least 1");
+        check_outputs([&self.out, &self.history].into_iter().flatten(), resumed)?;
+        check_outputs([&self.out, &self.history, &self.checkpoint].into_iter().flatten(), inputs)
+    }
+
+    pub fn run(&self, run: Run) -> Result<()> {
+        catch_interrupts();
+        self.threads.install(|| {
+            let mut history = self.history.as_deref().map(|path| HistoryFile::start(path, run.history())).transpose()?;
+            let started = Instant::now();
+            let run = self.evolve(run, history.as_mut());
+            let seconds = started.elapsed().as_secs_f64();
+
+            // One output that fails must not cost the others, or the result.
+            let champion = run.champion();
+            let graded = champion.clone().filter(|_| self.out.is_some() || !self.json).map(ChampionFile::graded);
+            let saved = [
+                self.checkpoint.as_ref().map(|path| run.save(path)),
+                self.out.as_ref().zip(graded.as_ref()).map(|(path, graded)| graded.write(path)),
+                history.map(HistoryFile::finish),
+            ];
+            if let Some(hindrance) = run.hindrance() {
+                remark(hindrance);
+            }
+            let said = say(if self.json { to_json(&run, champion.as_ref(), seconds) } else { summary(&run, graded.as_ref(), seconds) });
+            saved.into_iter().flatten().chain([said]).collect()
+        })
+    }
+
+    fn evolve(&self, mut run: Run, mut history: Option<&mut HistoryFile>) -> Run {
+        let cap = self.generations.unwrap_or(run.generation_cap());
+        let (bar, compute) = (progress_bar(cap, "generations"), Compute::default());
+        let mut stage = (self.engine == Engine::Ecs).then(|| Stage::for_run(run.clone()));
+        let (mut next_progress, mut next_checkpoint) = (Instant::now(), Instant::now() + CHECKPOINT_INTERVAL);
+        let needs_a_generation = |run: &Run| run.generations() == 0 || !is_interrupted();
+        while run.generations() < cap && (self.keep_going || !run.is_solved()) && needs_a_generation(&run) {
+            match &mut stage {
+                Some(stage) => {
+                    stage.play_generation(compute);
+                    run = stage.manager().run().clone();
+                }
+                None => run.step_with(compute),
+            }
+            let Some(latest) = run.history().rows().last() else { continue };
+            if let Some(history) = &mut history {
+                history.add(latest);
+            }
+            let now = Instant::now();
+            if now >= next_progress {
+                bar.set_position(run.generations());
+                bar.set_message(format!("best {}", number(latest.best.into())));
+                next_progress = now + PROGRESS_INTERVAL;
+            }
+            if let Some(path) = self.checkpoint.as_ref().filter(|_| now >= next_checkpoint) {
+                if let Err(error) = run.save(path) {
+                    bar.suspend(|| remark(format!("warning: {error}; training goes on")));
+                }
+                // A run too large to save quickly is saved less often.
+                next_checkpoint = Instant::now() + CHECKPOINT_INTERVAL.max(5 * now.elapsed());
+            }
+        }
+        bar.finish_and_clear();
+        run
+    }
+}
+
+fn to_json(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
+    let result = json!({
+        "scene": run.settings().schema().name,
+        "seed": run.seed(),
+        "solved": run.is_solved(),
+        "interrupted": is_interrupted(),
+        "generations": run.generations(),
+        "evaluations": run.evaluations(),
+        "steps": run.steps(),
+        "best_fitness": champion.map(Champion::fitness),
+        "seconds": seconds,
+        "digest": format!("{:016x}", run.digest()),
+        "champion": champion.map(Champion::export),
+    });
+    result.to_string()
+}
+
+fn summary(run: &Run, graded: Option<&ChampionFile>, seconds: f64) -> String {
+    let outcome = match run.progress().solved_at {
+        Some(generation) => format!("Solved in generation {}", count(generation)),
+        None if is_interrupted() => "Interrupted".to_owned(),
+        None => "Not solved".to_owned(),
+    };
+    let mut lines = vec![
+        format!("{outcome}. The goal was to {}.", run.scene().goal()),
+        format!(
+            "{}, {} and {} in {seconds:.2} s.",
+            counted(run.generations(), "generation"),
+            counted(run.evaluations(), "evaluation"),
+            counted(run.steps(), "tick")
+        ),
+    ];
+    if let Some(ChampionFile { champion, report }) = graded {
+        lines.push(format!("Champion: {}, from generation {}.", champion.describe(), count(champion.generation)));
+        lines.extend(report.iter().flat_map(|report| report.lines()));
+    }
+    lines.push(format!("Seed {}, digest {:016x}.", run.seed(), run.digest()));
+    lines.join("\n")
+}

@@ -1,0 +1,87 @@
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use rand::{Rng, RngExt};
+
+use crate::random::Random;
+
+/// How long a genome is, and which values its genes can take.
+#[derive(Clone, Debug, PartialEq)]
+pub struct GeneSpace {
+    length: usize,
+    alleles: Alleles,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Alleles {
+    /// `start` holds each gene's largest first distance from zero; without it, all of `bounds`.
+    Real { bounds: RangeInclusive<f32>, start: Option<Arc<[f32]>> },
+    /// Whole numbers of this many bits.
+    Bits(u32),
+}
+
+impl GeneSpace {
+    /// `length` real numbers that start anywhere within `bounds` and stay there.
+    pub fn real(length: usize, bounds: RangeInclusive<f32>) -> Self {
+        Self { length, alleles: Alleles::Real { bounds, start: None } }
+    }
+
+    /// Weights that stay within ±`limit`, each starting within ± its own item of `start`.
+    pub fn weights(start: impl IntoIterator<Item = f32>, limit: f32) -> Self {
+        let start: Arc<[f32]> = start.into_iter().map(|bound| bound.min(limit)).collect();
+        Self { length: start.len(), alleles: Alleles::Real { bounds: -limit..=limit, start: Some(start) } }
+    }
+
+    /// `length` whole numbers of `bits` bits each, from 1 to 16.
+    pub fn bits(length: usize, bits: u32) -> Self {
+        Self { length, alleles: Alleles::Bits(bits.clamp(1, 16)) }
+    }
+
+    /// The number of genes in a genome.
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    pub(crate) fn bits_per_gene(&self) -> Option<u32> {
+        match self.alleles {
+            Alleles::Bits(bits) => Some(bits),
+            Alleles::Real { .. } => None,
+        }
+    }
+
+    pub(crate) fn bounds(&self) -> (f32, f32) {
+        match &self.alleles {
+            Alleles::Real { bounds, .. } => (*bounds.start(), *bounds.end()),
+            Alleles::Bits(bits) => (0.0, ((1_u32 << bits) - 1) as f32),
+        }
+    }
+
+    /// The nearest value that a gene can take.
+    pub(crate) fn nearest(&self, value: f32) -> f32 {
+        let (low, high) = self.bounds();
+        if self.bits_per_gene().is_some() { value.round() } else { value }.clamp(low, high)
+    }
+
+    /// Any value that a gene can take, all equally likely.
+    pub(crate) fn any_value(&self, random: &mut Random) -> f32 {
+        match &self.alleles {
+            Alleles::Real { bounds, .. } => {
+                bounds.start() + (bounds.end() - bounds.start()) * random.random::<f32>()
+            }
+            Alleles::Bits(bits) => (random.next_u32() >> (32 - bits)) as f32,
+        }
+    }
+
+    /// Copies as much of `parent` as fits, and draws the other genes as for a first generation.
+    #[inline]
+    pub(crate) fn fill(&self, genome: &mut [f32], parent: &[f32], random: &mut Random) {
+        let shared = genome.len().min(parent.len());
+        genome[..shared].copy_from_slice(&parent[..shared]);
+        for (index, gene) in genome.iter_mut().enumerate().skip(shared) {
+            *gene = match &self.alleles {
+                Alleles::Real { start: Some(start), .. } => start[index] * (2.0 * random.random::<f32>() - 1.0),
+                _ => self.any_value(random),
+            };
+        }
+    }
+}

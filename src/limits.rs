@@ -1,0 +1,15 @@
+//! The largest inputs that Finch Lab accepts. `docs/files.md` lists them for users.
+
+pub const FILE_BYTES: u64 = 256 << 20;
+pub const MAZE_FILE_BYTES: u64 = 32 << 20;
+pub const NESTING: usize = 32;
+pub const POPULATION: usize = 1_000_000;
+/// Population times genome length. A checkpoint of this many stays under [`FILE_BYTES`].
+pub const TOTAL_GENES: usize = 16_000_000;
+/// Population times courses.
+pub const TOTAL_TRIALS: usize = 16_000_000;
+pub const MAZE_SIDE: usize = 1024;
+pub const REPORT_COURSES: usize = 1_000_000;
+pub const STUDY_ARMS: usize = 400;
+pub const STUDY_RUNS_PER_ARM: usize = 10_000;
+pub const STUDY_RUNS: usize = 100_000;

@@ -1,0 +1,93 @@
+use std::sync::Arc;
+
+use super::{Activation, Shape};
+use crate::error::{Result, ensure};
+
+/// A feed-forward network with any number of inputs and outputs.
+///
+/// ```
+/// use finchlab::{Activation, Network, Shape};
+///
+/// // No hidden layer: one output, with two weights and a bias.
+/// let network = Network::new(Shape::new(2, &[], 1, Activation::Tanh), &[1.0, -1.0, 0.0])?;
+/// assert!(network.think(&[3.0, 1.0])[0] > 0.5);
+/// assert!(network.think(&[1.0, 3.0])[0] < 0.5);
+/// # Ok::<(), finchlab::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    shape: Arc<Shape>,
+    genes: Arc<[f32]>,
+}
+
+impl Network {
+    /// Fails unless there are [`Shape::gene_count`] finite genes.
+    pub fn new(shape: impl Into<Arc<Shape>>, genes: &[f32]) -> Result<Self> {
+        let shape = shape.into();
+        let needed = shape.gene_count();
+        ensure!(shape.widths().all(|width| width > 0), "a layer of the brain has no neurons");
+        ensure!(genes.len() == needed, "this brain needs {needed} genes, not {}", genes.len());
+        ensure!(
+            genes.iter().chain(&shape.input_scale).all(|number| number.is_finite()),
+            "the brain holds a number that is not finite"
+        );
+        Ok(Self { shape, genes: genes.into() })
+    }
+
+    /// The network's layers.
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    /// The weights and biases, in the order that [`Shape`] describes.
+    pub fn genes(&self) -> &[f32] {
+        &self.genes
+    }
+
+    /// The outputs, each between 0 and 1.
+    ///
+    /// # Panics
+    /// If the number of inputs is not the shape's.
+    pub fn think(&self, inputs: &[f32]) -> Vec<f32> {
+        let mut values = self.activations(inputs);
+        values.drain(..values.len() - self.shape.outputs);
+        values
+    }
+
+    /// The scaled inputs and then every neuron's value, layer by layer.
+    pub(crate) fn activations(&self, inputs: &[f32]) -> Vec<f32> {
+        assert_eq!(inputs.len(), self.shape.input_scale.len(), "wrong number of inputs");
+        let mut values = vec![0.0; self.shape.value_count()];
+        for output in self.shape.forward(&self.genes, inputs, &mut values) {
+            *output = Activation::Sigmoid.apply(*output);
+        }
+        values
+    }
+
+    /// Each layer's neurons, where a neuron is its weights and then its bias.
+    pub(crate) fn layers(&self) -> impl Iterator<Item = std::slice::ChunksExact<'_, f32>> {
+        self.shape.layers().scan(&*self.genes, |genes, (fan_in, neurons)| {
+            Some(genes.split_off(..(fan_in + 1) * neurons)?.chunks_exact(fan_in + 1))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn genes_are_each_neurons_weights_then_its_bias() {
+        let shape = Shape { input_scale: vec![1.0, 2.0], ..Shape::new(2, &[2], 1, Activation::Relu) };
+        let network = Network::new(shape, &[1.0, 2.0, 3.0, -1.0, -1.0, 0.5, 0.25, 9.0, -3.0]).unwrap();
+        assert_eq!(network.activations(&[1.0, 2.0]), [1.0, 4.0, 12.0, 0.0, 0.5]);
+    }
+
+    #[test]
+    fn the_textbook_brain_has_37_genes_within_xavier_bounds() {
+        let shape = Shape::new(4, &[6], 1, Activation::Sigmoid);
+        let bounds: Vec<f32> = shape.xavier_bounds().collect();
+        assert_eq!((shape.gene_count(), bounds.len()), (37, 37));
+        assert_eq!((bounds[29], bounds[30]), (0.6_f32.sqrt(), (6.0_f32 / 7.0).sqrt()));
+    }
+}

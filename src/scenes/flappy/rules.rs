@@ -1,0 +1,101 @@
+//! The rules of flight, written once for one bird and for a vector of birds.
+
+use super::settings::Physics;
+use crate::lanes::Lanes;
+
+pub const INPUT_NAMES: [&str; 4] = ["gap top", "gap bottom", "pipe distance", "velocity"];
+
+/// Where a pipe is. This is the same on every course; only the gaps differ.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Column {
+    pub left: f32,
+    /// Which of a course's gaps it has.
+    pub number: u32,
+}
+
+/// The heights that a bird's centre may have.
+#[derive(Clone, Copy)]
+pub struct Corridor<L> {
+    pub top: L,
+    pub bottom: L,
+}
+
+impl Physics {
+    pub fn first_columns(&self) -> impl Iterator<Item = Column> {
+        self.pipe_starts.iter().zip(0..).map(|(&left, number)| Column { left, number })
+    }
+
+    /// The leftmost pipe that the bird has not left behind, or else the rightmost.
+    pub fn column_ahead(&self, columns: impl Iterator<Item = Column>) -> Column {
+        let order = |column: &Column| {
+            let is_behind = column.left + self.pipe_width <= self.bird_left;
+            (is_behind, if is_behind { -column.left } else { column.left }, column.number)
+        };
+        columns.reduce(|best, next| if order(&next) < order(&best) { next } else { best }).expect("a world has a pipe")
+    }
+
+    /// The network's inputs, before the brain's own scale.
+    #[inline(always)]
+    pub fn sense<L: Lanes>(&self, y: L, velocity: L, gap_centre: L, pipe_left: f32) -> [L; 4] {
+        let (half_gap, per_height) = (y.filled(self.gap / 2.0), y.filled(1.0 / self.height));
+        [
+            (gap_centre - half_gap - y) * per_height,
+            (y - (gap_centre + half_gap)) * per_height,
+            y.filled(pipe_left / self.width),
+            velocity * y.filled(0.1),
+        ]
+    }
+
+    /// The height and velocity after one tick.
+    #[inline(always)]
+    pub fn fly<L: Lanes>(&self, y: L, velocity: L, flaps: L::Mask) -> (L, L) {
+        let fastest = if self.fastest_fall > 0.0 { self.fastest_fall } else { f32::INFINITY };
+        let velocity = (L::choose(flaps, y.filled(-self.flap), velocity) + y.filled(self.gravity)).at_most(y.filled(fastest));
+        (y + velocity, velocity)
+    }
+
+    /// Moves a pipe, and returns whether it was recycled, which scores it.
+    pub fn scroll(&self, column: &mut Column) -> bool {
+        column.left -= self.pipe_speed;
+        let is_gone = column.left < -self.pipe_width;
+        if is_gone {
+            *column = Column { left: self.pipe_return, number: column.number + self.pipe_starts.len() as u32 };
+        }
+        is_gone
+    }
+
+    pub fn overlaps_bird(&self, column: Column) -> bool {
+        column.left < self.bird_right && column.left + self.pipe_width > self.bird_left
+    }
+
+    /// Between the ceiling and the floor, for as many lanes as `like` has.
+    #[inline(always)]
+    pub fn open_sky<L: Lanes>(&self, like: L) -> Corridor<L> {
+        Corridor { top: like.filled(self.bird_half_height), bottom: like.filled(self.floor - self.bird_half_height) }
+    }
+
+    /// The part of `corridor` that is also within a pipe's gap.
+    #[inline(always)]
+    pub fn through_gap<L: Lanes>(&self, corridor: Corridor<L>, gap_centre: L) -> Corridor<L> {
+        let leeway = gap_centre.filled(self.gap / 2.0 - self.bird_half_height);
+        Corridor { top: corridor.top.at_least(gap_centre - leeway), bottom: corridor.bottom.at_most(gap_centre + leeway) }
+    }
+}
+
+impl<L: Lanes> Corridor<L> {
+    /// Whether a bird is too high, and whether too low. Touching is not crossing.
+    #[inline(always)]
+    pub fn crossed_by(self, y: L) -> [L::Mask; 2] {
+        [y.below(self.top), self.bottom.below(y)]
+    }
+}
+
+/// Whether a network's output, taken before its sigmoid, is above one half after it.
+#[inline(always)]
+pub fn wants_to_flap<L: Lanes>(output: L) -> L::Mask {
+    output.filled(0.0).below(output)
+}
+
+pub fn score(pipes: u32, ticks: u32) -> f32 {
+    (100 * pipes + ticks) as f32
+}

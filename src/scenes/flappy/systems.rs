@@ -1,0 +1,115 @@
+//! Birds and pipes as entities, and the rules as systems.
+
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+
+use super::course::Course;
+use super::rules::{self, Column};
+use super::settings::Physics;
+use crate::neural::Network;
+use crate::sim::{Alive, Brain, Fitness, Step};
+
+/// The world and the course of this round.
+#[derive(Resource)]
+pub struct Sky {
+    pub physics: Arc<Physics>,
+    pub course: Course,
+    pub ticks: u32,
+    pub pipes_scored: u32,
+}
+
+#[derive(Component, Clone, Copy, Debug)]
+#[require(Senses, Flap)]
+pub struct Bird {
+    pub y: f32,
+    pub velocity: f32,
+}
+
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Senses(pub [f32; 4]);
+
+/// The wish to flap on this tick, from a brain or from a player.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Flap(pub bool);
+
+/// Marks a bird that died, as against one that flew the whole course.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Crashed;
+
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Pipe(pub Column);
+
+impl Sky {
+    pub fn gap_centre(&self, column: Column) -> f32 {
+        self.course.gap_centre(column.number, &self.physics)
+    }
+}
+
+pub fn add_to(schedule: &mut Schedule) {
+    schedule.add_systems((
+        sense.in_set(Step::Sense),
+        think.in_set(Step::Think),
+        (move_birds, scroll_pipes).chain().in_set(Step::Move),
+        collide.in_set(Step::Collide),
+        score.in_set(Step::Score),
+    ));
+}
+
+pub fn set_stage(world: &mut World, agents: &[Entity], physics: &Arc<Physics>, course: &Course, ticks: u32) {
+    let bird = Bird { y: physics.start_y, velocity: physics.start_velocity };
+    world.insert_batch(agents.iter().map(|&agent| (agent, bird)));
+    world.spawn_batch(physics.first_columns().map(Pipe));
+    world.insert_resource(Sky { physics: physics.clone(), course: course.clone(), ticks, pipes_scored: 0 });
+}
+
+fn sense(sky: Res<Sky>, pipes: Query<&Pipe>, mut birds: Query<(&Bird, &mut Senses), With<Alive>>) {
+    let ahead = sky.physics.column_ahead(pipes.iter().map(|pipe| pipe.0));
+    let gap_centre = sky.gap_centre(ahead);
+    for (bird, mut senses) in &mut birds {
+        senses.0 = sky.physics.sense(bird.y, bird.velocity, gap_centre, ahead.left);
+    }
+}
+
+fn think(mut birds: Query<(&Brain<Network>, &Senses, &mut Flap), With<Alive>>, mut values: Local<Vec<f32>>) {
+    for (Brain(network), senses, mut flap) in &mut birds {
+        flap.0 = decide(network, senses.0, &mut values);
+    }
+}
+
+/// Whether a brain flaps on these senses. `values` is room for its neurons.
+pub fn decide(network: &Network, senses: [f32; 4], values: &mut Vec<f32>) -> bool {
+    values.resize(network.shape().value_count(), 0.0);
+    rules::wants_to_flap(network.shape().forward(network.genes(), &senses, values)[0])
+}
+
+fn move_birds(sky: Res<Sky>, mut birds: Query<(&mut Bird, &mut Flap), With<Alive>>) {
+    for (mut bird, mut flap) in &mut birds {
+        (bird.y, bird.velocity) = sky.physics.fly(bird.y, bird.velocity, std::mem::take(&mut flap.0));
+    }
+}
+
+fn scroll_pipes(mut sky: ResMut<Sky>, mut pipes: Query<&mut Pipe>) {
+    for mut pipe in &mut pipes {
+        sky.pipes_scored += u32::from(sky.physics.scroll(&mut pipe.0));
+    }
+}
+
+fn collide(mut commands: Commands, sky: Res<Sky>, pipes: Query<&Pipe>, birds: Query<(Entity, &Bird, &Fitness), With<Alive>>) {
+    let physics = &sky.physics;
+    let corridor = (pipes.iter().filter(|pipe| physics.overlaps_bird(pipe.0)))
+        .fold(physics.open_sky(0.0), |corridor, pipe| physics.through_gap(corridor, sky.gap_centre(pipe.0)));
+    for (entity, bird, fitness) in &birds {
+        if corridor.crossed_by(bird.y).contains(&true) {
+            commands.entity(entity).remove::<Alive>().insert(Crashed);
+        } else if fitness.ticks >= sky.ticks {
+            commands.entity(entity).remove::<Alive>();
+        }
+    }
+}
+
+fn score(sky: Res<Sky>, mut birds: Query<&mut Fitness, With<Alive>>) {
+    for mut fitness in &mut birds {
+        fitness.score = rules::score(sky.pipes_scored, fitness.ticks);
+    }
+}

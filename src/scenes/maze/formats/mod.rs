@@ -1,0 +1,55 @@
+//! Maze files, told apart by their content. A doubtful file is refused, never guessed at.
+
+mod blocks;
+mod lines;
+mod marks;
+mod movingai;
+mod picture;
+mod posts;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use super::grid::{Maze, Point, Sketch, Style};
+use crate::error::{InFile, Result, ensure};
+use crate::{limits, store};
+
+/// Reads a maze file. A `start` or `goal` that is given replaces the file's own.
+pub fn open(path: &Path, start: Option<Point>, goal: Option<Point>) -> Result<Maze> {
+    let mut sketch = read(&store::read(path, limits::MAZE_FILE_BYTES)?).in_file(path)?;
+    sketch.start = start.or(sketch.start);
+    sketch.goals = goal.map_or(sketch.goals, |goal| vec![goal]);
+    sketch.finish().in_file(path)
+}
+
+pub fn read(bytes: &[u8]) -> Result<Sketch> {
+    if bytes.starts_with(b"\x89PNG") { picture::read(bytes) } else { read_text(&store::decode(bytes)) }
+}
+
+pub fn read_text(text: &str) -> Result<Sketch> {
+    let lines = lines::split(text)?;
+    if let Some(sketch) = movingai::read(&lines) {
+        return sketch;
+    }
+    ensure!(
+        store::FileKind::of(text).is_none(),
+        "this is a RON file, not a maze; a maze is a grid of characters or numbers, a MovingAI map or a PNG"
+    );
+    let body = lines::below_title(&lines)?;
+    if posts::is_post_row(body[0].text) { posts::read(body) } else { blocks::read(body) }
+}
+
+/// Text that [`read_text`] turns into the same maze.
+pub fn write(maze: &Maze) -> String {
+    let mut marks = vec![None; maze.grid.cell_count()];
+    for &goal in &maze.goals {
+        marks[maze.grid.index(goal)] = Some('G');
+    }
+    marks[maze.grid.index(maze.start)] = Some('S');
+    match maze.grid.style {
+        Style::Blocks => blocks::write(&maze.grid, &marks),
+        Style::Walls => posts::write(&maze.grid, &marks),
+    }
+}

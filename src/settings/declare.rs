@@ -1,0 +1,78 @@
+/// Declares a group of settings and the struct that holds them.
+///
+/// A field's doc comment is its explanation in tooltips and files. The struct gains `declared()`,
+/// `read(&Settings)` and [`Default`].
+///
+/// ```
+/// use finchlab::scene::Setting;
+///
+/// finchlab::settings! {
+///     struct Weather in "world" {
+///         /// How hard the wind blows.
+///         wind: f32 = Setting::number("Wind", 0.5, 0.0..=2.0).replays(),
+///     }
+/// }
+///
+/// assert_eq!(Weather::default().wind, 0.5);
+/// assert_eq!(Weather::declared()[0].key(), "world.wind");
+/// ```
+#[macro_export]
+macro_rules! settings {
+    (
+        $(#[$meta:meta])*
+        $visibility:vis struct $name:ident in $group:literal {
+            $($(#[doc = $help:literal])+ $field:ident: $type:ty = $setting:expr,)+
+        }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        $visibility struct $name {
+            $($(#[doc = $help])+ pub $field: $type,)+
+        }
+
+        impl $name {
+            /// The settings of this group, for a scene's schema.
+            pub fn declared() -> Vec<$crate::scene::Setting> {
+                vec![$($setting.named(concat!($group, ".", stringify!($field)), concat!($($help),+))),+]
+            }
+
+            /// This group's values in `settings`.
+            pub fn read(settings: &$crate::scene::Settings) -> Self {
+                Self { $($field: settings.get(concat!($group, ".", stringify!($field)))),+ }
+            }
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $setting.default_value()),+ }
+            }
+        }
+    };
+}
+
+/// Declares an enum that a setting can choose from, with each variant's name in files.
+#[macro_export]
+macro_rules! choice {
+    (
+        $(#[$meta:meta])*
+        $visibility:vis enum $name:ident {
+            $($(#[$variant_meta:meta])* $variant:ident = $text:literal,)+
+        }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        $visibility enum $name {
+            $($(#[$variant_meta])* $variant,)+
+        }
+
+        impl $crate::scene::Choice for $name {
+            const ALL: &[Self] = &[$(Self::$variant),+];
+
+            fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)+
+                }
+            }
+        }
+    };
+}

@@ -1,0 +1,13 @@
+//! Settings, each declared once. Files, `--set`, validation, sliders and the reference follow.
+
+mod declare;
+mod schema;
+mod setting;
+mod value;
+mod values;
+
+pub use schema::{Preset, Schema};
+pub(crate) use setting::Kind;
+pub use setting::{Applies, Setting};
+pub use value::{Choice, FromValue, Value};
+pub use values::{Changes, Settings};

@@ -1,0 +1,42 @@
+use fearless_simd::Level;
+
+/// How much of the machine the batch engine may use. It never changes a result.
+#[derive(Clone, Copy, Debug)]
+pub struct Compute {
+    pub(crate) level: Level,
+    /// Whether to spread a generation over the current rayon pool.
+    pub(crate) is_parallel: bool,
+}
+
+impl Default for Compute {
+    /// The widest vectors that the processor has, on all threads.
+    fn default() -> Self {
+        Self { level: Level::new(), is_parallel: true }
+    }
+}
+
+impl Compute {
+    /// The widest vectors, on the calling thread alone.
+    pub fn one_thread() -> Self {
+        Self { is_parallel: false, ..Self::default() }
+    }
+
+    /// One for each vector instruction set that the processor has, widest first, with its name.
+    pub fn every_width() -> Vec<(&'static str, Self)> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            ("AVX-512", best.as_avx512().map(Level::Avx512)),
+            ("AVX2", best.as_avx2().map(Level::Avx2)),
+            ("SSE4.2", best.as_sse4_2().map(Level::Sse4_2)),
+            ("SSE2", best.as_sse2().map(Level::Sse2)),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [("native", Some(best))];
+        levels.into_iter().filter_map(|(name, level)| Some((name, Self { level: level?, is_parallel: true }))).collect()
+    }
+
+    pub(crate) fn threads(self) -> usize {
+        if self.is_parallel { rayon::current_num_threads() } else { 1 }
+    }
+}

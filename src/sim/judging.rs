@@ -1,0 +1,63 @@
+use super::{Compute, Fitness, Memory};
+use crate::evolution::Population;
+
+/// A generation that has been evaluated and awaits its judgement.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct Results<'a> {
+    /// The run's seed.
+    pub seed: u64,
+    /// How many generations came before.
+    pub generation: u64,
+    /// The genomes.
+    pub population: &'a Population,
+    /// Each genome's rounds, genome by genome.
+    pub rounds: &'a [Fitness],
+    /// Each genome's mean score over its rounds.
+    pub fitness: &'a [f32],
+    /// The id of the fittest; the lowest among equals.
+    pub best: usize,
+    /// The [`Contender::merit`] of the reigning champion.
+    pub record: Option<f64>,
+    /// What an exam may use.
+    pub compute: Compute,
+}
+
+/// A scene's conclusions from one generation.
+#[derive(Clone, Debug, Default)]
+pub struct Judgement {
+    /// The new champion, if there is one.
+    pub champion: Option<Contender>,
+    /// Whether the goal has been reached.
+    pub is_solved: bool,
+    /// Ticks of living agents spent on exams.
+    pub exam_steps: u64,
+    /// Replaces the spread of genes as the measure of diversity, from 0 to 1.
+    pub diversity: Option<f32>,
+}
+
+/// A genome that takes the title.
+#[derive(Clone, Debug)]
+pub struct Contender {
+    /// Its genes.
+    pub genes: Vec<f32>,
+    /// What it scores on `test`. Opening its file checks this.
+    pub fitness: f32,
+    /// What later contenders have to beat.
+    pub merit: f64,
+    /// What [`Scene::rehearse`](super::Scene::rehearse) needs to set the same test again.
+    pub test: Option<Memory>,
+}
+
+impl Results<'_> {
+    /// Whether `merit` takes the title. A tie leaves it with the earlier champion.
+    pub fn is_record(&self, merit: f64) -> bool {
+        self.record.is_none_or(|record| merit > record)
+    }
+
+    /// The genome `id` as a contender whose merit is its fitness.
+    pub fn contender(&self, id: usize) -> Contender {
+        let fitness = self.fitness[id];
+        Contender { genes: self.population.genome(id).to_vec(), fitness, merit: fitness.into(), test: None }
+    }
+}

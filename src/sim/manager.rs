@@ -1,0 +1,98 @@
+use bevy_ecs::prelude::*;
+
+use super::{Compute, Fitness, Lineage, Run, Stage};
+
+/// The resource that gathers a generation's [`Fitness`] and breeds once all agents are dead.
+#[derive(Resource, Clone)]
+pub struct GenerationManager {
+    run: Run,
+    rounds: Vec<Fitness>,
+    rounds_played: usize,
+}
+
+impl GenerationManager {
+    fn new(run: Run) -> Self {
+        let rounds = vec![Fitness::default(); run.population().size() * run.scene().rounds()];
+        Self { run, rounds, rounds_played: 0 }
+    }
+
+    /// The run that is being played.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// The round on stage, from zero.
+    pub(crate) fn round(&self) -> usize {
+        self.rounds_played.min(self.run.scene().rounds() - 1)
+    }
+
+    pub(crate) fn has_seen_every_round(&self) -> bool {
+        self.rounds_played == self.run.scene().rounds()
+    }
+
+    /// Selects, crosses and mutates. A generation that was not played out goes to the batch
+    /// engine first, which gives the same fitness.
+    pub(crate) fn breed(mut self, compute: Compute, lineage: Option<&mut Lineage>) -> Run {
+        if self.has_seen_every_round() {
+            self.run.conclude(&self.rounds, compute, lineage);
+        } else {
+            self.run.step_recording(compute, lineage);
+        }
+        self.run
+    }
+}
+
+/// A stage that plays a run: its world holds a [`GenerationManager`].
+impl Stage {
+    /// Puts the run's current generation on a new stage.
+    pub fn for_run(run: Run) -> Self {
+        let mut stage = Self::new(run.scene());
+        stage.take_over(run);
+        stage
+    }
+
+    /// Replaces whatever is on stage with the current generation of a run of the same scene.
+    pub(crate) fn take_over(&mut self, run: Run) {
+        self.present(run.scene(), run.population(), 0);
+        self.world.insert_resource(GenerationManager::new(run));
+    }
+
+    /// Swaps in a run that differs only in how it will breed, and lets the round go on.
+    pub(crate) fn amend(&mut self, run: Run) {
+        self.world.resource_mut::<GenerationManager>().run = run;
+    }
+
+    /// # Panics
+    /// If the stage was not made by [`Self::for_run`].
+    pub fn manager(&self) -> &GenerationManager {
+        self.world.resource()
+    }
+
+    /// Hands a finished round to the manager, and starts the next if there is one.
+    pub(crate) fn close_round(&mut self) {
+        let mut manager = self.take_manager();
+        let round = manager.round();
+        self.collect(&mut manager.rounds, round);
+        manager.rounds_played = round + 1;
+        if !manager.has_seen_every_round() {
+            self.present(manager.run.scene(), manager.run.population(), manager.round());
+        }
+        self.world.insert_resource(manager);
+    }
+
+    /// Plays the generation to its end, lets the manager breed, and puts the children on stage.
+    pub fn play_generation(&mut self, compute: Compute) {
+        while !self.manager().has_seen_every_round() {
+            while self.alive() > 0 {
+                self.tick();
+            }
+            self.close_round();
+        }
+        let run = self.take_manager().breed(compute, None);
+        self.take_over(run);
+    }
+
+    fn take_manager(&mut self) -> GenerationManager {
+        self.world.remove_resource().expect("the stage plays a run")
+    }
+}

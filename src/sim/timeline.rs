@@ -1,0 +1,84 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{Compute, Lineage, Run};
+
+const MOST_SNAPSHOTS: usize = 128;
+const SNAPSHOT_BUDGET_BYTES: usize = 128 << 20;
+
+/// The furthest state of a run, with evenly spaced snapshots from which its past is replayed.
+#[derive(Clone)]
+pub struct Timeline {
+    head: Run,
+    /// By the number of generations evaluated, always a multiple of `stride`.
+    snapshots: BTreeMap<u64, Arc<Run>>,
+    stride: u64,
+}
+
+impl Timeline {
+    /// A timeline that ends at `run`.
+    pub fn new(run: Run) -> Self {
+        Self { head: run, snapshots: BTreeMap::new(), stride: 1 }
+    }
+
+    pub(crate) fn head(&self) -> &Run {
+        &self.head
+    }
+
+    /// Keeps a snapshot if one is due. Call it after every generation; it is cheap otherwise.
+    pub fn pass(&mut self, run: &Run) {
+        if !run.generations().is_multiple_of(self.stride) {
+            return;
+        }
+        self.snapshots.entry(run.generations()).or_insert_with(|| Arc::new(run.clone()));
+        let bytes = 2 * size_of_val(run.population().genes()) + size_of_val(run.history().rows()) + run.scene().memory_bytes();
+        while self.snapshots.len() > (SNAPSHOT_BUDGET_BYTES / bytes).clamp(1, MOST_SNAPSHOTS) {
+            self.stride *= 2;
+            self.snapshots.retain(|&generations, _| generations > 0 && generations.is_multiple_of(self.stride));
+        }
+    }
+
+    /// Makes `run` the head, unless it is replaying the past.
+    pub fn reach(&mut self, run: &Run) {
+        if run.generations() >= self.head.generations() {
+            self.head = run.clone();
+        }
+    }
+
+    /// The timeline that shares this one's past up to `run`, and ends there.
+    pub(crate) fn forked_at(&self, run: Run) -> Self {
+        let mut snapshots = self.snapshots.clone();
+        snapshots.retain(|&generations, _| generations <= run.generations());
+        Self { head: run, snapshots, stride: self.stride }
+    }
+
+    /// The run as it was with `generation`, counted from 1, on stage.
+    /// `None` if `is_cancelled`, which is asked before each generation that has to be replayed.
+    pub fn seek(&mut self, generation: u64, is_cancelled: impl Fn() -> bool) -> Option<Run> {
+        let evaluated = generation.saturating_sub(1);
+        if evaluated >= self.head.generations() {
+            return Some(self.head.clone());
+        }
+        let mut run = match self.snapshots.range(..=evaluated).next_back() {
+            Some((_, snapshot)) => Run::clone(snapshot),
+            None => Run::start(self.head.recipe().clone()).ok()?,
+        };
+        run.follow(&self.head.recipe().edits);
+        while run.generations() < evaluated {
+            if is_cancelled() {
+                return None;
+            }
+            run.step();
+            self.pass(&run);
+        }
+        Some(run)
+    }
+
+    /// How `generation` was bred, found by replaying the one before it.
+    pub(crate) fn lineage(&mut self, generation: u64, is_cancelled: impl Fn() -> bool) -> Option<Lineage> {
+        let mut lineage = Lineage::default();
+        self.seek(generation.checked_sub(1).filter(|&parents| parents > 0)?, is_cancelled)?
+            .step_recording(Compute::default(), Some(&mut lineage));
+        Some(lineage)
+    }
+}

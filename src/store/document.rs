@@ -1,0 +1,129 @@
+//! What every RON file has in common: a kind, a version, and errors that name the place.
+
+use std::path::Path;
+
+use ron::extensions::Extensions;
+use ron::ser::PrettyConfig;
+use serde::de::{DeserializeOwned, Error as _};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::disk;
+use crate::error::{InFile, Result, ensure, invalid};
+use crate::limits;
+
+/// The format that this release writes, and the newest that it reads.
+const FORMAT_VERSION: u32 = 1;
+
+/// The first field of every file. Reading stops here if a later release wrote it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Version;
+
+impl Serialize for Version {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u32(FORMAT_VERSION)
+    }
+}
+
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match u32::deserialize(deserializer)? {
+            FORMAT_VERSION => Ok(Self),
+            0 => Err(D::Error::custom("there is no format version 0; versions start at 1")),
+            newer => Err(D::Error::custom(format!(
+                "format version {newer} is from a newer Finch Lab; this one reads version {FORMAT_VERSION}"
+            ))),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Settings,
+    Champion,
+    Checkpoint,
+    Lesson,
+    Network,
+}
+
+impl FileKind {
+    /// The kind that the text opens with, as in `Champion(`. A bare `(` opens settings.
+    pub fn of(text: &str) -> Option<Self> {
+        let mut rest = text.trim_start();
+        while let Some((_, end)) = [("//", "\n"), ("/*", "*/"), ("#![", "]")].iter().find(|(start, _)| rest.starts_with(start)) {
+            rest = rest.split_once(end)?.1.trim_start();
+        }
+        match rest.split_once('(')?.0.trim_end() {
+            "Settings" | "" => Some(Self::Settings),
+            "Champion" => Some(Self::Champion),
+            "Checkpoint" => Some(Self::Checkpoint),
+            "Lesson" => Some(Self::Lesson),
+            "Network" => Some(Self::Network),
+            _ => None,
+        }
+    }
+
+    /// What to call such a file, and what to do with one.
+    fn describe(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Settings => ("a settings file", "`finchlab train` runs it"),
+            Self::Champion => ("a champion", "`finchlab eval` tests it"),
+            Self::Checkpoint => ("a checkpoint", "`finchlab resume` continues it"),
+            Self::Lesson => ("a lesson", "`finchlab FILE` opens it"),
+            Self::Network => ("a bare network", "the library's `Network::load` reads it"),
+        }
+    }
+}
+
+/// A value that is saved as one RON file.
+pub trait Document: Sized {
+    const KIND: FileKind;
+
+    /// Reads text that is known to be of this kind.
+    fn from_ron(text: &str) -> Result<Self>;
+
+    fn to_ron(&self) -> Result<String>;
+
+    fn from_text(text: &str) -> Result<Self> {
+        let (wanted, _) = Self::KIND.describe();
+        ensure!(!text.trim().is_empty(), "the file is empty; {wanted} was expected");
+        let kind = FileKind::of(text).ok_or_else(|| invalid!("this is not {wanted}, which starts with `{:?}(`", Self::KIND))?;
+        let (found, usage) = kind.describe();
+        ensure!(kind == Self::KIND, "this is {found}, not {wanted}; {usage}");
+        Self::from_ron(text)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        Self::from_text(&disk::decode(&disk::read(path, limits::FILE_BYTES)?)).in_file(path)
+    }
+
+    fn write(&self, path: &Path) -> Result<()> {
+        let text = self.to_ron().in_file(path)?;
+        if text.len() as u64 > limits::FILE_BYTES {
+            return Err(invalid!("it would be over {} MB, too large to open again", limits::FILE_BYTES >> 20)).in_file(path);
+        }
+        disk::write(path, text.as_bytes())
+    }
+}
+
+pub fn ron_options() -> ron::Options {
+    ron::Options::default().with_recursion_limit(limits::NESTING).with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
+    ron_options().from_str(text).map_err(|error| {
+        let place = format!("line {}, column {}", error.span.end.line, error.span.end.col);
+        let is_cut_off = error.span.end.line >= text.trim_end().lines().count() && !text.trim_end().ends_with(')');
+        match error.code {
+            ron::Error::ExceededRecursionLimit => invalid!("{place}: brackets are nested too deeply"),
+            _ if is_cut_off => invalid!("{place}: the file ends too soon; it may have been cut off"),
+            cause => invalid!("{place}: {cause}"),
+        }
+    })
+}
+
+/// The value's fields in brackets, for the caller to put a kind in front of.
+pub fn to_ron(value: &impl Serialize) -> Result<String> {
+    let style = PrettyConfig::new().new_line("\n").compact_arrays(true).escape_strings(false).depth_limit(4);
+    let text = ron_options().to_string_pretty(value, style).map_err(|error| invalid!("{error}"))?;
+    Ok(text + "\n")
+}

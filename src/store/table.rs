@@ -1,0 +1,45 @@
+//! CSV files.
+
+use std::fs::File;
+use std::io::Seek;
+use std::path::{Path, PathBuf};
+
+use super::disk;
+use crate::error::{InFile, Result};
+use crate::sim::{History, Summary};
+
+/// A user's text as a CSV cell that a spreadsheet will not run as a formula.
+pub fn as_spreadsheet_text(text: &str) -> String {
+    let is_formula = text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']);
+    if is_formula { format!("'{text}") } else { text.to_owned() }
+}
+
+/// Every generation's summary, gathered on disk and put in place when the run ends.
+pub struct HistoryFile {
+    path: PathBuf,
+    rows: csv::Writer<File>,
+    /// The first failure, kept for the end so that it does not stop the run.
+    outcome: csv::Result<()>,
+}
+
+impl HistoryFile {
+    pub fn start(path: &Path, so_far: &History) -> Result<Self> {
+        let rows = csv::Writer::from_writer(tempfile::tempfile().in_file(&std::env::temp_dir())?);
+        let mut file = Self { path: path.to_owned(), rows, outcome: Ok(()) };
+        so_far.rows().iter().for_each(|row| file.add(row));
+        Ok(file)
+    }
+
+    pub fn add(&mut self, row: &Summary) {
+        if self.outcome.is_ok() {
+            self.outcome = self.rows.serialize(row);
+        }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.outcome.map_err(std::io::Error::from).in_file(&self.path)?;
+        let mut rows = self.rows.into_inner().map_err(csv::IntoInnerError::into_error).in_file(&self.path)?;
+        rows.rewind().in_file(&self.path)?;
+        disk::write_from(&self.path, rows)
+    }
+}

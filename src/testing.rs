@@ -1,0 +1,14 @@
+//! Helpers for unit tests.
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::random::{Purpose, Random, stream};
+
+pub fn random(seed: u64) -> Random {
+    stream(seed, 0, Purpose::Breeding)
+}
+
+/// Property tests that try the same cases on every run.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
