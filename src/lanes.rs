@@ -5,8 +5,8 @@
 
 use std::ops::{Add, Div, Mul, Sub};
 
-use fearless_simd::prelude::*;
 use fearless_simd::Simd;
+use fearless_simd::prelude::*;
 
 /// One `f32` for each of some number of agents.
 pub trait Lanes:

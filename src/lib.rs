@@ -32,7 +32,9 @@ mod words;
 
 pub use cli::main;
 pub use error::{Error, Result};
-pub use evolution::{Breeding, Crossover, Evolution, GeneSpace, Mutation, RateSchedule, Selection, Strategy};
+pub use evolution::{
+    Breeding, Crossover, Evolution, GeneSpace, Mutation, RateSchedule, Selection, Strategy,
+};
 pub use neural::{Activation, Network, Shape};
 pub use settings::Settings;
 pub use sim::{Champion, History, Run, Summary};
@@ -50,8 +52,8 @@ pub mod scene {
     pub use crate::scenes::registry::register;
     pub use crate::settings::{Choice, FromValue, Preset, Schema, Setting, Settings, Value};
     pub use crate::sim::{
-        Agent, Alive, Batch, Brain, Compute, Contender, Failure, Fitness, GenerationManager, Genome, Ghost, Judgement, Memory, Nursery, Player, Report, Results,
-        Scene, Stage, Step,
+        Agent, Alive, Batch, Brain, Compute, Contender, Failure, Fitness, GenerationManager,
+        Genome, Ghost, Judgement, Memory, Nursery, Player, Report, Results, Scene, Stage, Step,
     };
 }
 

@@ -34,19 +34,26 @@ pub struct Estimate {
 
 /// The second share minus the first, with Newcombe's interval. Each is successes and trials.
 pub fn difference_of_shares(a: (usize, usize), b: (usize, usize)) -> Estimate {
-    let [(a, (a_low, a_high)), (b, (b_low, b_high))] = [a, b].map(|(hits, n)| (hits as f64 / n as f64, wilson_interval(hits, n)));
+    let [(a, (a_low, a_high)), (b, (b_low, b_high))] =
+        [a, b].map(|(hits, n)| (hits as f64 / n as f64, wilson_interval(hits, n)));
     let value = b - a;
-    Estimate { value, low: value - libm::hypot(b - b_low, a_high - a), high: value + libm::hypot(b_high - b, a - a_low) }
+    Estimate {
+        value,
+        low: value - libm::hypot(b - b_low, a_high - a),
+        high: value + libm::hypot(b_high - b, a - a_low),
+    }
 }
 
 /// The two-sided p-value of the Mann-Whitney U test of two sorted samples, by the normal
 /// approximation with corrections for ties and continuity.
 pub fn mann_whitney(a: &[f64], b: &[f64]) -> f64 {
-    let beaten_by = |x: f64| (b.partition_point(|&y| y < x) + b.partition_point(|&y| y <= x)) as f64 / 2.0;
+    let beaten_by =
+        |x: f64| (b.partition_point(|&y| y < x) + b.partition_point(|&y| y <= x)) as f64 / 2.0;
     let u: f64 = a.iter().copied().map(beaten_by).sum();
     let (pairs, n) = ((a.len() * b.len()) as f64, (a.len() + b.len()) as f64);
     let all = sorted(a.iter().chain(b).copied());
-    let ties: f64 = all.chunk_by(|x, y| x == y).map(|group| group.len() as f64).map(|t| t * t * t - t).sum();
+    let ties: f64 =
+        all.chunk_by(|x, y| x == y).map(|group| group.len() as f64).map(|t| t * t * t - t).sum();
     let variance = pairs / 12.0 * (n + 1.0 - ties / (n * (n - 1.0)));
     let z = ((u - pairs / 2.0).abs() - 0.5) / variance.sqrt();
     if z > 0.0 && z.is_finite() { libm::erfc(z / std::f64::consts::SQRT_2) } else { 1.0 }
@@ -58,7 +65,8 @@ pub fn shift(a: &[f64], b: &[f64]) -> Estimate {
     let pairs = a.len() * b.len();
     // Bisection finds the kth smallest difference without listing the pairs.
     let kth = |k: usize| {
-        let at_most = |limit: f64| a.iter().map(|x| b.partition_point(|y| y - x <= limit)).sum::<usize>();
+        let at_most =
+            |limit: f64| a.iter().map(|x| b.partition_point(|y| y - x <= limit)).sum::<usize>();
         let (mut low, mut high) = (b[0] - a[a.len() - 1] - 1.0, b[b.len() - 1] - a[0]);
         for _ in 0..60 {
             let middle = low.midpoint(high);
@@ -68,7 +76,11 @@ pub fn shift(a: &[f64], b: &[f64]) -> Estimate {
     };
     let spread = Z * (pairs as f64 * (a.len() + b.len() + 1) as f64 / 12.0).sqrt();
     let outside = ((pairs as f64 / 2.0 - spread).floor() as usize).saturating_sub(1);
-    Estimate { value: kth((pairs - 1) / 2).midpoint(kth(pairs / 2)), low: kth(outside), high: kth(pairs - 1 - outside) }
+    Estimate {
+        value: kth((pairs - 1) / 2).midpoint(kth(pairs / 2)),
+        low: kth(outside),
+        high: kth(pairs - 1 - outside),
+    }
 }
 
 #[cfg(test)]
@@ -80,15 +92,24 @@ mod tests {
     const B: [f64; 10] = [5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 13.0, 14.0, 15.0];
 
     fn assert_close<const N: usize>(found: [f64; N], expected: [f64; N]) {
-        assert!(found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9), "{found:?} is not {expected:?}");
+        assert!(
+            found.iter().zip(expected).all(|(a, b)| (a - b).abs() < 1e-9),
+            "{found:?} is not {expected:?}"
+        );
     }
 
     #[test]
     fn figures_agree_with_scipy() {
         assert_close([mann_whitney(&A, &B), mann_whitney(&B, &A)], [0.008_944_578_585_503; 2]);
-        assert_close(wilson_interval(148, 200).into(), [0.675_092_543_974_659, 0.795_861_699_364_253]);
+        assert_close(
+            wilson_interval(148, 200).into(),
+            [0.675_092_543_974_659, 0.795_861_699_364_253],
+        );
         assert_close(wilson_interval(200, 200).into(), [0.981_154_673_622_733, 1.0]);
-        assert_close([0.1, 0.25, 0.5, 0.75].map(|share| quantile(&A, share)), [9.2, 11.75, 15.0, 23.25]);
+        assert_close(
+            [0.1, 0.25, 0.5, 0.75].map(|share| quantile(&A, share)),
+            [9.2, 11.75, 15.0, 23.25],
+        );
         let Estimate { value, low, high } = shift(&A, &B);
         assert_close([value, low, high], [-6.5, -15.0, -1.0]);
     }

@@ -47,16 +47,21 @@ impl Compare {
         check_outputs(&self.csv, self.sources.iter().chain(&self.adjustments.maze))?;
         let study = Study::new(arms, self.runs, seed_or_fresh(self.seed))?;
         if study.has_replaced_goals {
-            remark(format!("Every arm is judged by the goal of {}, in place of its own.", study.arms[0].name));
+            remark(format!(
+                "Every arm is judged by the goal of {}, in place of its own.",
+                study.arms[0].name
+            ));
         }
         catch_interrupts();
         let bar = progress_bar(study.total_runs() as u64, "runs");
-        let findings = self.threads.install(|| Ok(Findings::gather(study, is_interrupted, |_| bar.inc(1))))?;
+        let findings =
+            self.threads.install(|| Ok(Findings::gather(study, is_interrupted, |_| bar.inc(1))))?;
         bar.finish_and_clear();
         if is_interrupted() {
             remark("Interrupted: these are the runs that had finished, which favours quick ones.");
         }
-        let saved = self.csv.as_ref().map_or(Ok(()), |path| store::write(path, &findings.to_csv()?));
+        let saved =
+            self.csv.as_ref().map_or(Ok(()), |path| store::write(path, &findings.to_csv()?));
         saved.and(if self.json { say(findings.to_json()) } else { say(summary(&findings)) })
     }
 
@@ -69,11 +74,19 @@ impl Compare {
         }
         let mut arms = Vec::new();
         for source in &self.sources {
-            let name = if self.sources.len() == 1 && !axes.is_empty() { "".into() } else { source.to_string_lossy() };
+            let name = if self.sources.len() == 1 && !axes.is_empty() {
+                "".into()
+            } else {
+                source.to_string_lossy()
+            };
             arms.extend(Arm::new(&name, self.adjustments.settings(source)?).varied(&axes)?);
         }
         for key in self.adjustments.changes()?.keys().chain(axes.iter().map(|(key, _)| key)) {
-            arms.iter().find(|arm| arm.settings.uses(key)).unwrap_or(&arms[0]).settings.ensure_used(key)?;
+            arms.iter()
+                .find(|arm| arm.settings.uses(key))
+                .unwrap_or(&arms[0])
+                .settings
+                .ensure_used(key)?;
         }
         Ok(arms)
     }
@@ -91,12 +104,26 @@ fn split_outside_brackets(values: &str) -> impl Iterator<Item = &str> {
 fn summary(findings: &Findings) -> String {
     let Study { arms, runs, first_seed, goal, .. } = &findings.study;
     let mut table = vec![Tally::HEADINGS.map(str::to_owned)];
-    table.extend(arms.iter().zip(&findings.trials).map(|(arm, trials)| Tally::of(trials).cells(&arm.name, trials.len())));
+    table.extend(
+        arms.iter()
+            .zip(&findings.trials)
+            .map(|(arm, trials)| Tally::of(trials).cells(&arm.name, trials.len())),
+    );
     let columns = Tally::HEADINGS.len() - usize::from(table[1][5].is_empty());
-    let widths: Vec<usize> = (0..columns).map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)).collect();
-    let mut lines = vec![format!("Goal: to {goal}. {} an arm, from seed {first_seed}.\n", counted(*runs as u64, "run"))];
+    let widths: Vec<usize> = (0..columns)
+        .map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
+        .collect();
+    let mut lines = vec![format!(
+        "Goal: to {goal}. {} an arm, from seed {first_seed}.\n",
+        counted(*runs as u64, "run")
+    )];
     for row in &table {
-        let figures: String = row.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")).collect();
+        let figures: String = row
+            .iter()
+            .zip(&widths)
+            .skip(1)
+            .map(|(cell, width)| format!("  {cell:>width$}"))
+            .collect();
         lines.push(format!("{:<width$}{figures}", row[0], width = widths[0]));
     }
     lines.extend(findings.verdicts().into_iter().map(|verdict| format!("\n{}", verdict.text)));

@@ -11,7 +11,9 @@ use crate::words::count;
 
 /// Replay a champion, confirm its record, and test it on unseen courses
 #[derive(Args)]
-#[command(after_help = "Examples:\n  finchlab eval bird.ron --courses 5000\n  finchlab eval bird.ron --json > bird.json")]
+#[command(
+    after_help = "Examples:\n  finchlab eval bird.ron --courses 5000\n  finchlab eval bird.ron --json > bird.json"
+)]
 pub struct Eval {
     /// A file from `train --out` or from the window
     #[arg(value_name = "CHAMPION.ron")]
@@ -30,13 +32,23 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let most = limits::REPORT_COURSES;
-        ensure!((1..=most).contains(&self.courses), "--courses must be from 1 to {}", count(most as u64));
+        ensure!(
+            (1..=most).contains(&self.courses),
+            "--courses must be from 1 to {}",
+            count(most as u64)
+        );
         let champion = Champion::load(&self.champion)?;
         let (replayed, seed) = (champion.replay(), self.seed.unwrap_or(champion.recipe.seed));
-        let report = champion.scene.report(champion.genes(), self.courses, seed, Compute::default());
+        let report =
+            champion.scene.report(champion.genes(), self.courses, seed, Compute::default());
         if !self.json {
-            let origin = format!("seed {}, generation {}", champion.recipe.seed, count(champion.generation));
-            say(format!("Champion of {} ({origin}): {}.", champion.settings.preset_name(), champion.describe()))?;
+            let origin =
+                format!("seed {}, generation {}", champion.recipe.seed, count(champion.generation));
+            say(format!(
+                "Champion of {} ({origin}): {}.",
+                champion.settings.preset_name(),
+                champion.describe()
+            ))?;
             say(champion.confirmation(replayed))?;
             return report.iter().flat_map(Report::lines).try_for_each(say);
         }

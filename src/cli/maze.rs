@@ -27,7 +27,9 @@ pub enum Command {
         json: bool,
     },
     /// Make a maze from a seed
-    #[command(after_help = "Example:\n  finchlab maze generate --size 32x20 --style braided --out maze.txt")]
+    #[command(
+        after_help = "Example:\n  finchlab maze generate --size 32x20 --style braided --out maze.txt"
+    )]
     Generate {
         /// The width and height in cells
         #[arg(long, value_name = "WxH")]
@@ -49,10 +51,17 @@ impl Command {
         match self {
             Self::Info { file, ends, json } => say(info(&Terrain::new(ends.open(&file)?), json)),
             Self::Generate { size, style, seed, out } => {
-                let sides = size.split_once(['x', 'X', '×']).and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
-                let (width, height) = sides.ok_or_else(|| invalid!("--size is written WxH, such as 32x20, not `{size}`"))?;
+                let sides = size.split_once(['x', 'X', '×']).and_then(|(width, height)| {
+                    Some((width.trim().parse().ok()?, height.trim().parse().ok()?))
+                });
+                let (width, height) = sides.ok_or_else(|| {
+                    invalid!("--size is written WxH, such as 32x20, not `{size}`")
+                })?;
                 let text = formats::write(&generate(style, width, height, seed_or_fresh(seed))?);
-                out.map_or_else(|| say(text.trim_end()), |path| store::write(&path, text.as_bytes()))
+                out.map_or_else(
+                    || say(text.trim_end()),
+                    |path| store::write(&path, text.as_bytes()),
+                )
             }
         }
     }
@@ -70,5 +79,10 @@ fn info(terrain: &Terrain, as_json: bool) -> String {
         None => "The goal is walled off: no route leads to it.".to_owned(),
     };
     let goals: Vec<String> = goals.iter().map(Point::to_string).collect();
-    format!("{} x {} cells, from {start} to {}.\n{route}", grid.width, grid.height, goals.join(" or "))
+    format!(
+        "{} x {} cells, from {start} to {}.\n{route}",
+        grid.width,
+        grid.height,
+        goals.join(" or ")
+    )
 }

@@ -6,7 +6,7 @@ mod maze;
 mod options;
 mod presets;
 mod resume;
-mod terminal;
+pub(crate) mod terminal;
 mod train;
 mod training;
 
@@ -80,5 +80,7 @@ use crate::app::open_window;
 
 #[cfg(not(feature = "gui"))]
 fn open_window(_source: Option<PathBuf>) -> crate::Result<()> {
-    Err(crate::error::invalid!("this build has no window; try `finchlab train flappy`, or see `finchlab --help`"))
+    Err(crate::error::invalid!(
+        "this build has no window; try `finchlab train flappy`, or see `finchlab --help`"
+    ))
 }

@@ -44,7 +44,10 @@ pub struct Adjustments {
 
 impl Adjustments {
     pub fn changes(&self) -> Result<Changes> {
-        self.set.iter().map(|text| split_assignment(text).map(|(key, value)| (key, Value::parse(value)))).collect()
+        self.set
+            .iter()
+            .map(|text| split_assignment(text).map(|(key, value)| (key, Value::parse(value))))
+            .collect()
     }
 
     pub fn settings(&self, source: &Path) -> Result<Settings> {
@@ -57,7 +60,9 @@ impl Adjustments {
 }
 
 pub fn split_assignment(text: &str) -> Result<(String, &str)> {
-    let (key, value) = text.split_once('=').ok_or_else(|| invalid!("`{text}` must be written KEY=VALUE, as in evolution.population=200"))?;
+    let (key, value) = text.split_once('=').ok_or_else(|| {
+        invalid!("`{text}` must be written KEY=VALUE, as in evolution.population=200")
+    })?;
     Ok((key.trim().to_owned(), value))
 }
 
@@ -79,20 +84,33 @@ pub struct Threads {
 impl Threads {
     /// Does `work` inside a pool of the chosen size.
     pub fn install<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-        ensure!(self.threads.is_none_or(|threads| (1..=1024).contains(&threads)), "--threads must be from 1 to 1024");
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or_default()).build();
+        ensure!(
+            self.threads.is_none_or(|threads| (1..=1024).contains(&threads)),
+            "--threads must be from 1 to 1024"
+        );
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or_default()).build();
         pool.map_err(|error| invalid!("cannot start the threads: {error}"))?.install(work)
     }
 }
 
 /// Refuses, before any work, outputs that cannot be written or that would replace an input or
 /// each other.
-pub fn check_outputs<'a>(outputs: impl IntoIterator<Item = &'a PathBuf>, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-    let mut taken: Vec<PathBuf> = inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
-    for path in outputs.into_iter().filter(|path| path.is_file() || path.is_dir() || !path.exists()) {
+pub fn check_outputs<'a>(
+    outputs: impl IntoIterator<Item = &'a PathBuf>,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+) -> Result<()> {
+    let mut taken: Vec<PathBuf> =
+        inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
+    for path in outputs.into_iter().filter(|path| path.is_file() || path.is_dir() || !path.exists())
+    {
         store::check_writable(path)?;
         let place = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        ensure!(!taken.contains(&place), "{}: this file is named twice, and writing it would lose the other use", path.display());
+        ensure!(
+            !taken.contains(&place),
+            "{}: this file is named twice, and writing it would lose the other use",
+            path.display()
+        );
         taken.push(place);
     }
     Ok(())

@@ -17,7 +17,13 @@ pub struct Presets {
 impl Presets {
     pub fn run(self) -> Result<()> {
         let Some(name) = self.name else {
-            return registry::presets().try_for_each(|(_, preset)| say(format!("{:<16} {}", preset.name, preset.description().next().unwrap_or_default())));
+            return registry::presets().try_for_each(|(_, preset)| {
+                say(format!(
+                    "{:<16} {}",
+                    preset.name,
+                    preset.description().next().unwrap_or_default()
+                ))
+            });
         };
         let (_, preset) = registry::preset(&name)?;
         let comment: String = preset.description().map(|line| format!("// {line}\n")).collect();

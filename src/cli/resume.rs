@@ -8,7 +8,9 @@ use crate::sim::Run;
 
 /// Continue a checkpoint, exactly as if it had never stopped
 #[derive(Args)]
-#[command(after_help = "Example:\n  finchlab resume run.ron --generations 5000 --keep-going --checkpoint run.ron")]
+#[command(
+    after_help = "Example:\n  finchlab resume run.ron --generations 5000 --keep-going --checkpoint run.ron"
+)]
 pub struct Resume {
     /// A file from `train --checkpoint` or from the window
     #[arg(value_name = "CHECKPOINT.ron")]

@@ -22,7 +22,9 @@ pub fn remark(text: impl Display) {
 
 /// A bar on stderr, drawn only on a terminal.
 pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
-    let style = ProgressStyle::with_template(&format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit} {{msg}}"));
+    let style = ProgressStyle::with_template(&format!(
+        "{{bar:30}} {{human_pos}}/{{human_len}} {unit} {{msg}}"
+    ));
     ProgressBar::new(length).with_style(style.expect("the template is valid"))
 }
 

@@ -53,7 +53,11 @@ pub struct Training {
 
 impl Training {
     /// Only `--checkpoint` may replace the checkpoint that is being `resumed`.
-    pub fn check<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>, resumed: Option<&'a PathBuf>) -> Result<()> {
+    pub fn check<'a>(
+        &'a self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+        resumed: Option<&'a PathBuf>,
+    ) -> Result<()> {
         ensure!(self.generations != Some(0), "--generations must be at least 1");
         check_outputs([&self.out, &self.history].into_iter().flatten(), resumed)?;
         check_outputs([&self.out, &self.history, &self.checkpoint].into_iter().flatten(), inputs)
@@ -62,14 +66,21 @@ impl Training {
     pub fn run(&self, run: Run) -> Result<()> {
         catch_interrupts();
         self.threads.install(|| {
-            let mut history = self.history.as_deref().map(|path| HistoryFile::start(path, run.history())).transpose()?;
+            let mut history = self
+                .history
+                .as_deref()
+                .map(|path| HistoryFile::start(path, run.history()))
+                .transpose()?;
             let started = Instant::now();
             let run = self.evolve(run, history.as_mut());
             let seconds = started.elapsed().as_secs_f64();
 
             // One output that fails must not cost the others, or the result.
             let champion = run.champion();
-            let graded = champion.clone().filter(|_| self.out.is_some() || !self.json).map(ChampionFile::graded);
+            let graded = champion
+                .clone()
+                .filter(|_| self.out.is_some() || !self.json)
+                .map(ChampionFile::graded);
             let saved = [
                 self.checkpoint.as_ref().map(|path| run.save(path)),
                 self.out.as_ref().zip(graded.as_ref()).map(|(path, graded)| graded.write(path)),
@@ -78,7 +89,11 @@ impl Training {
             if let Some(hindrance) = run.hindrance() {
                 remark(hindrance);
             }
-            let said = say(if self.json { to_json(&run, champion.as_ref(), seconds) } else { summary(&run, graded.as_ref(), seconds) });
+            let said = say(if self.json {
+                to_json(&run, champion.as_ref(), seconds)
+            } else {
+                summary(&run, graded.as_ref(), seconds)
+            });
             saved.into_iter().flatten().chain([said]).collect()
         })
     }
@@ -87,9 +102,13 @@ impl Training {
         let cap = self.generations.unwrap_or(run.generation_cap());
         let (bar, compute) = (progress_bar(cap, "generations"), Compute::default());
         let mut stage = (self.engine == Engine::Ecs).then(|| Stage::for_run(run.clone()));
-        let (mut next_progress, mut next_checkpoint) = (Instant::now(), Instant::now() + CHECKPOINT_INTERVAL);
+        let (mut next_progress, mut next_checkpoint) =
+            (Instant::now(), Instant::now() + CHECKPOINT_INTERVAL);
         let needs_a_generation = |run: &Run| run.generations() == 0 || !is_interrupted();
-        while run.generations() < cap && (self.keep_going || !run.is_solved()) && needs_a_generation(&run) {
+        while run.generations() < cap
+            && (self.keep_going || !run.is_solved())
+            && needs_a_generation(&run)
+        {
             match &mut stage {
                 Some(stage) => {
                     stage.play_generation(compute);
@@ -153,7 +172,11 @@ fn summary(run: &Run, graded: Option<&ChampionFile>, seconds: f64) -> String {
         ),
     ];
     if let Some(ChampionFile { champion, report }) = graded {
-        lines.push(format!("Champion: {}, from generation {}.", champion.describe(), count(champion.generation)));
+        lines.push(format!(
+            "Champion: {}, from generation {}.",
+            champion.describe(),
+            count(champion.generation)
+        ));
         lines.extend(report.iter().flat_map(|report| report.lines()));
     }
     lines.push(format!("Seed {}, digest {:016x}.", run.seed(), run.digest()));

@@ -42,7 +42,8 @@ impl Breeder {
         let elite_count = breeding.elites.min(parents.size()).min(children.size());
         let (elites, offspring) = children.genes_mut().split_at_mut(elite_count * length);
 
-        for (elite, &parent) in elites.chunks_exact_mut(length).zip(self.best(fitness, elite_count)) {
+        for (elite, &parent) in elites.chunks_exact_mut(length).zip(self.best(fitness, elite_count))
+        {
             space.fill(elite, parents.genome(parent), random);
             if let Some(births) = &mut births {
                 births.push(Birth::Elite { parent });
@@ -80,7 +81,8 @@ impl Breeder {
         breeding.mutation.apply(offspring, rates.mutation, rates.mutation_size, space, random);
         if let (Some(births), Some(unmutated)) = (births, unmutated) {
             births.truncate(elite_count + offspring.len() / length);
-            let before_and_after = unmutated.chunks_exact(length).zip(offspring.chunks_exact(length));
+            let before_and_after =
+                unmutated.chunks_exact(length).zip(offspring.chunks_exact(length));
             for (birth, (before, after)) in births[elite_count..].iter_mut().zip(before_and_after) {
                 if let Birth::Child { mutated, .. } = birth {
                     mutated.extend((0..length).filter(|&gene| before[gene] != after[gene]));

@@ -28,7 +28,8 @@ impl Crossover {
                 let mut span = random.random_range(1..length)..length;
                 if self == Self::TwoPoint && length >= 3 {
                     let other = random.random_range(1..length - 1);
-                    span = if other < span.start { other..span.start } else { span.start..other + 1 };
+                    span =
+                        if other < span.start { other..span.start } else { span.start..other + 1 };
                 }
                 let span = span.start as usize..span.end as usize;
                 a[span.clone()].swap_with_slice(&mut b[span]);

@@ -66,7 +66,11 @@ impl Evolution {
     /// Takes one finite fitness for each genome, higher being better, and breeds the next ones.
     pub fn tell(&mut self, fitness: &[f32]) -> Result<()> {
         let size = self.generation.population.size();
-        ensure!(fitness.len() == size, "{size} genomes need {size} fitness values, not {}", fitness.len());
+        ensure!(
+            fitness.len() == size,
+            "{size} genomes need {size} fitness values, not {}",
+            fitness.len()
+        );
         ensure!(fitness.iter().all(|value| value.is_finite()), "a fitness is not a finite number");
         self.retire(fitness);
         self.breed(None);
@@ -75,7 +79,8 @@ impl Evolution {
 
     /// The best genes of the last generation told, and their fitness.
     pub fn best(&self) -> Option<(&[f32], f32)> {
-        let id = (0..self.parent_fitness.len()).min_by(super::selection::by_fitness(&self.parent_fitness))?;
+        let id = (0..self.parent_fitness.len())
+            .min_by(super::selection::by_fitness(&self.parent_fitness))?;
         Some((self.parents.genome(id), self.parent_fitness[id]))
     }
 
@@ -86,7 +91,12 @@ impl Evolution {
         Ok(())
     }
 
-    pub(crate) fn resume(space: GeneSpace, breeding: Breeding, seed: u64, generation: Generation) -> Self {
+    pub(crate) fn resume(
+        space: GeneSpace,
+        breeding: Breeding,
+        seed: u64,
+        generation: Generation,
+    ) -> Self {
         let (parents, parent_fitness, breeder) = Default::default();
         Self { breeding, space, generation, seed, parents, parent_fitness, breeder }
     }
@@ -162,7 +172,12 @@ impl Evolution {
             parents: &self.parents,
             fitness: &self.parent_fitness,
         };
-        self.breeder.breed(&mating, Arc::make_mut(&mut self.generation.population), &mut random, births);
+        self.breeder.breed(
+            &mating,
+            Arc::make_mut(&mut self.generation.population),
+            &mut random,
+            births,
+        );
     }
 }
 
@@ -171,12 +186,23 @@ fn check(space: &GeneSpace, breeding: &Breeding) -> Result<()> {
     let has_bits = space.bits_per_gene().is_some();
     ensure!(space.length() > 0, "a genome needs at least one gene");
     ensure!(low <= high && (high - low).is_finite(), "genes cannot lie between {low} and {high}");
-    ensure!(breeding.elites < breeding.population, "there must be fewer elites than the population");
-    ensure!(breeding.strategy != Strategy::MapElites, "MAP-Elites needs a scene that keeps an archive");
-    ensure!(has_bits || breeding.mutation != Mutation::BitFlip, "bit flips need whole-number genes");
+    ensure!(
+        breeding.elites < breeding.population,
+        "there must be fewer elites than the population"
+    );
+    ensure!(
+        breeding.strategy != Strategy::MapElites,
+        "MAP-Elites needs a scene that keeps an archive"
+    );
+    ensure!(
+        has_bits || breeding.mutation != Mutation::BitFlip,
+        "bit flips need whole-number genes"
+    );
     ensure!(!has_bits || breeding.crossover != Crossover::Blend, "blending needs real genes");
     ensure!(
-        [breeding.mutation_rate, breeding.crossover_rate].iter().all(|rate| (0.0..=1.0).contains(rate))
+        [breeding.mutation_rate, breeding.crossover_rate]
+            .iter()
+            .all(|rate| (0.0..=1.0).contains(rate))
             && breeding.mutation_size.is_finite(),
         "rates must lie from 0 to 1, and the mutation size must be finite"
     );
@@ -188,7 +214,12 @@ mod tests {
     use super::*;
 
     fn evolution(breeding: Breeding) -> Evolution {
-        Evolution::new(GeneSpace::real(8, -1.0..=1.0), Breeding { population: 11, elites: 2, ..breeding }, 3).unwrap()
+        Evolution::new(
+            GeneSpace::real(8, -1.0..=1.0),
+            Breeding { population: 11, elites: 2, ..breeding },
+            3,
+        )
+        .unwrap()
     }
 
     const FITNESS: [f32; 11] = [0.0, 5.0, 1.0, 9.0, 2.0, 5.0, 3.0, 1.0, 0.0, 4.0, 2.0];
@@ -198,12 +229,16 @@ mod tests {
         let mut evolution = evolution(Breeding { mutation_rate: 1.0, ..Breeding::default() });
         let parents = evolution.generation.population.clone();
         evolution.tell(&FITNESS).unwrap();
-        assert_eq!(evolution.ask().take(2).collect::<Vec<_>>(), [parents.genome(3), parents.genome(1)]);
+        assert_eq!(
+            evolution.ask().take(2).collect::<Vec<_>>(),
+            [parents.genome(3), parents.genome(1)]
+        );
     }
 
     #[test]
     fn parents_that_do_not_cross_are_copied() {
-        let mut evolution = evolution(Breeding { mutation_rate: 0.0, crossover_rate: 0.0, ..Breeding::default() });
+        let mut evolution =
+            evolution(Breeding { mutation_rate: 0.0, crossover_rate: 0.0, ..Breeding::default() });
         let parents = evolution.generation.population.clone();
         evolution.tell(&FITNESS).unwrap();
         assert!(evolution.ask().all(|child| parents.genomes().any(|parent| parent == child)));
@@ -211,7 +246,8 @@ mod tests {
 
     #[test]
     fn births_explain_every_gene_and_change_nothing() {
-        let mut recorded = evolution(Breeding { crossover: Crossover::Uniform, ..Breeding::default() });
+        let mut recorded =
+            evolution(Breeding { crossover: Crossover::Uniform, ..Breeding::default() });
         let (mut plain, mut births) = (recorded.clone(), Vec::new());
         plain.tell(&FITNESS).unwrap();
         recorded.retire(&FITNESS);
@@ -219,9 +255,12 @@ mod tests {
         assert!(recorded.ask().eq(plain.ask()));
         assert_eq!(births.len(), 11);
         for (birth, child) in births.iter().zip(recorded.ask()).skip(2) {
-            let Birth::Child { parents, share_of_second, mutated } = birth else { panic!("{birth:?}") };
+            let Birth::Child { parents, share_of_second, mutated } = birth else {
+                panic!("{birth:?}")
+            };
             for (gene, &value) in child.iter().enumerate() {
-                let inherited = recorded.parents.genome(parents[share_of_second[gene] as usize])[gene];
+                let inherited =
+                    recorded.parents.genome(parents[share_of_second[gene] as usize])[gene];
                 assert_eq!(value != inherited, mutated.contains(&gene));
             }
         }

@@ -17,7 +17,14 @@ crate::choice! {
 
 impl Mutation {
     /// Mutates each of `genes`, or each of their bits, with probability `rate`.
-    pub(crate) fn apply(self, genes: &mut [f32], rate: f64, size: f32, space: &GeneSpace, random: &mut Random) {
+    pub(crate) fn apply(
+        self,
+        genes: &mut [f32],
+        rate: f64,
+        size: f32,
+        space: &GeneSpace,
+        random: &mut Random,
+    ) {
         if rate <= 0.0 {
             return;
         }
@@ -58,7 +65,8 @@ mod tests {
         let mut steps = mutated(Mutation::Gaussian, 0.05, &GeneSpace::real(1, -3.0..=3.0));
         steps.retain(|&step| step != 0.0);
         assert!((4750..5250).contains(&steps.len()));
-        let spread = (steps.iter().map(|step| step * step).sum::<f32>() / steps.len() as f32).sqrt();
+        let spread =
+            (steps.iter().map(|step| step * step).sum::<f32>() / steps.len() as f32).sqrt();
         assert!((spread - 0.3).abs() < 0.01);
     }
 
@@ -67,7 +75,9 @@ mod tests {
         for mutation in [Mutation::Gaussian, Mutation::UniformReset] {
             let genes = mutated(mutation, 1.0, &GeneSpace::real(1, -0.1..=0.2));
             assert!(genes.iter().all(|gene| (-0.1..=0.2).contains(gene)));
-            assert!(genes.iter().any(|&gene| gene > 0.19) && genes.iter().any(|&gene| gene < -0.09));
+            assert!(
+                genes.iter().any(|&gene| gene > 0.19) && genes.iter().any(|&gene| gene < -0.09)
+            );
         }
     }
 
@@ -76,7 +86,10 @@ mod tests {
         let space = GeneSpace::bits(1, 2);
         let genes = mutated(Mutation::BitFlip, 0.1, &space);
         for bit in [1, 2] {
-            assert!((9600..10_400).contains(&genes.iter().filter(|&&gene| gene as u32 & bit != 0).count()));
+            assert!(
+                (9600..10_400)
+                    .contains(&genes.iter().filter(|&&gene| gene as u32 & bit != 0).count())
+            );
         }
         assert!(mutated(Mutation::BitFlip, 1.0, &space).iter().all(|&gene| gene == 3.0));
         assert!(mutated(Mutation::BitFlip, 0.0, &space).iter().all(|&gene| gene == 0.0));

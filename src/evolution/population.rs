@@ -79,10 +79,14 @@ impl Population {
         let (low, high) = space.bounds();
         let (difference, of_random_genes) = match space.bits_per_gene() {
             Some(_) => {
-                let unequal: u32 = pairs_of_genomes.map(|genes| genes.map(|(a, b)| u32::from(a != b)).sum::<u32>()).sum();
+                let unequal: u32 = pairs_of_genomes
+                    .map(|genes| genes.map(|(a, b)| u32::from(a != b)).sum::<u32>())
+                    .sum();
                 (unequal as f32, 1.0 - 1.0 / (high + 1.0))
             }
-            None => (pairs_of_genomes.flatten().map(|(a, b)| (a - b).abs()).sum(), (high - low) / 3.0),
+            None => {
+                (pairs_of_genomes.flatten().map(|(a, b)| (a - b).abs()).sum(), (high - low) / 3.0)
+            }
         };
         difference / (of_random_genes * (pairs * self.genome_length) as f32).max(f32::MIN_POSITIVE)
     }

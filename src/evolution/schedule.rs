@@ -57,9 +57,15 @@ mod tests {
             ..Breeding::default()
         };
         let rates = |number, stalled_for| {
-            let rates = Rates::after(&Generation { number, stalled_for, ..Generation::default() }, &breeding);
+            let rates = Rates::after(
+                &Generation { number, stalled_for, ..Generation::default() },
+                &breeding,
+            );
             (rates.mutation, rates.crossover)
         };
-        assert_eq!([rates(0, 0), rates(20, 5), rates(900, 900)], [(0.4, 0.25), (0.1, 0.5), (0.004, 1.0)]);
+        assert_eq!(
+            [rates(0, 0), rates(20, 5), rates(900, 900)],
+            [(0.4, 0.25), (0.1, 0.5), (0.004, 1.0)]
+        );
     }
 }

@@ -39,7 +39,9 @@ impl Wheel {
         match breeding.selection {
             Selection::Roulette | Selection::StochasticUniversal => self.weigh_by_fitness(fitness),
             Selection::Tournament => {
-                self.weigh_by_rank(fitness, |top| 1.0 - libm::pow(1.0 - top, breeding.tournament_size as f64));
+                self.weigh_by_rank(fitness, |top| {
+                    1.0 - libm::pow(1.0 - top, breeding.tournament_size as f64)
+                });
             }
             Selection::Rank => self.weigh_by_rank(fitness, |top| top * (2.0 - top)),
             Selection::Truncation => {
@@ -55,7 +57,8 @@ impl Wheel {
     }
 
     fn weigh_by_fitness(&mut self, fitness: &[f32]) {
-        let floor = fitness.iter().fold(0.0, |floor, &value| if value < floor { value } else { floor });
+        let floor =
+            fitness.iter().fold(0.0, |floor, &value| if value < floor { value } else { floor });
         self.ends.clear();
         self.ends.extend(fitness.iter().map(|&value| f64::from(value) - f64::from(floor)));
         if self.ends.iter().all(|&weight| weight == 0.0) {
@@ -114,7 +117,12 @@ mod tests {
     use crate::testing::{random, seeded};
 
     fn wheel(selection: Selection, fitness: &[f32]) -> Wheel {
-        let breeding = Breeding { selection, tournament_size: 2, truncation_share: 0.5, ..Breeding::default() };
+        let breeding = Breeding {
+            selection,
+            tournament_size: 2,
+            truncation_share: 0.5,
+            ..Breeding::default()
+        };
         let mut wheel = Wheel::default();
         wheel.divide(&breeding, fitness);
         wheel
@@ -133,7 +141,11 @@ mod tests {
     fn equal_fitness_gives_equal_chances() {
         for &selection in Selection::ALL {
             for value in [0.0, 7.0, -2.0] {
-                assert_eq!(wheel(selection, &[value; 4]).chances(), [0.25; 4], "{selection:?} of {value}");
+                assert_eq!(
+                    wheel(selection, &[value; 4]).chances(),
+                    [0.25; 4],
+                    "{selection:?} of {value}"
+                );
             }
         }
     }
@@ -147,7 +159,10 @@ mod tests {
             let tolerance = if selection == Selection::StochasticUniversal { 1e-4 } else { 0.01 };
             for (id, chance) in wheel.chances().into_iter().enumerate() {
                 let share = picks.iter().filter(|&&pick| pick == id).count() as f64 / 40_000.0;
-                assert!((share - chance).abs() < tolerance, "{selection:?} picks {id} with {share}");
+                assert!(
+                    (share - chance).abs() < tolerance,
+                    "{selection:?} picks {id} with {share}"
+                );
             }
         }
     }

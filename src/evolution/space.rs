@@ -29,7 +29,10 @@ impl GeneSpace {
     /// Weights that stay within ±`limit`, each starting within ± its own item of `start`.
     pub fn weights(start: impl IntoIterator<Item = f32>, limit: f32) -> Self {
         let start: Arc<[f32]> = start.into_iter().map(|bound| bound.min(limit)).collect();
-        Self { length: start.len(), alleles: Alleles::Real { bounds: -limit..=limit, start: Some(start) } }
+        Self {
+            length: start.len(),
+            alleles: Alleles::Real { bounds: -limit..=limit, start: Some(start) },
+        }
     }
 
     /// `length` whole numbers of `bits` bits each, from 1 to 16.
@@ -79,7 +82,9 @@ impl GeneSpace {
         genome[..shared].copy_from_slice(&parent[..shared]);
         for (index, gene) in genome.iter_mut().enumerate().skip(shared) {
             *gene = match &self.alleles {
-                Alleles::Real { start: Some(start), .. } => start[index] * (2.0 * random.random::<f32>() - 1.0),
+                Alleles::Real { start: Some(start), .. } => {
+                    start[index] * (2.0 * random.random::<f32>() - 1.0)
+                }
                 _ => self.any_value(random),
             };
         }

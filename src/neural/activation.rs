@@ -33,7 +33,8 @@ impl Activation {
         match self {
             // sigmoid(x) = 1/2 + tanh(x/2)/2, with the halves folded into the coefficients.
             Self::Sigmoid => {
-                odd_rational(x, 2.0 * LIMIT, [P2 / 4.0, P1, 4.0 * P0], [4.0 * Q1, 16.0 * Q0]) + x.filled(0.5)
+                odd_rational(x, 2.0 * LIMIT, [P2 / 4.0, P1, 4.0 * P0], [4.0 * Q1, 16.0 * Q0])
+                    + x.filled(0.5)
             }
             Self::Tanh => odd_rational(x, LIMIT, [P2, P1, P0], [Q1, Q0]),
             Self::Relu => x.at_least(x.filled(0.0)),
@@ -58,8 +59,14 @@ mod tests {
         for x in (-20_000..=20_000).map(|step| step as f32 / 1000.0) {
             let exact = f64::from(x);
             let sigmoid = 1.0 / (1.0 + libm::exp(-exact));
-            assert!((f64::from(Activation::Sigmoid.apply(x)) - sigmoid).abs() < 5e-5, "sigmoid({x})");
-            assert!((f64::from(Activation::Tanh.apply(x)) - libm::tanh(exact)).abs() < 5e-5, "tanh({x})");
+            assert!(
+                (f64::from(Activation::Sigmoid.apply(x)) - sigmoid).abs() < 5e-5,
+                "sigmoid({x})"
+            );
+            assert!(
+                (f64::from(Activation::Tanh.apply(x)) - libm::tanh(exact)).abs() < 5e-5,
+                "tanh({x})"
+            );
             assert_eq!(Activation::Relu.apply(x), x.max(0.0));
         }
     }

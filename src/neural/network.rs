@@ -78,8 +78,10 @@ mod tests {
 
     #[test]
     fn genes_are_each_neurons_weights_then_its_bias() {
-        let shape = Shape { input_scale: vec![1.0, 2.0], ..Shape::new(2, &[2], 1, Activation::Relu) };
-        let network = Network::new(shape, &[1.0, 2.0, 3.0, -1.0, -1.0, 0.5, 0.25, 9.0, -3.0]).unwrap();
+        let shape =
+            Shape { input_scale: vec![1.0, 2.0], ..Shape::new(2, &[2], 1, Activation::Relu) };
+        let network =
+            Network::new(shape, &[1.0, 2.0, 3.0, -1.0, -1.0, 0.5, 0.25, 9.0, -3.0]).unwrap();
         assert_eq!(network.activations(&[1.0, 2.0]), [1.0, 4.0, 12.0, 0.0, 0.5]);
     }
 

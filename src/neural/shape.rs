@@ -40,7 +40,10 @@ impl Shape {
 
     /// The width of each layer, inputs first.
     pub(crate) fn widths(&self) -> impl Iterator<Item = usize> {
-        [self.input_scale.len()].into_iter().chain(self.hidden.iter().copied()).chain([self.outputs])
+        [self.input_scale.len()]
+            .into_iter()
+            .chain(self.hidden.iter().copied())
+            .chain([self.outputs])
     }
 
     /// Each layer's fan-in and number of neurons.
@@ -62,14 +65,17 @@ impl Shape {
         values: &'a mut [L],
     ) -> &'a mut [L] {
         let (mut previous, mut rest) = values.split_at_mut(inputs.len());
-        for ((value, &input), &scale) in previous.iter_mut().zip(inputs).zip(&self.input_scale[..inputs.len()]) {
+        for ((value, &input), &scale) in
+            previous.iter_mut().zip(inputs).zip(&self.input_scale[..inputs.len()])
+        {
             *value = input * input.filled(scale);
         }
         // The first layer stands apart so that the compiler knows its fan-in and unrolls it.
         if let Some((&first, others)) = self.hidden.split_first() {
             (previous, rest) = layer(&mut weights, previous, rest, first, Some(self.activation));
             for &neurons in others {
-                (previous, rest) = layer(&mut weights, previous, rest, neurons, Some(self.activation));
+                (previous, rest) =
+                    layer(&mut weights, previous, rest, neurons, Some(self.activation));
             }
         }
         layer(&mut weights, previous, rest, self.outputs, None).0

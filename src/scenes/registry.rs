@@ -18,14 +18,19 @@ pub struct Entry {
     pub view: fn() -> Box<dyn crate::app::View>,
 }
 
-static ENTRIES: LazyLock<RwLock<Vec<&'static Entry>>> = LazyLock::new(|| RwLock::new(super::built_in()));
+static ENTRIES: LazyLock<RwLock<Vec<&'static Entry>>> =
+    LazyLock::new(|| RwLock::new(super::built_in()));
 
 impl Entry {
     pub(super) fn of<S: Scene>() -> &'static Self {
         let mut schema = S::schema();
         assert!(!schema.presets.is_empty(), "the {} scene needs a preset", schema.name);
-        let cap = Setting::whole("Generation cap", 1000, 1..=1_000_000_000).usually(1.0..=100_000.0).logarithmic();
-        schema.settings.push(cap.named(GENERATION_CAP, "The run gives up after this many generations."));
+        let cap = Setting::whole("Generation cap", 1000, 1..=1_000_000_000)
+            .usually(1.0..=100_000.0)
+            .logarithmic();
+        schema
+            .settings
+            .push(cap.named(GENERATION_CAP, "The run gives up after this many generations."));
         Box::leak(Box::new(Self {
             schema,
             build: |settings| Ok(Box::new(S::build(settings)?)),
@@ -43,7 +48,11 @@ pub fn register<S: Scene>() {
     let entry = Entry::of::<S>();
     let is_taken = entries().iter().any(|other| other.schema.name == entry.schema.name)
         || entry.schema.presets.iter().any(|own| preset(own.name).is_ok());
-    assert!(!is_taken, "the name of the {} scene, or of one of its presets, is taken", entry.schema.name);
+    assert!(
+        !is_taken,
+        "the name of the {} scene, or of one of its presets, is taken",
+        entry.schema.name
+    );
     ENTRIES.write().unwrap_or_else(PoisonError::into_inner).push(entry);
 }
 
@@ -52,24 +61,36 @@ pub fn entries() -> Vec<&'static Entry> {
 }
 
 pub fn presets() -> impl Iterator<Item = (&'static Schema, &'static Preset)> {
-    entries().into_iter().flat_map(|entry| entry.schema.presets.iter().map(|preset| (&entry.schema, preset)))
+    entries()
+        .into_iter()
+        .flat_map(|entry| entry.schema.presets.iter().map(|preset| (&entry.schema, preset)))
 }
 
 pub fn preset(name: &str) -> Result<(&'static Schema, &'static Preset)> {
     presets().find(|(_, preset)| preset.name == name).ok_or_else(|| {
         let name = words::excerpt(name);
-        invalid!("there is no preset `{name}`; {}", words::suggestion(&name, presets().map(|(_, preset)| preset.name)))
+        invalid!(
+            "there is no preset `{name}`; {}",
+            words::suggestion(&name, presets().map(|(_, preset)| preset.name))
+        )
     })
 }
 
 /// Refuses a top-level name in a settings file that is no scene's group.
 pub fn check_group(name: &str) -> Result<()> {
     let settings = || entries().into_iter().flat_map(|entry| &entry.schema.settings);
-    if let Some((group, _)) = settings().map(Setting::path).find(|&(group, own)| own == name && group != name) {
+    if let Some((group, _)) =
+        settings().map(Setting::path).find(|&(group, own)| own == name && group != name)
+    {
         return Err(invalid!("`{name}` belongs in a group, as in `{group}: ({name}: ...)`"));
     }
-    let known: BTreeSet<&str> = settings().map(|setting| setting.path().0).chain(["preset", "version"]).collect();
-    ensure!(known.contains(name), "there is no group of settings called `{name}`; {}", words::suggestion(name, known));
+    let known: BTreeSet<&str> =
+        settings().map(|setting| setting.path().0).chain(["preset", "version"]).collect();
+    ensure!(
+        known.contains(name),
+        "there is no group of settings called `{name}`; {}",
+        words::suggestion(name, known)
+    );
     Ok(())
 }
 
@@ -77,7 +98,8 @@ pub fn check_group(name: &str) -> Result<()> {
 pub fn build(settings: &Settings) -> Result<Box<dyn Scene>> {
     let entry = entries().into_iter().find(|entry| entry.schema.name == settings.schema().name);
     let scene = (entry.expect("settings belong to a registered scene").build)(settings)?;
-    let (population, genes) = (settings.get::<u64>("evolution.population"), scene.genes(u64::MAX).length() as u64);
+    let (population, genes) =
+        (settings.get::<u64>("evolution.population"), scene.genes(u64::MAX).length() as u64);
     ensure!(
         population.saturating_mul(genes) <= limits::TOTAL_GENES as u64,
         "a population of {} with {} genes each is past the limit of {} genes in all; lower `evolution.population`",

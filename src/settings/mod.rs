@@ -7,7 +7,7 @@ mod value;
 mod values;
 
 pub use schema::{Preset, Schema};
-pub(crate) use setting::Kind;
 pub use setting::{Applies, Setting};
+pub(crate) use setting::{Kind, Numbers};
 pub use value::{Choice, FromValue, Value};
 pub use values::{Changes, Settings};

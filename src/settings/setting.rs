@@ -53,7 +53,10 @@ pub(crate) enum Kind {
     Number(Numbers),
     Flag,
     Choice(Vec<&'static str>),
-    List { length: RangeInclusive<usize>, items: Numbers },
+    List {
+        length: RangeInclusive<usize>,
+        items: Numbers,
+    },
     /// Text that the scene checks and edits itself.
     Document,
 }
@@ -222,7 +225,9 @@ impl Setting {
                 let fits = length.contains(&list.len()) && list.iter().all(|&x| items.contains(x));
                 fits.then(|| value.clone())
             }
-            (Kind::List { .. }, Value::Number(number)) => self.accept(&Value::List(vec![*number])).ok(),
+            (Kind::List { .. }, Value::Number(number)) => {
+                self.accept(&Value::List(vec![*number])).ok()
+            }
             (Kind::Flag, Value::Flag(_)) => Some(value.clone()),
             (Kind::Document, Value::Text(text)) => Some(text.replace("\r\n", "\n").as_str().into()),
             _ => None,

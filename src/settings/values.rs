@@ -128,7 +128,9 @@ impl Settings {
         let parts: Vec<String> = (self.schema.settings.iter())
             .filter_map(|setting| match (&setting.kind, changes.get(setting.key)?) {
                 (super::Kind::Document, _) => Some(format!("{} changed", setting.label)),
-                (_, value) => Some(format!("{} {}", setting.label, value.to_string().replace('_', " "))),
+                (_, value) => {
+                    Some(format!("{} {}", setting.label, value.to_string().replace('_', " ")))
+                }
             })
             .collect();
         parts.join(", ")

@@ -44,7 +44,13 @@ pub struct Champion {
 }
 
 impl Champion {
-    pub(crate) fn new(generation: u64, fitness: f32, genes: Vec<f32>, test: Option<Memory>, recipe: Recipe) -> Result<Self> {
+    pub(crate) fn new(
+        generation: u64,
+        fitness: f32,
+        genes: Vec<f32>,
+        test: Option<Memory>,
+        recipe: Recipe,
+    ) -> Result<Self> {
         ensure!(!genes.is_empty(), "the champion has no genes");
         ensure!(genes.iter().all(|gene| gene.is_finite()), "a gene is not a finite number");
         ensure!(fitness.is_finite(), "`fitness` must be a finite number, not `{fitness}`");
@@ -72,7 +78,12 @@ impl Champion {
     /// Takes the recorded test again, and returns the fitness that it earns now.
     pub fn replay(&self) -> f32 {
         let mut rounds = Vec::new();
-        evaluate(&*self.scene, &Population::of_one(&self.genes), &mut rounds, Compute::one_thread());
+        evaluate(
+            &*self.scene,
+            &Population::of_one(&self.genes),
+            &mut rounds,
+            Compute::one_thread(),
+        );
         mean_score(&rounds)
     }
 
@@ -86,7 +97,10 @@ impl Champion {
         if replayed == self.fitness {
             format!("The replay confirms its recorded fitness of {}.", number(replayed.into()))
         } else {
-            format!("The replay does not match: it scores {replayed}, but {} was recorded.", self.fitness)
+            format!(
+                "The replay does not match: it scores {replayed}, but {} was recorded.",
+                self.fitness
+            )
         }
     }
 

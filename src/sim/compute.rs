@@ -33,7 +33,10 @@ impl Compute {
         ];
         #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
         let levels = [("native", Some(best))];
-        levels.into_iter().filter_map(|(name, level)| Some((name, Self { level: level?, is_parallel: true }))).collect()
+        levels
+            .into_iter()
+            .filter_map(|(name, level)| Some((name, Self { level: level?, is_parallel: true })))
+            .collect()
     }
 
     pub(crate) fn threads(self) -> usize {

@@ -58,6 +58,11 @@ impl Results<'_> {
     /// The genome `id` as a contender whose merit is its fitness.
     pub fn contender(&self, id: usize) -> Contender {
         let fitness = self.fitness[id];
-        Contender { genes: self.population.genome(id).to_vec(), fitness, merit: fitness.into(), test: None }
+        Contender {
+            genes: self.population.genome(id).to_vec(),
+            fitness,
+            merit: fitness.into(),
+            test: None,
+        }
     }
 }

@@ -8,12 +8,14 @@ pub struct GenerationManager {
     run: Run,
     rounds: Vec<Fitness>,
     rounds_played: usize,
+    /// Whether a round was left while agents still lived, so that its fitness is not final.
+    was_cut_short: bool,
 }
 
 impl GenerationManager {
     fn new(run: Run) -> Self {
         let rounds = vec![Fitness::default(); run.population().size() * run.scene().rounds()];
-        Self { run, rounds, rounds_played: 0 }
+        Self { run, rounds, rounds_played: 0, was_cut_short: false }
     }
 
     /// The run that is being played.
@@ -33,7 +35,7 @@ impl GenerationManager {
     /// Selects, crosses and mutates. A generation that was not played out goes to the batch
     /// engine first, which gives the same fitness.
     pub(crate) fn breed(mut self, compute: Compute, lineage: Option<&mut Lineage>) -> Run {
-        if self.has_seen_every_round() {
+        if self.has_seen_every_round() && !self.was_cut_short {
             self.run.conclude(&self.rounds, compute, lineage);
         } else {
             self.run.step_recording(compute, lineage);
@@ -68,12 +70,13 @@ impl Stage {
         self.world.resource()
     }
 
-    /// Hands a finished round to the manager, and starts the next if there is one.
+    /// Hands the round to the manager, and starts the next if there is one.
     pub(crate) fn close_round(&mut self) {
         let mut manager = self.take_manager();
         let round = manager.round();
         self.collect(&mut manager.rounds, round);
         manager.rounds_played = round + 1;
+        manager.was_cut_short |= self.alive() > 0;
         if !manager.has_seen_every_round() {
             self.present(manager.run.scene(), manager.run.population(), manager.round());
         }

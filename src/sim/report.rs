@@ -56,7 +56,8 @@ impl Report {
             percent(high)
         )];
         lines.extend(self.means.iter().map(|(name, mean)| format!("Mean {name}: {mean:.1}.")));
-        let deaths: Vec<String> = self.deaths.iter().map(|(cause, times)| format!("{cause} {times}")).collect();
+        let deaths: Vec<String> =
+            self.deaths.iter().map(|(cause, times)| format!("{cause} {times}")).collect();
         if !deaths.is_empty() {
             lines.push(format!("Died on: {}.", deaths.join(", ")));
         }

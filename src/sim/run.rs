@@ -4,7 +4,10 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 use super::stage::{evaluate, mean_score};
-use super::{Best, Champion, Compute, Edit, Fitness, History, Memory, Nursery, Recipe, Results, Scene, Summary};
+use super::{
+    Best, Champion, Compute, Edit, Fitness, History, Memory, Nursery, Recipe, Results, Scene,
+    Summary,
+};
 use crate::error::{Result, ensure};
 use crate::evolution::{Birth, Breeding, Evolution, Generation, Population, Strategy};
 use crate::limits;
@@ -92,12 +95,22 @@ impl Run {
         saved_digest: u64,
     ) -> Result<Self> {
         recipe.settings_after(recipe.edits.len())?;
-        let edits_made = recipe.edits.partition_point(|edit| edit.generation.saturating_sub(1) <= generation.number);
-        let counters = [generation.number, generation.stalled_for, progress.evaluations, progress.steps];
+        let edits_made = recipe
+            .edits
+            .partition_point(|edit| edit.generation.saturating_sub(1) <= generation.number);
+        let counters =
+            [generation.number, generation.stalled_for, progress.evaluations, progress.steps];
         ensure!(counters.iter().all(|&count| count < 1 << 62), "a counter is impossibly large");
-        ensure!(generation.population.is_whole(), "the population's genes do not form whole genomes");
-        ensure!(generation.population.genes().iter().all(|gene| gene.is_finite()), "a gene is not a finite number");
-        let mut run = Self { progress, saved_digest, ..Self::assemble(recipe, edits_made, generation)? };
+        ensure!(
+            generation.population.is_whole(),
+            "the population's genes do not form whole genomes"
+        );
+        ensure!(
+            generation.population.genes().iter().all(|gene| gene.is_finite()),
+            "a gene is not a finite number"
+        );
+        let mut run =
+            Self { progress, saved_digest, ..Self::assemble(recipe, edits_made, generation)? };
         run.scene.clone().rehearse(run.population().genome(0), None)?;
         if let Some(memory) = memory {
             run.scene.recall(memory)?;
@@ -105,7 +118,10 @@ impl Run {
         run.try_champion().transpose()?;
         run.begin_generation();
         let trials = run.population().size() * run.scene.rounds();
-        ensure!(trials <= limits::TOTAL_TRIALS, "the population is too large for its number of courses");
+        ensure!(
+            trials <= limits::TOTAL_TRIALS,
+            "the population is too large for its number of courses"
+        );
         Ok(run)
     }
 
@@ -142,7 +158,12 @@ impl Run {
     }
 
     /// Judges the current generation by its `rounds`, from either engine, and breeds the next.
-    pub(super) fn conclude(&mut self, rounds: &[Fitness], compute: Compute, lineage: Option<&mut Lineage>) {
+    pub(super) fn conclude(
+        &mut self,
+        rounds: &[Fitness],
+        compute: Compute,
+        lineage: Option<&mut Lineage>,
+    ) {
         let fitness: Vec<f32> = rounds.chunks_exact(self.scene.rounds()).map(mean_score).collect();
         let (best, mean, deviation) = super::history::describe(&fitness);
         let generation = self.current_generation();
@@ -159,12 +180,15 @@ impl Run {
             compute,
         });
         progress.evaluations += fitness.len() as u64;
-        progress.steps += judgement.exam_steps + rounds.iter().map(|round| u64::from(round.ticks)).sum::<u64>();
+        progress.steps +=
+            judgement.exam_steps + rounds.iter().map(|round| u64::from(round.ticks)).sum::<u64>();
         progress.solved_at = progress.solved_at.or(judgement.is_solved.then_some(generation));
         if let Some(super::Contender { genes, fitness, merit, test }) = judgement.champion {
-            progress.champion = Some(Best { generation, edits: self.edits_made, fitness, merit, genes, test });
+            progress.champion =
+                Some(Best { generation, edits: self.edits_made, fitness, merit, genes, test });
         }
-        let diversity = judgement.diversity.unwrap_or_else(|| population.diversity(&self.evolution.space));
+        let diversity =
+            judgement.diversity.unwrap_or_else(|| population.diversity(&self.evolution.space));
 
         self.evolution.retire(&fitness);
         let rates = self.evolution.rates();
@@ -238,7 +262,8 @@ impl Run {
         scene.begin(self.recipe.seed, self.generations());
         if applies == Applies::Replay {
             (self.progress.champion, self.progress.solved_at) = (None, None);
-            (self.evolution.generation.best_fitness, self.evolution.generation.stalled_for) = (None, 0);
+            (self.evolution.generation.best_fitness, self.evolution.generation.stalled_for) =
+                (None, 0);
         }
         self.evolution.breeding = Breeding::read(&settings);
         self.generation_cap = settings.get(registry::GENERATION_CAP);
@@ -312,7 +337,8 @@ impl Run {
     }
 
     fn try_champion(&self) -> Option<Result<Champion>> {
-        let Best { generation, edits, fitness, genes, test, .. } = self.progress.champion.clone()?;
+        let Best { generation, edits, fitness, genes, test, .. } =
+            self.progress.champion.clone()?;
         let mut recipe = self.recipe.clone();
         recipe.edits.truncate(edits);
         Some(Champion::new(generation, fitness, genes, test, recipe))
@@ -326,7 +352,13 @@ impl Run {
         }
         let mut hasher = Xxh3::new();
         for numbers in parents.genes().chunks(4096).chain(fitness.chunks(4096)) {
-            hasher.update(numbers.iter().map(|number| number.to_le_bytes()).collect::<Vec<_>>().as_flattened());
+            hasher.update(
+                numbers
+                    .iter()
+                    .map(|number| number.to_le_bytes())
+                    .collect::<Vec<_>>()
+                    .as_flattened(),
+            );
         }
         hasher.digest()
     }
@@ -334,7 +366,9 @@ impl Run {
     /// Why the run is not going to succeed, in plain words, if that can be told.
     pub(crate) fn hindrance(&self) -> Option<String> {
         let is_stalled = !self.is_solved() && self.evolution.generation.stalled_for >= 20;
-        self.scene.obstacle().or_else(|| self.scene.trap(Some(self.population()).filter(|_| is_stalled)?))
+        self.scene
+            .obstacle()
+            .or_else(|| self.scene.trap(Some(self.population()).filter(|_| is_stalled)?))
     }
 
     pub(crate) fn scene(&self) -> &dyn Scene {

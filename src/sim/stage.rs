@@ -64,7 +64,11 @@ impl Stage {
     }
 
     /// Adds an agent whose brain `scene` makes from `genes`.
-    pub(crate) fn enter_with_genes(&mut self, scene: &dyn Scene, genes: &[f32]) -> EntityWorldMut<'_> {
+    pub(crate) fn enter_with_genes(
+        &mut self,
+        scene: &dyn Scene,
+        genes: &[f32],
+    ) -> EntityWorldMut<'_> {
         let mut agent = self.enter(Genome(genes.into()));
         scene.add_brain(&mut agent, genes);
         agent
@@ -134,7 +138,12 @@ fn count_ticks(mut agents: Query<&mut Fitness, With<Alive>>) {
 }
 
 /// Plays every round of every genome, on the scene's batch engine if it has one.
-pub(super) fn evaluate(scene: &dyn Scene, population: &Population, rounds: &mut Vec<Fitness>, compute: Compute) {
+pub(super) fn evaluate(
+    scene: &dyn Scene,
+    population: &Population,
+    rounds: &mut Vec<Fitness>,
+    compute: Compute,
+) {
     rounds.resize(population.size() * scene.rounds(), Fitness::default());
     if let Some(batch) = scene.batch() {
         return batch.evaluate(population, rounds, compute);

@@ -31,10 +31,14 @@ impl Timeline {
             return;
         }
         self.snapshots.entry(run.generations()).or_insert_with(|| Arc::new(run.clone()));
-        let bytes = 2 * size_of_val(run.population().genes()) + size_of_val(run.history().rows()) + run.scene().memory_bytes();
+        let bytes = 2 * size_of_val(run.population().genes())
+            + size_of_val(run.history().rows())
+            + run.scene().memory_bytes();
         while self.snapshots.len() > (SNAPSHOT_BUDGET_BYTES / bytes).clamp(1, MOST_SNAPSHOTS) {
             self.stride *= 2;
-            self.snapshots.retain(|&generations, _| generations > 0 && generations.is_multiple_of(self.stride));
+            self.snapshots.retain(|&generations, _| {
+                generations > 0 && generations.is_multiple_of(self.stride)
+            });
         }
     }
 
@@ -75,7 +79,11 @@ impl Timeline {
     }
 
     /// How `generation` was bred, found by replaying the one before it.
-    pub(crate) fn lineage(&mut self, generation: u64, is_cancelled: impl Fn() -> bool) -> Option<Lineage> {
+    pub(crate) fn lineage(
+        &mut self,
+        generation: u64,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Option<Lineage> {
         let mut lineage = Lineage::default();
         self.seek(generation.checked_sub(1).filter(|&parents| parents > 0)?, is_cancelled)?
             .step_recording(Compute::default(), Some(&mut lineage));

@@ -40,14 +40,27 @@ impl Document for ChampionFile {
     fn from_ron(text: &str) -> Result<Self> {
         let Written { generation, fitness, report, brain, genes, test, origin, .. } = parse(text)?;
         let champion = Champion::new(generation, fitness, genes, test, origin)?;
-        ensure!(brain.as_ref() == champion.scene.brain(), "`brain` is not the brain that the settings describe");
+        ensure!(
+            brain.as_ref() == champion.scene.brain(),
+            "`brain` is not the brain that the settings describe"
+        );
         Ok(Self { champion, report })
     }
 
     fn to_ron(&self) -> Result<String> {
-        let Champion { generation, fitness, genes, test, recipe, scene, .. } = self.champion.clone();
+        let Champion { generation, fitness, genes, test, recipe, scene, .. } =
+            self.champion.clone();
         let (report, brain) = (self.report.clone(), scene.brain().cloned());
-        let written = Written { version: Version, generation, fitness, report, brain, genes, test, origin: recipe };
+        let written = Written {
+            version: Version,
+            generation,
+            fitness,
+            report,
+            brain,
+            genes,
+            test,
+            origin: recipe,
+        };
         Ok(format!("Champion{}", to_ron(&written)?))
     }
 }

@@ -57,7 +57,8 @@ pub fn check_writable(path: &Path) -> Result<()> {
 /// `None` for a device or a pipe, which must be written to and never replaced.
 fn draft_beside(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
     let existing = fs::metadata(path).ok();
-    let names_a_folder = path.to_string_lossy().ends_with(std::path::is_separator) || path.file_name().is_none();
+    let names_a_folder =
+        path.to_string_lossy().ends_with(std::path::is_separator) || path.file_name().is_none();
     ensure!(!names_a_folder && !path.is_dir(), "this is a folder; give a file name");
     if let Some(existing) = &existing {
         if !existing.is_file() {
@@ -68,7 +69,9 @@ fn draft_beside(path: &Path) -> Result<Option<(NamedTempFile, PathBuf)>> {
     let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let folder = target.parent().unwrap_or(Path::new("."));
     ensure!(folder.is_dir(), "the folder {} does not exist", folder.display());
-    let draft = tempfile::Builder::new().prefix(".finchlab-").make_in(folder, |path| File::create_new(path))?;
+    let draft = tempfile::Builder::new()
+        .prefix(".finchlab-")
+        .make_in(folder, |path| File::create_new(path))?;
     if let Some(existing) = existing {
         // Some file systems have no permissions to copy.
         draft.as_file().set_permissions(existing.permissions()).ok();

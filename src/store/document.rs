@@ -49,7 +49,10 @@ impl FileKind {
     /// The kind that the text opens with, as in `Champion(`. A bare `(` opens settings.
     pub fn of(text: &str) -> Option<Self> {
         let mut rest = text.trim_start();
-        while let Some((_, end)) = [("//", "\n"), ("/*", "*/"), ("#![", "]")].iter().find(|(start, _)| rest.starts_with(start)) {
+        while let Some((_, end)) = [("//", "\n"), ("/*", "*/"), ("#![", "]")]
+            .iter()
+            .find(|(start, _)| rest.starts_with(start))
+        {
             rest = rest.split_once(end)?.1.trim_start();
         }
         match rest.split_once('(')?.0.trim_end() {
@@ -86,7 +89,9 @@ pub trait Document: Sized {
     fn from_text(text: &str) -> Result<Self> {
         let (wanted, _) = Self::KIND.describe();
         ensure!(!text.trim().is_empty(), "the file is empty; {wanted} was expected");
-        let kind = FileKind::of(text).ok_or_else(|| invalid!("this is not {wanted}, which starts with `{:?}(`", Self::KIND))?;
+        let kind = FileKind::of(text).ok_or_else(|| {
+            invalid!("this is not {wanted}, which starts with `{:?}(`", Self::KIND)
+        })?;
         let (found, usage) = kind.describe();
         ensure!(kind == Self::KIND, "this is {found}, not {wanted}; {usage}");
         Self::from_ron(text)
@@ -99,23 +104,34 @@ pub trait Document: Sized {
     fn write(&self, path: &Path) -> Result<()> {
         let text = self.to_ron().in_file(path)?;
         if text.len() as u64 > limits::FILE_BYTES {
-            return Err(invalid!("it would be over {} MB, too large to open again", limits::FILE_BYTES >> 20)).in_file(path);
+            return Err(invalid!(
+                "it would be over {} MB, too large to open again",
+                limits::FILE_BYTES >> 20
+            ))
+            .in_file(path);
         }
         disk::write(path, text.as_bytes())
     }
 }
 
 pub fn ron_options() -> ron::Options {
-    ron::Options::default().with_recursion_limit(limits::NESTING).with_default_extension(Extensions::IMPLICIT_SOME)
+    ron::Options::default()
+        .with_recursion_limit(limits::NESTING)
+        .with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
 pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
     ron_options().from_str(text).map_err(|error| {
         let place = format!("line {}, column {}", error.span.end.line, error.span.end.col);
-        let is_cut_off = error.span.end.line >= text.trim_end().lines().count() && !text.trim_end().ends_with(')');
+        let is_cut_off = error.span.end.line >= text.trim_end().lines().count()
+            && !text.trim_end().ends_with(')');
         match error.code {
-            ron::Error::ExceededRecursionLimit => invalid!("{place}: brackets are nested too deeply"),
-            _ if is_cut_off => invalid!("{place}: the file ends too soon; it may have been cut off"),
+            ron::Error::ExceededRecursionLimit => {
+                invalid!("{place}: brackets are nested too deeply")
+            }
+            _ if is_cut_off => {
+                invalid!("{place}: the file ends too soon; it may have been cut off")
+            }
             cause => invalid!("{place}: {cause}"),
         }
     })
@@ -123,7 +139,11 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
 
 /// The value's fields in brackets, for the caller to put a kind in front of.
 pub fn to_ron(value: &impl Serialize) -> Result<String> {
-    let style = PrettyConfig::new().new_line("\n").compact_arrays(true).escape_strings(false).depth_limit(4);
+    let style = PrettyConfig::new()
+        .new_line("\n")
+        .compact_arrays(true)
+        .escape_strings(false)
+        .depth_limit(4);
     let text = ron_options().to_string_pretty(value, style).map_err(|error| invalid!("{error}"))?;
     Ok(text + "\n")
 }

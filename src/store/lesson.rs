@@ -44,12 +44,16 @@ pub struct Comparison {
 
 impl Lesson {
     pub fn built_in() -> Vec<Self> {
-        BUILT_IN.iter().map(|text| Self::from_ron(text).expect("built-in lessons are tested")).collect()
+        BUILT_IN
+            .iter()
+            .map(|text| Self::from_ron(text).expect("built-in lessons are tested"))
+            .collect()
     }
 
     pub fn study(&self, runs: usize, first_seed: u64) -> Result<Study> {
         let Comparison { a, b, changes } = &self.comparison;
-        let arms = vec![Arm::new(a, self.settings.clone()), Arm::new(b, self.settings.changed(changes)?)];
+        let arms =
+            vec![Arm::new(a, self.settings.clone()), Arm::new(b, self.settings.changed(changes)?)];
         Study::new(arms, runs, first_seed)
     }
 }

@@ -23,7 +23,8 @@ impl Document for Network {
     }
 
     fn to_ron(&self) -> Result<String> {
-        let written = Written { version: Version, brain: self.shape().clone(), genes: self.genes().to_vec() };
+        let written =
+            Written { version: Version, brain: self.shape().clone(), genes: self.genes().to_vec() };
         Ok(format!("Network{}", to_ron(&written)?))
     }
 }

@@ -62,10 +62,20 @@ impl Document for Settings {
         for (group, settings) in self.schema().groups() {
             writeln!(text, "    {group}: (").ok();
             for setting in settings {
-                let allowed = if matches!(setting.kind, Kind::Document) { String::new() } else { format!(" Takes {}.", setting.allowed()) };
+                let allowed = if matches!(setting.kind, Kind::Document) {
+                    String::new()
+                } else {
+                    format!(" Takes {}.", setting.allowed())
+                };
                 let unused = if self.uses(setting.key) { "" } else { " Not in use." };
                 writeln!(text, "        // {}\n        //{allowed}{unused}", setting.help).ok();
-                writeln!(text, "        {}: {},", setting.path().1, to_ron(self.value(setting.key))?.trim_end()).ok();
+                writeln!(
+                    text,
+                    "        {}: {},",
+                    setting.path().1,
+                    to_ron(self.value(setting.key))?.trim_end()
+                )
+                .ok();
             }
             text += "    ),\n";
         }
@@ -82,7 +92,10 @@ struct Written {
 
 impl Written {
     fn resolve(self) -> Result<Settings> {
-        ensure!(self.preset.is_some(), "name the preset that the values differ from, as in `preset: \"flappy\"`");
+        ensure!(
+            self.preset.is_some(),
+            "name the preset that the values differ from, as in `preset: \"flappy\"`"
+        );
         Settings::preset(&self.preset.unwrap_or_default())?.changed(&self.changes)
     }
 }
@@ -121,9 +134,13 @@ impl<'de> Visitor<'de> for Fields<'_> {
         while let Some(name) = map.next_key::<String>()? {
             let name = words::excerpt(&name);
             let is_repeated = match (group, name.as_str()) {
-                (Some(group), _) => written.changes.insert(format!("{group}.{name}"), map.next_value()?).is_some(),
+                (Some(group), _) => {
+                    written.changes.insert(format!("{group}.{name}"), map.next_value()?).is_some()
+                }
                 (None, "version") => map.next_value().map(|Version| false)?,
-                (None, "preset") => written.preset.replace(map.next_value::<Value>()?.to_string()).is_some(),
+                (None, "preset") => {
+                    written.preset.replace(map.next_value::<Value>()?.to_string()).is_some()
+                }
                 (None, group) => {
                     registry::check_group(group).map_err(de::Error::custom)?;
                     map.next_value_seed(Fields { group: Some(group), written }).map(|()| false)?

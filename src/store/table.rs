@@ -38,7 +38,8 @@ impl HistoryFile {
 
     pub fn finish(self) -> Result<()> {
         self.outcome.map_err(std::io::Error::from).in_file(&self.path)?;
-        let mut rows = self.rows.into_inner().map_err(csv::IntoInnerError::into_error).in_file(&self.path)?;
+        let mut rows =
+            self.rows.into_inner().map_err(csv::IntoInnerError::into_error).in_file(&self.path)?;
         rows.rewind().in_file(&self.path)?;
         disk::write_from(&self.path, rows)
     }

@@ -15,7 +15,9 @@ impl Findings {
         let mut table = csv::Writer::from_writer(Vec::new());
         for (arm, trials) in self.study.arms.iter().zip(&self.trials) {
             for trial in trials {
-                table.serialize((Name { arm: as_spreadsheet_text(&arm.name) }, trial)).map_err(|error| invalid!("{error}"))?;
+                table
+                    .serialize((Name { arm: as_spreadsheet_text(&arm.name) }, trial))
+                    .map_err(|error| invalid!("{error}"))?;
             }
         }
         table.into_inner().map_err(|error| invalid!("{error}"))
@@ -30,7 +32,9 @@ impl Findings {
             runs: &'a [Trial],
         }
         let arms = self.study.arms.iter().zip(&self.trials);
-        let arms: Vec<_> = arms.map(|(arm, runs)| ArmFindings { name: &arm.name, tally: Tally::of(runs), runs }).collect();
+        let arms: Vec<_> = arms
+            .map(|(arm, runs)| ArmFindings { name: &arm.name, tally: Tally::of(runs), runs })
+            .collect();
         json!({ "goal": self.study.goal, "seed": self.study.first_seed, "arms": arms, "verdicts": self.verdicts() })
     }
 }

@@ -28,7 +28,11 @@ pub struct Trial {
 
 impl Trial {
     /// `None` if it was cancelled.
-    pub(super) fn run(settings: &Settings, seed: u64, is_cancelled: impl Fn() -> bool) -> Option<Self> {
+    pub(super) fn run(
+        settings: &Settings,
+        seed: u64,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Option<Self> {
         let compute = Compute::one_thread();
         let mut run = Run::new(settings.clone(), seed).ok()?;
         while !run.is_finished() {
@@ -40,7 +44,9 @@ impl Trial {
         let champion = run.progress().champion.as_ref()?;
         let rows = run.history().rows();
         // Squares put most points early, where fitness changes fastest.
-        let mut picks: Vec<usize> = (0..=CURVE_POINTS).map(|i| (i * i * (rows.len() - 1) / CURVE_POINTS.pow(2)).max(i).min(rows.len() - 1)).collect();
+        let mut picks: Vec<usize> = (0..=CURVE_POINTS)
+            .map(|i| (i * i * (rows.len() - 1) / CURVE_POINTS.pow(2)).max(i).min(rows.len() - 1))
+            .collect();
         picks.dedup();
         Some(Self {
             seed,
@@ -49,15 +55,22 @@ impl Trial {
             evaluations: run.evaluations(),
             steps: run.steps(),
             best_fitness: champion.fitness,
-            unseen: run.scene().report(&champion.genes, UNSEEN_COURSES, seed, compute).map(|report| report.share()),
+            unseen: run
+                .scene()
+                .report(&champion.genes, UNSEEN_COURSES, seed, compute)
+                .map(|report| report.share()),
             digest: format!("{:016x}", run.digest()),
-            curve: picks.into_iter().map(|index| (rows[index].evaluations, rows[index].best)).collect(),
+            curve: picks
+                .into_iter()
+                .map(|index| (rows[index].evaluations, rows[index].best))
+                .collect(),
         })
     }
 
     /// The best fitness after so many evaluations. A run that has ended keeps its last.
     pub fn fitness_at(&self, evaluations: u64) -> f32 {
-        self.curve[self.curve.partition_point(|&(spent, _)| spent <= evaluations).saturating_sub(1)].1
+        self.curve[self.curve.partition_point(|&(spent, _)| spent <= evaluations).saturating_sub(1)]
+            .1
     }
 }
 
@@ -75,7 +88,11 @@ impl Findings {
     }
 
     /// Runs a whole study, calling `on_trial` after each run.
-    pub fn gather(study: Study, is_cancelled: impl Fn() -> bool + Sync, on_trial: impl Fn(&Self) + Sync) -> Self {
+    pub fn gather(
+        study: Study,
+        is_cancelled: impl Fn() -> bool + Sync,
+        on_trial: impl Fn(&Self) + Sync,
+    ) -> Self {
         let findings = Mutex::new(Self::new(study.clone()));
         study.run(is_cancelled, |arm, trial| {
             let mut findings = findings.lock().unwrap_or_else(PoisonError::into_inner);

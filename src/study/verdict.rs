@@ -20,7 +20,8 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub const HEADINGS: [&str; 6] = ["Arm", "Solved", "Median evaluations", "Median ticks", "Median fitness", "Unseen courses"];
+    pub const HEADINGS: [&str; 6] =
+        ["Arm", "Solved", "Median evaluations", "Median ticks", "Median fitness", "Unseen courses"];
 
     /// A table row under [`Self::HEADINGS`]. The last cell is empty where there are no courses.
     pub fn cells(&self, name: &str, runs: usize) -> [String; 6] {
@@ -37,7 +38,11 @@ impl Tally {
 
     pub fn of(trials: &[Trial]) -> Self {
         let median_cost = |cost: fn(&Trial) -> u64| {
-            let costs = sorted(trials.iter().map(|trial| if trial.solved { cost(trial) as f64 } else { f64::INFINITY }));
+            let costs = sorted(
+                trials
+                    .iter()
+                    .map(|trial| if trial.solved { cost(trial) as f64 } else { f64::INFINITY }),
+            );
             Some(quantile(&costs, 0.5)).filter(|median| median.is_finite())
         };
         let unseen: Option<f64> = trials.iter().map(|trial| trial.unseen).sum();
@@ -45,7 +50,10 @@ impl Tally {
             solved: trials.iter().filter(|trial| trial.solved).count(),
             median_evaluations: median_cost(|trial| trial.evaluations),
             median_steps: median_cost(|trial| trial.steps),
-            median_fitness: quantile(&sorted(trials.iter().map(|trial| trial.best_fitness.into())), 0.5),
+            median_fitness: quantile(
+                &sorted(trials.iter().map(|trial| trial.best_fitness.into())),
+                0.5,
+            ),
             unseen: unseen.filter(|_| !trials.is_empty()).map(|sum| sum / trials.len() as f64),
         }
     }
@@ -89,7 +97,8 @@ impl Verdict {
             return verdict;
         }
         let evaluations = Costs::of([a, b], |trial| trial.evaluations);
-        let [a_solved, b_solved] = [a, b].map(|trials| trials.iter().filter(|trial| trial.solved).count());
+        let [a_solved, b_solved] =
+            [a, b].map(|trials| trials.iter().filter(|trial| trial.solved).count());
         let difference = difference_of_shares((a_solved, a.len()), (b_solved, b.len()));
         verdict.p_value = mann_whitney(&evaluations.logarithms[0], &evaluations.logarithms[1]);
         verdict.is_clear = verdict.p_value < 0.05;
@@ -97,29 +106,51 @@ impl Verdict {
         verdict.steps_ratio = Costs::of([a, b], |trial| trial.steps).ratio();
         verdict.solved_difference = Some(difference);
 
-        let solves = format!("{b_name} solves {b_solved} of {} runs and {a_name} {a_solved} of {}", b.len(), a.len());
+        let solves = format!(
+            "{b_name} solves {b_solved} of {} runs and {a_name} {a_solved} of {}",
+            b.len(),
+            a.len()
+        );
         verdict.text = match verdict.evaluations_ratio {
             Some(ratio) => {
                 let mut text = if verdict.is_clear {
                     format!("{b_name} needs {}.", against(ratio, "evaluations", a_name))
                 } else {
-                    format!("No clear difference: {b_name} needs from {} to {} evaluations than {a_name} (95% interval).", change(ratio.low), change(ratio.high))
+                    format!(
+                        "No clear difference: {b_name} needs from {} to {} evaluations than {a_name} (95% interval).",
+                        change(ratio.low),
+                        change(ratio.high)
+                    )
                 };
-                if let Some(ticks) = verdict.steps_ratio.filter(|ticks| ticks.low > 1.0 || ticks.high < 1.0) {
+                if let Some(ticks) =
+                    verdict.steps_ratio.filter(|ticks| ticks.low > 1.0 || ticks.high < 1.0)
+                {
                     text += &format!(" It takes {}.", against(ticks, "ticks", a_name));
                 }
-                if a_solved + b_solved < a.len() + b.len() { format!("{text} {solves}.") } else { text }
+                if a_solved + b_solved < a.len() + b.len() {
+                    format!("{text} {solves}.")
+                } else {
+                    text
+                }
             }
-            None if a_solved + b_solved == 0 => format!("No clear difference: neither {a_name} nor {b_name} reached the goal in any run."),
+            None if a_solved + b_solved == 0 => format!(
+                "No clear difference: neither {a_name} nor {b_name} reached the goal in any run."
+            ),
             None => {
-                let [value, low, high] = [difference.value, difference.low, difference.high].map(|share| format!("{:+.0}", 100.0 * share));
-                let [a_total, b_total] = evaluations.logarithms.each_ref().map(|costs| costs.iter().sum::<f64>() / costs.len() as f64);
+                let [value, low, high] = [difference.value, difference.low, difference.high]
+                    .map(|share| format!("{:+.0}", 100.0 * share));
+                let [a_total, b_total] = evaluations
+                    .logarithms
+                    .each_ref()
+                    .map(|costs| costs.iter().sum::<f64>() / costs.len() as f64);
                 let opening = match (verdict.is_clear, b_total < a_total) {
                     (false, _) => "No clear difference".to_owned(),
                     (true, true) => format!("{b_name} does better"),
                     (true, false) => format!("{b_name} does worse"),
                 };
-                format!("{opening}: {solves}, a difference of {value} points (95% interval {low} to {high}).")
+                format!(
+                    "{opening}: {solves}, a difference of {value} points (95% interval {low} to {high})."
+                )
             }
         };
         verdict
@@ -137,7 +168,9 @@ impl Costs {
     fn of(arms: [&[Trial]; 2], cost: fn(&Trial) -> u64) -> Self {
         let given_up = arms.into_iter().flatten().filter(|trial| !trial.solved).map(cost).min();
         let ceiling = given_up.map_or(f64::INFINITY, |budget| libm::log(budget as f64 + 1.0));
-        let logarithm = |trial: &Trial| if trial.solved { libm::log(cost(trial).max(1) as f64).min(ceiling) } else { ceiling };
+        let logarithm = |trial: &Trial| {
+            if trial.solved { libm::log(cost(trial).max(1) as f64).min(ceiling) } else { ceiling }
+        };
         Self { logarithms: arms.map(|trials| sorted(trials.iter().map(logarithm))), ceiling }
     }
 
@@ -193,22 +226,28 @@ mod tests {
 
     #[test]
     fn a_cheaper_arm_is_named_with_the_size_of_the_effect() {
-        let (a, b) = (trials((100..200).map(|n| n * 10), 9999), trials((100..200).map(|n| n * 6), 9999));
+        let (a, b) =
+            (trials((100..200).map(|n| n * 10), 9999), trials((100..200).map(|n| n * 6), 9999));
         let text = Verdict::between(("A", &a), ("B", &b)).text;
         assert_eq!(text, "B needs 40% fewer evaluations than A (95% interval 37% to 43%).");
     }
 
     #[test]
     fn quick_wins_do_not_hide_unsolved_runs() {
-        let (a, b) = (trials(500..600, 1000), trials((0..100).map(|n| if n < 10 { 5 } else { 5000 }), 1000));
+        let (a, b) =
+            (trials(500..600, 1000), trials((0..100).map(|n| if n < 10 { 5 } else { 5000 }), 1000));
         let text = Verdict::between(("A", &a), ("B", &b)).text;
-        assert!(text.starts_with("B does worse: B solves 10 of 100 runs and A 100 of 100"), "{text}");
+        assert!(
+            text.starts_with("B does worse: B solves 10 of 100 runs and A 100 of 100"),
+            "{text}"
+        );
         assert_eq!(Tally::of(&b).median_evaluations, None);
     }
 
     #[test]
     fn a_larger_budget_is_no_advantage() {
-        let (a, b) = (trials((1..=100).map(|n| n * 10), 300), trials((1..=100).map(|n| n * 10), 1000));
+        let (a, b) =
+            (trials((1..=100).map(|n| n * 10), 300), trials((1..=100).map(|n| n * 10), 1000));
         assert!(!Verdict::between(("A", &a), ("B", &b)).is_clear);
     }
 }

@@ -27,7 +27,10 @@ impl Course {
 
     /// The course that opens with `pipes` of this one's gaps, from `first` on.
     pub fn excerpt(&self, first: u32, pipes: u32) -> Self {
-        Self { seed: self.seed, opening: (first..first + pipes).map(|pipe| self.draw(pipe)).collect() }
+        Self {
+            seed: self.seed,
+            opening: (first..first + pipes).map(|pipe| self.draw(pipe)).collect(),
+        }
     }
 
     /// Replaces one gap of an excerpt.
@@ -37,7 +40,10 @@ impl Course {
 
     #[inline]
     fn draw(&self, pipe: u32) -> u32 {
-        self.opening.get(pipe as usize).copied().unwrap_or_else(|| (mix(self.seed, pipe.into()) >> 32) as u32)
+        self.opening
+            .get(pipe as usize)
+            .copied()
+            .unwrap_or_else(|| (mix(self.seed, pipe.into()) >> 32) as u32)
     }
 
     #[inline]

@@ -18,8 +18,15 @@ fn fresh_courses(count: usize, random: &mut Random) -> Vec<Course> {
     (0..count).map(|_| Course::fresh(random.random())).collect()
 }
 
-fn failures<'a>(courses: &'a [Course], flights: &'a [Flight]) -> impl Iterator<Item = (&'a Course, u32)> {
-    courses.iter().zip(flights).filter(|(_, flight)| flight.crash.is_some()).map(|(course, flight)| (course, flight.ticks))
+fn failures<'a>(
+    courses: &'a [Course],
+    flights: &'a [Flight],
+) -> impl Iterator<Item = (&'a Course, u32)> {
+    courses
+        .iter()
+        .zip(flights)
+        .filter(|(_, flight)| flight.crash.is_some())
+        .map(|(course, flight)| (course, flight.ticks))
 }
 
 fn steps(flights: &[Flight]) -> u64 {
@@ -36,7 +43,10 @@ impl Flappy {
             judgement.champion = Some(Contender { merit: -1.0, ..results.contender(results.best) });
         }
         if self.goal.exam_courses == 0 {
-            judgement.is_solved = results.rounds.iter().any(|round| self.track.pipes_scored(round.ticks) >= self.goal.pipes);
+            judgement.is_solved = results
+                .rounds
+                .iter()
+                .any(|round| self.track.pipes_scored(round.ticks) >= self.goal.pipes);
             return judgement;
         }
         let mut random = stream(results.seed, results.generation, Purpose::Exam);
@@ -46,7 +56,9 @@ impl Flappy {
                 break;
             }
             let genes = results.population.genome(id);
-            let merit = self.sit_exam(genes, &mut random, results.compute, &mut judgement.exam_steps) as f64;
+            let merit =
+                self.sit_exam(genes, &mut random, results.compute, &mut judgement.exam_steps)
+                    as f64;
             if merit > record {
                 record = merit;
                 judgement.champion = Some(Contender { merit, ..results.contender(id) });
@@ -72,7 +84,13 @@ impl Flappy {
     }
 
     /// Returns how many courses the bird finished. One that it failed joins the hard courses.
-    fn sit_exam(&mut self, genes: &[f32], random: &mut Random, compute: Compute, spent: &mut u64) -> usize {
+    fn sit_exam(
+        &mut self,
+        genes: &[f32],
+        random: &mut Random,
+        compute: Compute,
+        spent: &mut u64,
+    ) -> usize {
         let mut finished = 0;
         for end in EXAM_PARTS {
             let courses = fresh_courses(end.min(self.goal.exam_courses) - finished, random);
@@ -99,7 +117,12 @@ impl Flappy {
         let excerpts: Vec<Course> = (failed.iter())
             .flat_map(|&(course, ticks)| {
                 let fatal_pipe = self.track.stretch_at(ticks).sensed;
-                (1..=4).map(move |back| course.excerpt(fatal_pipe.saturating_sub(pipes.saturating_sub(back)), pipes + MOST_PIPES as u32))
+                (1..=4).map(move |back| {
+                    course.excerpt(
+                        fatal_pipe.saturating_sub(pipes.saturating_sub(back)),
+                        pipes + MOST_PIPES as u32,
+                    )
+                })
             })
             .collect();
         let flights = self.fly(genes, &excerpts, self.test.ticks, compute);
@@ -109,11 +132,19 @@ impl Flappy {
         steps(&flights)
     }
 
-    pub(super) fn report_card(&self, genes: &[f32], count: usize, seed: u64, compute: Compute) -> Report {
+    pub(super) fn report_card(
+        &self,
+        genes: &[f32],
+        count: usize,
+        seed: u64,
+        compute: Compute,
+    ) -> Report {
         let courses = fresh_courses(count, &mut stream(seed, 0, Purpose::ReportCard));
         let flights = self.fly(genes, &courses, self.physics.ticks, compute);
-        let pipes: f64 = flights.iter().map(|flight| f64::from(self.track.pipes_scored(flight.ticks))).sum();
-        let mut deaths = ["the ceiling", "the floor", "an upper pipe", "a lower pipe"].map(|cause| (cause.to_owned(), 0));
+        let pipes: f64 =
+            flights.iter().map(|flight| f64::from(self.track.pipes_scored(flight.ticks))).sum();
+        let mut deaths = ["the ceiling", "the floor", "an upper pipe", "a lower pipe"]
+            .map(|cause| (cause.to_owned(), 0));
         for flight in &flights {
             if let Some(crash) = flight.crash {
                 let is_in_pipe = !self.track.stretch_at(flight.ticks).overlapped.is_empty();

@@ -33,7 +33,13 @@ pub enum Crash {
 
 impl Flappy {
     /// Flies each genome in `genes` on each course, and returns the flights genome by genome.
-    pub(super) fn fly(&self, genes: &[f32], courses: &[Course], ticks: u32, compute: Compute) -> Vec<Flight> {
+    pub(super) fn fly(
+        &self,
+        genes: &[f32],
+        courses: &[Course],
+        ticks: u32,
+        compute: Compute,
+    ) -> Vec<Flight> {
         let length = self.space.length();
         let mut flights = vec![Flight { ticks, crash: None }; genes.len() / length * courses.len()];
         let largest = (MOST_GENES_IN_A_FLOCK / length).clamp(64, LARGEST_FLOCK);
@@ -87,7 +93,10 @@ impl<S: Simd> Flock<S> {
         let pipes = vec![None; 2 * physics.pipe_starts.len()];
         let first_gene = GAPS + pipes.len();
         let rows_per_block = first_gene + length;
-        let rows = vec![[S::f32s::splat(simd, 0.0); INTERLEAVE]; rows_per_block * size.div_ceil(Self::BLOCK)];
+        let rows = vec![
+            [S::f32s::splat(simd, 0.0); INTERLEAVE];
+            rows_per_block * size.div_ceil(Self::BLOCK)
+        ];
         let mut flock = Self { rows, rows_per_block, lanes: Vec::with_capacity(size), pipes };
         for lane in 0..size {
             let flight = plan.first_flight + lane;
@@ -95,7 +104,9 @@ impl<S: Simd> Flock<S> {
             *flock.cell(lane, Y) = physics.start_y;
             *flock.cell(lane, VELOCITY) = physics.start_velocity;
             *flock.cell(lane, FATE) = f32::INFINITY;
-            for (index, &gene) in plan.genes[flight / plan.courses.len() * length..][..length].iter().enumerate() {
+            for (index, &gene) in
+                plan.genes[flight / plan.courses.len() * length..][..length].iter().enumerate()
+            {
                 *flock.cell(lane, first_gene + index) = gene;
             }
         }
@@ -124,7 +135,11 @@ impl<S: Simd> Flock<S> {
                 self.load_gaps(plan, pipe);
             }
             let vectors = self.lanes.len().div_ceil(Self::VECTOR);
-            for (block, first) in self.rows.chunks_exact_mut(self.rows_per_block).zip((0..vectors).step_by(INTERLEAVE)) {
+            for (block, first) in self
+                .rows
+                .chunks_exact_mut(self.rows_per_block)
+                .zip((0..vectors).step_by(INTERLEAVE))
+            {
                 match vectors - first {
                     1 => fly_stretch(plan, stretch, block, &mut values_1),
                     2 => fly_stretch(plan, stretch, block, &mut values_2),
@@ -144,7 +159,8 @@ impl<S: Simd> Flock<S> {
         }
         for lane in 0..self.lanes.len() {
             let (_, course) = self.lanes[lane];
-            *self.cell(lane, GAPS + slot) = plan.courses[course].gap_centre(pipe, &plan.scene.physics);
+            *self.cell(lane, GAPS + slot) =
+                plan.courses[course].gap_centre(pipe, &plan.scene.physics);
         }
     }
 
@@ -152,12 +168,14 @@ impl<S: Simd> Flock<S> {
     fn remove_the_dead(&mut self, flights: &mut [Flight]) {
         // From the back, so that the lane which fills a place is known to be alive.
         for vector in (0..self.lanes.len().div_ceil(Self::VECTOR)).rev() {
-            let fates = self.rows[vector / INTERLEAVE * self.rows_per_block + FATE][vector % INTERLEAVE];
+            let fates =
+                self.rows[vector / INTERLEAVE * self.rows_per_block + FATE][vector % INTERLEAVE];
             let in_use = (self.lanes.len() - vector * Self::VECTOR).min(Self::VECTOR);
             let mut dead = fates.simd_lt(f32::INFINITY).to_bitmask() & ((1 << in_use) - 1);
             while let Some(index) = dead.checked_ilog2() {
                 dead ^= 1 << index;
-                let (lane, fate) = (vector * Self::VECTOR + index as usize, fates[index as usize] as u32);
+                let (lane, fate) =
+                    (vector * Self::VECTOR + index as usize, fates[index as usize] as u32);
                 let (flight, _) = self.lanes.swap_remove(lane);
                 let crash = if fate % 2 == 0 { Crash::TooHigh } else { Crash::TooLow };
                 flights[flight] = Flight { ticks: fate / 2 + 1, crash: Some(crash) };
@@ -171,18 +189,25 @@ impl<S: Simd> Flock<S> {
 
 /// Flies the first `K` vectors of a block through one stretch.
 #[inline(always)]
-fn fly_stretch<S: Simd, const K: usize>(plan: &Plan<'_>, stretch: &Stretch, block: &mut [Row<S>], values: &mut [Wide<S, K>]) {
+fn fly_stretch<S: Simd, const K: usize>(
+    plan: &Plan<'_>,
+    stretch: &Stretch,
+    block: &mut [Row<S>],
+    values: &mut [Wide<S, K>],
+) {
     let (physics, shape) = (&*plan.scene.physics, &*plan.scene.shape);
     let slots = 2 * physics.pipe_starts.len();
     let (state, genes) = block.split_at_mut(GAPS + slots);
-    let (mut y, mut velocity, mut fate): (Wide<S, K>, _, Wide<S, K>) = (state[Y].load(), state[VELOCITY].load(), state[FATE].load());
+    let (mut y, mut velocity, mut fate): (Wide<S, K>, _, Wide<S, K>) =
+        (state[Y].load(), state[VELOCITY].load(), state[FATE].load());
     let gap_centre = state[GAPS + stretch.sensed as usize % slots].load();
     let mut corridor = physics.open_sky(y);
     for &pipe in &stretch.overlapped {
         corridor = physics.through_gap(corridor, state[GAPS + pipe as usize % slots].load());
     }
     for tick in stretch.ticks.start..stretch.ticks.end.min(plan.ticks) {
-        let inputs = physics.sense(y, velocity, gap_centre, plan.scene.track.sensed_left[tick as usize]);
+        let inputs =
+            physics.sense(y, velocity, gap_centre, plan.scene.track.sensed_left[tick as usize]);
         let output = shape.forward(genes, &inputs, values)[0];
         (y, velocity) = physics.fly(y, velocity, rules::wants_to_flap(output));
         let [too_high, too_low] = corridor.crossed_by(y);

@@ -49,7 +49,8 @@ impl HardCourses {
         let mut ranked: Vec<(&Course, usize)> = test.courses.iter().zip(kills).collect();
         ranked.retain(|(course, kills)| *kills > 0 || self.kept.contains(course));
         ranked.sort_by_key(|&(_, kills)| Reverse(kills));
-        let harden = |course: &Course| if course.is_hard() { course.clone() } else { course.excerpt(0, 1) };
+        let harden =
+            |course: &Course| if course.is_hard() { course.clone() } else { course.excerpt(0, 1) };
         self.kept = ranked.into_iter().take(room).map(|(course, _)| harden(course)).collect();
     }
 

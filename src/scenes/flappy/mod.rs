@@ -55,15 +55,27 @@ struct Test {
 
 impl Scene for Flappy {
     fn schema() -> Schema {
-        let groups = [real_genes(), Physics::declared(), BrainSettings::declared(), CourseSettings::declared(), Goal::declared()];
+        let groups = [
+            real_genes(),
+            Physics::declared(),
+            BrainSettings::declared(),
+            CourseSettings::declared(),
+            Goal::declared(),
+        ];
         Schema {
             name: "flappy",
             title: "Flappy",
             settings: groups.concat(),
             presets: vec![
                 Preset { name: "flappy", text: include_str!("../../../configs/flappy.ron") },
-                Preset { name: "flappy-textbook", text: include_str!("../../../configs/flappy-textbook.ron") },
-                Preset { name: "flappy-arcade", text: include_str!("../../../configs/flappy-arcade.ron") },
+                Preset {
+                    name: "flappy-textbook",
+                    text: include_str!("../../../configs/flappy-textbook.ron"),
+                },
+                Preset {
+                    name: "flappy-arcade",
+                    text: include_str!("../../../configs/flappy-arcade.ron"),
+                },
             ],
         }
     }
@@ -73,11 +85,17 @@ impl Scene for Flappy {
         let (training, goal) = (CourseSettings::read(settings), Goal::read(settings));
         physics.check()?;
         ensure!(
-            settings.get::<usize>("evolution.population") * (training.fresh + training.hard + 1) <= limits::TOTAL_TRIALS,
+            settings.get::<usize>("evolution.population") * (training.fresh + training.hard + 1)
+                <= limits::TOTAL_TRIALS,
             "the population times its courses is past the limit of {} flights a generation",
             count(limits::TOTAL_TRIALS as u64)
         );
-        let shape = Shape { input_scale: brain.input_scale, hidden: brain.hidden, outputs: 1, activation: brain.activation };
+        let shape = Shape {
+            input_scale: brain.input_scale,
+            hidden: brain.hidden,
+            outputs: 1,
+            activation: brain.activation,
+        };
         let space = match brain.start {
             Start::Xavier => GeneSpace::weights(shape.xavier_bounds(), brain.weight_limit),
             Start::Uniform => GeneSpace::weights(vec![1.0; shape.gene_count()], brain.weight_limit),
@@ -108,12 +126,19 @@ impl Scene for Flappy {
     }
 
     fn add_brain(&self, agent: &mut EntityWorldMut<'_>, genes: &[f32]) {
-        let network = Network::new(self.shape.clone(), genes).expect("genes are checked when they are loaded");
+        let network = Network::new(self.shape.clone(), genes)
+            .expect("genes are checked when they are loaded");
         agent.insert(Brain(network));
     }
 
     fn set_stage(&self, world: &mut World, agents: &[Entity], round: usize) {
-        systems::set_stage(world, agents, &self.physics, &self.test.courses[round], self.test.ticks);
+        systems::set_stage(
+            world,
+            agents,
+            &self.physics,
+            &self.test.courses[round],
+            self.test.ticks,
+        );
     }
 
     fn goal(&self) -> String {
@@ -132,7 +157,8 @@ impl Scene for Flappy {
     }
 
     fn begin(&mut self, seed: u64, generation: u64) {
-        self.test.courses = self.hard.line_up(self.training.hard, self.training_pipes(), seed, generation);
+        self.test.courses =
+            self.hard.line_up(self.training.hard, self.training_pipes(), seed, generation);
         let mut random = stream(seed, generation, Purpose::Courses);
         self.test.courses.extend((0..self.training.fresh).map(|_| Course::fresh(random.random())));
     }
@@ -171,7 +197,10 @@ impl Scene for Flappy {
             Some(test) => test.read()?,
             None => Test { ticks: self.physics.ticks, courses: vec![Course::fresh(0)] },
         };
-        ensure!((1..=self.physics.ticks).contains(&self.test.ticks), "the test's ticks must be from 1 to `world.ticks`");
+        ensure!(
+            (1..=self.physics.ticks).contains(&self.test.ticks),
+            "the test's ticks must be from 1 to `world.ticks`"
+        );
         ensure!((1..=100).contains(&self.rounds()), "the test must have from 1 to 100 courses");
         Ok(())
     }
@@ -181,7 +210,9 @@ impl Scene for Flappy {
     }
 
     fn export(&self, genes: &[f32]) -> serde_json::Value {
-        Network::new(self.shape.clone(), genes).map(|network| export::bird(&network, &self.physics)).unwrap_or_default()
+        Network::new(self.shape.clone(), genes)
+            .map(|network| export::bird(&network, &self.physics))
+            .unwrap_or_default()
     }
 
     fn report(&self, genes: &[f32], count: usize, seed: u64, compute: Compute) -> Option<Report> {
@@ -191,7 +222,11 @@ impl Scene for Flappy {
     fn obstacle(&self) -> Option<String> {
         let most = self.training_pipes();
         (self.goal.exam_courses == 0 && most < self.goal.pipes).then(|| {
-            format!("A training course has only {}, so no bird can score {}.", counted(most.into(), "pipe"), self.goal.pipes)
+            format!(
+                "A training course has only {}, so no bird can score {}.",
+                counted(most.into(), "pipe"),
+                self.goal.pipes
+            )
         })
     }
 }

@@ -31,7 +31,9 @@ impl Physics {
             let is_behind = column.left + self.pipe_width <= self.bird_left;
             (is_behind, if is_behind { -column.left } else { column.left }, column.number)
         };
-        columns.reduce(|best, next| if order(&next) < order(&best) { next } else { best }).expect("a world has a pipe")
+        columns
+            .reduce(|best, next| if order(&next) < order(&best) { next } else { best })
+            .expect("a world has a pipe")
     }
 
     /// The network's inputs, before the brain's own scale.
@@ -50,7 +52,8 @@ impl Physics {
     #[inline(always)]
     pub fn fly<L: Lanes>(&self, y: L, velocity: L, flaps: L::Mask) -> (L, L) {
         let fastest = if self.fastest_fall > 0.0 { self.fastest_fall } else { f32::INFINITY };
-        let velocity = (L::choose(flaps, y.filled(-self.flap), velocity) + y.filled(self.gravity)).at_most(y.filled(fastest));
+        let velocity = (L::choose(flaps, y.filled(-self.flap), velocity) + y.filled(self.gravity))
+            .at_most(y.filled(fastest));
         (y + velocity, velocity)
     }
 
@@ -59,7 +62,10 @@ impl Physics {
         column.left -= self.pipe_speed;
         let is_gone = column.left < -self.pipe_width;
         if is_gone {
-            *column = Column { left: self.pipe_return, number: column.number + self.pipe_starts.len() as u32 };
+            *column = Column {
+                left: self.pipe_return,
+                number: column.number + self.pipe_starts.len() as u32,
+            };
         }
         is_gone
     }
@@ -71,14 +77,20 @@ impl Physics {
     /// Between the ceiling and the floor, for as many lanes as `like` has.
     #[inline(always)]
     pub fn open_sky<L: Lanes>(&self, like: L) -> Corridor<L> {
-        Corridor { top: like.filled(self.bird_half_height), bottom: like.filled(self.floor - self.bird_half_height) }
+        Corridor {
+            top: like.filled(self.bird_half_height),
+            bottom: like.filled(self.floor - self.bird_half_height),
+        }
     }
 
     /// The part of `corridor` that is also within a pipe's gap.
     #[inline(always)]
     pub fn through_gap<L: Lanes>(&self, corridor: Corridor<L>, gap_centre: L) -> Corridor<L> {
         let leeway = gap_centre.filled(self.gap / 2.0 - self.bird_half_height);
-        Corridor { top: corridor.top.at_least(gap_centre - leeway), bottom: corridor.bottom.at_most(gap_centre + leeway) }
+        Corridor {
+            top: corridor.top.at_least(gap_centre - leeway),
+            bottom: corridor.bottom.at_most(gap_centre + leeway),
+        }
     }
 }
 

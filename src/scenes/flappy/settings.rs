@@ -56,13 +56,26 @@ crate::settings! {
 impl Physics {
     /// Refuses a world that plainly cannot be passed.
     pub fn check(&self) -> Result<()> {
-        let Self { gap, gap_min, gap_max, floor, height, start_y, bird_left, bird_right, .. } = *self;
+        let Self { gap, gap_min, gap_max, floor, height, start_y, bird_left, bird_right, .. } =
+            *self;
         let bird_height = 2.0 * self.bird_half_height;
         let impassable = "this world cannot be passed";
-        ensure!(bird_left < bird_right, "`world.bird_left` ({bird_left}) must be less than `world.bird_right` ({bird_right})");
-        ensure!(gap_min <= gap_max, "`world.gap_min` ({gap_min}) must not exceed `world.gap_max` ({gap_max})");
-        ensure!(floor <= height, "`world.floor` ({floor}) must not exceed `world.height` ({height})");
-        ensure!(gap >= bird_height, "{impassable}: `world.gap` ({gap}) is smaller than the bird, which is {bird_height} high");
+        ensure!(
+            bird_left < bird_right,
+            "`world.bird_left` ({bird_left}) must be less than `world.bird_right` ({bird_right})"
+        );
+        ensure!(
+            gap_min <= gap_max,
+            "`world.gap_min` ({gap_min}) must not exceed `world.gap_max` ({gap_max})"
+        );
+        ensure!(
+            floor <= height,
+            "`world.floor` ({floor}) must not exceed `world.height` ({height})"
+        );
+        ensure!(
+            gap >= bird_height,
+            "{impassable}: `world.gap` ({gap}) is smaller than the bird, which is {bird_height} high"
+        );
         ensure!(
             gap_min + gap / 2.0 >= bird_height,
             "{impassable}: a gap at `world.gap_min` ({gap_min}) lies outside the field, above the ceiling"

@@ -56,11 +56,22 @@ pub fn add_to(schedule: &mut Schedule) {
     ));
 }
 
-pub fn set_stage(world: &mut World, agents: &[Entity], physics: &Arc<Physics>, course: &Course, ticks: u32) {
+pub fn set_stage(
+    world: &mut World,
+    agents: &[Entity],
+    physics: &Arc<Physics>,
+    course: &Course,
+    ticks: u32,
+) {
     let bird = Bird { y: physics.start_y, velocity: physics.start_velocity };
     world.insert_batch(agents.iter().map(|&agent| (agent, bird)));
     world.spawn_batch(physics.first_columns().map(Pipe));
-    world.insert_resource(Sky { physics: physics.clone(), course: course.clone(), ticks, pipes_scored: 0 });
+    world.insert_resource(Sky {
+        physics: physics.clone(),
+        course: course.clone(),
+        ticks,
+        pipes_scored: 0,
+    });
 }
 
 fn sense(sky: Res<Sky>, pipes: Query<&Pipe>, mut birds: Query<(&Bird, &mut Senses), With<Alive>>) {
@@ -71,7 +82,10 @@ fn sense(sky: Res<Sky>, pipes: Query<&Pipe>, mut birds: Query<(&Bird, &mut Sense
     }
 }
 
-fn think(mut birds: Query<(&Brain<Network>, &Senses, &mut Flap), With<Alive>>, mut values: Local<Vec<f32>>) {
+fn think(
+    mut birds: Query<(&Brain<Network>, &Senses, &mut Flap), With<Alive>>,
+    mut values: Local<Vec<f32>>,
+) {
     for (Brain(network), senses, mut flap) in &mut birds {
         flap.0 = decide(network, senses.0, &mut values);
     }
@@ -85,7 +99,8 @@ pub fn decide(network: &Network, senses: [f32; 4], values: &mut Vec<f32>) -> boo
 
 fn move_birds(sky: Res<Sky>, mut birds: Query<(&mut Bird, &mut Flap), With<Alive>>) {
     for (mut bird, mut flap) in &mut birds {
-        (bird.y, bird.velocity) = sky.physics.fly(bird.y, bird.velocity, std::mem::take(&mut flap.0));
+        (bird.y, bird.velocity) =
+            sky.physics.fly(bird.y, bird.velocity, std::mem::take(&mut flap.0));
     }
 }
 
@@ -95,10 +110,17 @@ fn scroll_pipes(mut sky: ResMut<Sky>, mut pipes: Query<&mut Pipe>) {
     }
 }
 
-fn collide(mut commands: Commands, sky: Res<Sky>, pipes: Query<&Pipe>, birds: Query<(Entity, &Bird, &Fitness), With<Alive>>) {
+fn collide(
+    mut commands: Commands,
+    sky: Res<Sky>,
+    pipes: Query<&Pipe>,
+    birds: Query<(Entity, &Bird, &Fitness), With<Alive>>,
+) {
     let physics = &sky.physics;
     let corridor = (pipes.iter().filter(|pipe| physics.overlaps_bird(pipe.0)))
-        .fold(physics.open_sky(0.0), |corridor, pipe| physics.through_gap(corridor, sky.gap_centre(pipe.0)));
+        .fold(physics.open_sky(0.0), |corridor, pipe| {
+            physics.through_gap(corridor, sky.gap_centre(pipe.0))
+        });
     for (entity, bird, fitness) in &birds {
         if corridor.crossed_by(bird.y).contains(&true) {
             commands.entity(entity).remove::<Alive>().insert(Crashed);

@@ -32,9 +32,13 @@ impl Track {
         for tick in 0..physics.ticks {
             let sensed = physics.column_ahead(columns.iter().copied());
             track.sensed_left.push(sensed.left);
-            scored += columns.iter_mut().map(|column| u32::from(physics.scroll(column))).sum::<u32>();
+            scored +=
+                columns.iter_mut().map(|column| u32::from(physics.scroll(column))).sum::<u32>();
             track.scored.push(scored);
-            let overlapped = columns.iter().filter(|&&column| physics.overlaps_bird(column)).map(|column| column.number);
+            let overlapped = columns
+                .iter()
+                .filter(|&&column| physics.overlaps_bird(column))
+                .map(|column| column.number);
             match track.stretches.last_mut() {
                 Some(last)
                     if last.sensed == sensed.number
@@ -43,7 +47,11 @@ impl Track {
                 {
                     last.ticks.end += 1;
                 }
-                _ => track.stretches.push(Stretch { ticks: tick..tick + 1, sensed: sensed.number, overlapped: overlapped.collect() }),
+                _ => track.stretches.push(Stretch {
+                    ticks: tick..tick + 1,
+                    sensed: sensed.number,
+                    overlapped: overlapped.collect(),
+                }),
             }
         }
         track

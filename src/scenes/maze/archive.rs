@@ -43,7 +43,8 @@ pub struct SavedArchive(Vec<u32>);
 impl Archive {
     pub fn new(terrain: &Terrain) -> Self {
         let elites = vec![UNKNOWN; terrain.cell_count()];
-        let mut archive = Self { elites, found: Vec::new(), waiting: BTreeSet::new(), best: terrain.start };
+        let mut archive =
+            Self { elites, found: Vec::new(), waiting: BTreeSet::new(), best: terrain.start };
         archive.put(terrain, terrain.start, Elite { length: 0, ..UNKNOWN });
         archive
     }
@@ -65,7 +66,8 @@ impl Archive {
         if !terrain.is_goal(cell) {
             self.waiting.insert(self.priority(cell));
         }
-        let standing = |cell: u32| (terrain.distance(cell), self.elites[cell as usize].length, cell);
+        let standing =
+            |cell: u32| (terrain.distance(cell), self.elites[cell as usize].length, cell);
         if standing(cell) < standing(self.best) {
             self.best = cell;
         }
@@ -88,9 +90,13 @@ impl Archive {
         self.best
     }
 
-    /// The elites that are next in line to be parents.
+    /// The elites that have been tried the least, next in line to be parents.
     pub fn frontier(&self) -> impl Iterator<Item = u32> {
-        self.waiting.iter().map(|&(_, _, cell)| cell)
+        let fewest = self.waiting.first().map(|&(chosen, ..)| chosen);
+        self.waiting
+            .iter()
+            .take_while(move |&&(chosen, ..)| Some(chosen) == fewest)
+            .map(|&(_, _, cell)| cell)
     }
 
     pub fn bytes(&self) -> usize {
@@ -98,7 +104,11 @@ impl Archive {
     }
 
     pub fn choose_parent(&mut self, terrain: &Terrain, curiosity: f64, random: &mut Random) -> u32 {
-        let at_random = self.found.choose(random).copied().filter(|&cell| random.random::<f64>() >= curiosity && !terrain.is_goal(cell));
+        let at_random = self
+            .found
+            .choose(random)
+            .copied()
+            .filter(|&cell| random.random::<f64>() >= curiosity && !terrain.is_goal(cell));
         let cell = at_random.or_else(|| self.frontier().next()).unwrap_or(terrain.start);
         let elite = self.elites[cell as usize];
         self.put(terrain, cell, Elite { chosen: elite.chosen.saturating_add(1), ..elite });
@@ -106,14 +116,27 @@ impl Archive {
     }
 
     /// Takes in every cell that a walk from the elite at `start` reached first or sooner.
-    pub fn merge(&mut self, terrain: &Terrain, start: u32, moves: impl Iterator<Item = Move>, stack: &mut Vec<(u32, Move)>) {
+    pub fn merge(
+        &mut self,
+        terrain: &Terrain,
+        start: u32,
+        moves: impl Iterator<Item = Move>,
+        stack: &mut Vec<(u32, Move)>,
+    ) {
         let mut from = start;
         for (direction, cell) in terrain.trace(start, moves) {
             stack.push((from, direction));
             while let Some((parent, direction)) = stack.pop() {
-                let (child, length) = (terrain.next(parent, direction), self.elites[parent as usize].length.saturating_add(1));
+                let (child, length) = (
+                    terrain.next(parent, direction),
+                    self.elites[parent as usize].length.saturating_add(1),
+                );
                 if length < self.elites[child as usize].length {
-                    self.put(terrain, child, Elite { length, chosen: 0, last_move: Some(direction) });
+                    self.put(
+                        terrain,
+                        child,
+                        Elite { length, chosen: 0, last_move: Some(direction) },
+                    );
                     stack.extend(self.branches(terrain, child).map(|direction| (child, direction)));
                 }
             }
@@ -147,14 +170,21 @@ impl Archive {
         let mut stack = vec![(terrain.start, 0)];
         while let Some((cell, length)) = stack.pop() {
             lengths[cell as usize] = length;
-            let children = self.branches(terrain, cell).map(|direction| terrain.next(cell, direction));
-            stack.extend(children.filter(|&child| child != terrain.start).map(|child| (child, length + 1)));
+            let children =
+                self.branches(terrain, cell).map(|direction| terrain.next(cell, direction));
+            stack.extend(
+                children.filter(|&child| child != terrain.start).map(|child| (child, length + 1)),
+            );
         }
         let mut valid = Self::new(terrain);
         for &cell in self.found.iter().filter(|&&cell| lengths[cell as usize] != UNREACHABLE) {
             let Elite { chosen, last_move, .. } = self.elites[cell as usize];
             let (length, chosen) = (lengths[cell as usize], if keep_counts { chosen } else { 0 });
-            valid.put(terrain, cell, Elite { length, chosen, last_move: last_move.filter(|_| length > 0) });
+            valid.put(
+                terrain,
+                cell,
+                Elite { length, chosen, last_move: last_move.filter(|_| length > 0) },
+            );
         }
         valid
     }
@@ -170,12 +200,19 @@ impl Archive {
     pub fn restore(SavedArchive(numbers): &SavedArchive, terrain: &Terrain) -> Result<Self> {
         let mut claimed = Self { found: Vec::new(), ..Self::new(terrain) };
         for &[cell, last_move, chosen] in numbers.as_chunks().0 {
-            ensure!((cell as usize) < terrain.cell_count(), "the archive has a cell outside the maze");
-            claimed.elites[cell as usize] = Elite { length: 0, chosen, last_move: Move::ALL.get(last_move as usize).copied() };
+            ensure!(
+                (cell as usize) < terrain.cell_count(),
+                "the archive has a cell outside the maze"
+            );
+            claimed.elites[cell as usize] =
+                Elite { length: 0, chosen, last_move: Move::ALL.get(last_move as usize).copied() };
             claimed.found.push(cell);
         }
         let archive = claimed.still_valid(terrain, true);
-        ensure!(3 * archive.found.len() == numbers.len(), "the archive has routes that cannot be walked in its maze");
+        ensure!(
+            3 * archive.found.len() == numbers.len(),
+            "the archive has routes that cannot be walked in its maze"
+        );
         Ok(archive)
     }
 }

@@ -19,7 +19,8 @@ impl Batch for MazeScene {
             return self.walk_all(genes, length, rounds);
         }
         let task = MOVES_PER_TASK.div_ceil(length).next_multiple_of(ABREAST);
-        (genes.par_chunks(task * length).zip(rounds.par_chunks_mut(task))).for_each(|(genes, rounds)| self.walk_all(genes, length, rounds));
+        (genes.par_chunks(task * length).zip(rounds.par_chunks_mut(task)))
+            .for_each(|(genes, rounds)| self.walk_all(genes, length, rounds));
     }
 }
 
@@ -28,7 +29,8 @@ impl MazeScene {
         let (groups, stragglers) = rounds.as_chunks_mut::<ABREAST>();
         let (grouped, rest) = genes.split_at(groups.len() * ABREAST * length);
         for (group, genes) in groups.iter_mut().zip(grouped.chunks_exact(ABREAST * length)) {
-            *group = self.walk_abreast(std::array::from_fn(|agent| &genes[agent * length..][..length]));
+            *group =
+                self.walk_abreast(std::array::from_fn(|agent| &genes[agent * length..][..length]));
         }
         for (round, genome) in stragglers.iter_mut().zip(rest.chunks_exact(length)) {
             [*round] = self.walk_abreast([genome]);
@@ -50,7 +52,10 @@ impl MazeScene {
         }
         std::array::from_fn(|agent| {
             let moves_made = || terrain.walk(plans[agent].0, moves(genes[agent])).moves_made;
-            Fitness { score: self.score(cells[agent], self.search.fitness, moves_made), ticks: ticks[agent] }
+            Fitness {
+                score: self.score(cells[agent], self.search.fitness, moves_made),
+                ticks: ticks[agent],
+            }
         })
     }
 }

@@ -25,7 +25,10 @@ const BRAIDED_DEAD_ENDS: f64 = 0.6;
 const LARGEST_ROOM: usize = 7;
 
 pub fn generate(pattern: Pattern, width: usize, height: usize, seed: u64) -> Result<Maze> {
-    ensure!(width >= 2 && height >= 2, "a generated maze is at least 2 x 2 cells, not {width} x {height}");
+    ensure!(
+        width >= 2 && height >= 2,
+        "a generated maze is at least 2 x 2 cells, not {width} x {height}"
+    );
     let mut grid = Grid::open(width, height, Style::Walls)?;
     let random = &mut stream(seed, 0, Purpose::MazeLayout);
     let (mut start, mut goal) = (Point { x: 0, y: height - 1 }, Point { x: width - 1, y: 0 });
@@ -74,13 +77,16 @@ fn carve(grid: &mut Grid, start: Point, reserved: &[Point], random: &mut Random)
 }
 
 fn sides(grid: &Grid, point: Point) -> impl Iterator<Item = (Move, Point)> {
-    Move::ALL.into_iter().filter_map(move |direction| Some((direction, grid.beside(point, direction)?)))
+    Move::ALL
+        .into_iter()
+        .filter_map(move |direction| Some((direction, grid.beside(point, direction)?)))
 }
 
 fn braid(grid: &mut Grid, random: &mut Random) {
     for point in grid.points() {
-        let (walls, openings): (Vec<Move>, Vec<Move>) =
-            sides(grid, point).map(|(direction, _)| direction).partition(|&direction| grid.has_wall(point, direction));
+        let (walls, openings): (Vec<Move>, Vec<Move>) = sides(grid, point)
+            .map(|(direction, _)| direction)
+            .partition(|&direction| grid.has_wall(point, direction));
         if openings.len() == 1
             && random.random_bool(BRAIDED_DEAD_ENDS)
             && let Some(&direction) = walls.choose(random)

@@ -63,8 +63,12 @@ impl FromStr for Point {
     type Err = crate::Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let point = text.split_once(',').and_then(|(x, y)| Some(Self { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? }));
-        point.ok_or_else(|| invalid!("a cell is written X,Y, counted from 0,0 at the top left, not `{text}`"))
+        let point = text
+            .split_once(',')
+            .and_then(|(x, y)| Some(Self { x: x.trim().parse().ok()?, y: y.trim().parse().ok()? }));
+        point.ok_or_else(|| {
+            invalid!("a cell is written X,Y, counted from 0,0 at the top left, not `{text}`")
+        })
     }
 }
 
@@ -92,7 +96,10 @@ impl Grid {
     /// A grid with nothing in the way. Sizes past the limit are refused before allocating.
     pub fn open(width: usize, height: usize, style: Style) -> Result<Self> {
         let side = limits::MAZE_SIDE;
-        ensure!(width <= side && height <= side, "the maze is {width} x {height} cells, past the limit of {side} x {side}");
+        ensure!(
+            width <= side && height <= side,
+            "the maze is {width} x {height} cells, past the limit of {side} x {side}"
+        );
         ensure!(width * height >= 2, "a maze needs at least two cells");
         Ok(Self { width, height, style, cells: vec![0; width * height] })
     }
@@ -129,7 +136,8 @@ impl Grid {
     /// The adjoining cell, whatever lies between.
     pub fn beside(&self, point: Point, direction: Move) -> Option<Point> {
         let (dx, dy) = direction.offset();
-        Some(Point { x: point.x.checked_add_signed(dx)?, y: point.y.checked_add_signed(dy)? }).filter(|&next| self.contains(next))
+        Some(Point { x: point.x.checked_add_signed(dx)?, y: point.y.checked_add_signed(dy)? })
+            .filter(|&next| self.contains(next))
     }
 
     /// The cell that holds the wall on this side, and its flag. The border has none.
@@ -151,12 +159,14 @@ impl Grid {
     }
 
     fn set(&mut self, index: usize, flag: u8, is_set: bool) {
-        self.cells[index] = if is_set { self.cells[index] | flag } else { self.cells[index] & !flag };
+        self.cells[index] =
+            if is_set { self.cells[index] | flag } else { self.cells[index] & !flag };
     }
 
     /// Where a move leads, unless it is blocked.
     pub fn step(&self, point: Point, direction: Move) -> Option<Point> {
-        self.beside(point, direction).filter(|&next| !self.has_wall(point, direction) && !self.is_solid(next))
+        self.beside(point, direction)
+            .filter(|&next| !self.has_wall(point, direction) && !self.is_solid(next))
     }
 }
 
@@ -190,13 +200,26 @@ impl Sketch {
         let Self { grid, start, goals } = self;
         let start = match (start, goals.is_empty()) {
             (Some(start), false) => start,
-            (Some(_), true) => return Err(invalid!("the maze marks no goal; give one with --goal X,Y")),
-            (None, false) => return Err(invalid!("the maze marks no start; give one with --start X,Y")),
-            (None, true) => return Err(invalid!("the maze marks no start or goal; give them with --start X,Y and --goal X,Y")),
+            (Some(_), true) => {
+                return Err(invalid!("the maze marks no goal; give one with --goal X,Y"));
+            }
+            (None, false) => {
+                return Err(invalid!("the maze marks no start; give one with --start X,Y"));
+            }
+            (None, true) => {
+                return Err(invalid!(
+                    "the maze marks no start or goal; give them with --start X,Y and --goal X,Y"
+                ));
+            }
         };
         for (name, point) in goals.iter().map(|&goal| ("goal", goal)).chain([("start", start)]) {
             let (width, height) = (grid.width, grid.height);
-            ensure!(grid.contains(point), "the {name} {point} is outside the maze, which runs from 0,0 to {},{}", width - 1, height - 1);
+            ensure!(
+                grid.contains(point),
+                "the {name} {point} is outside the maze, which runs from 0,0 to {},{}",
+                width - 1,
+                height - 1
+            );
             ensure!(!grid.is_solid(point), "the {name} {point} is inside a wall");
         }
         ensure!(!goals.contains(&start), "the start {start} is also a goal");

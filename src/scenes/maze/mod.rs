@@ -37,7 +37,12 @@ pub struct MazeScene {
     archive: Option<Arc<Archive>>,
     /// For novelty: how many agents have ended in each cell. Empty otherwise.
     endings: Arc<Vec<u32>>,
+    moves_per_second: f32,
 }
+
+const MOVES_PER_SECOND: f32 = 20.0;
+/// A long route is replayed faster, so as to take no longer than this.
+const LONGEST_REPLAY_SECONDS: f32 = 12.0;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,7 +54,10 @@ struct Learnt {
 /// The same settings in another maze.
 pub fn with_maze(settings: &Settings, maze: &Maze) -> Result<Settings> {
     let scene = settings.schema().name;
-    ensure!(settings.schema().setting(LAYOUT).is_ok(), "the {scene} scene takes no maze; try the preset `maze`");
+    ensure!(
+        settings.schema().setting(LAYOUT).is_ok(),
+        "the {scene} scene takes no maze; try the preset `maze`"
+    );
     settings.with(LAYOUT, formats::write(maze).as_str())
 }
 
@@ -58,16 +66,21 @@ impl Scene for MazeScene {
         Schema {
             name: "maze",
             title: "Maze",
-            settings: [bit_genes(), Search::declared(), Layout::declared(), Goal::declared()].concat(),
+            settings: [bit_genes(), Search::declared(), Layout::declared(), Goal::declared()]
+                .concat(),
             presets: vec![
-                Preset { name: "maze-textbook", text: include_str!("../../../configs/maze-textbook.ron") },
+                Preset {
+                    name: "maze-textbook",
+                    text: include_str!("../../../configs/maze-textbook.ron"),
+                },
                 Preset { name: "maze", text: include_str!("../../../configs/maze.ron") },
             ],
         }
     }
 
     fn build(settings: &Settings) -> Result<Self> {
-        let terrain = Terrain::of(&Layout::read(settings).maze).map_err(|error| invalid!("`{LAYOUT}`: {error}"))?;
+        let terrain = Terrain::of(&Layout::read(settings).maze)
+            .map_err(|error| invalid!("`{LAYOUT}`: {error}"))?;
         let mut search = Search::read(settings);
         let archive = keeps_an_archive(settings).then(|| Arc::new(Archive::new(&terrain)));
         if archive.is_some() {
@@ -76,8 +89,19 @@ impl Scene for MazeScene {
         if !settings.uses("search.growth") {
             search.growth = 0;
         }
-        let endings = Arc::new(vec![0; if search.fitness == Guide::Novelty { terrain.cell_count() } else { 0 }]);
-        Ok(Self { terrain, search, goal: Goal::read(settings), archive, endings })
+        let endings =
+            Arc::new(vec![
+                0;
+                if search.fitness == Guide::Novelty { terrain.cell_count() } else { 0 }
+            ]);
+        Ok(Self {
+            terrain,
+            search,
+            goal: Goal::read(settings),
+            archive,
+            endings,
+            moves_per_second: MOVES_PER_SECOND,
+        })
     }
 
     #[cfg(feature = "gui")]
@@ -87,7 +111,8 @@ impl Scene for MazeScene {
 
     fn genes(&self, generation: u64) -> GeneSpace {
         let Search { moves, growth, most_moves, tail, .. } = self.search;
-        let grown = (generation.saturating_mul(growth as u64) / 10).min(most_moves.saturating_sub(moves) as u64);
+        let grown = (generation.saturating_mul(growth as u64) / 10)
+            .min(most_moves.saturating_sub(moves) as u64);
         GeneSpace::bits(if self.archive.is_some() { 1 + tail } else { moves + grown as usize }, 2)
     }
 
@@ -105,11 +130,12 @@ impl Scene for MazeScene {
     }
 
     fn goal(&self) -> String {
-        if self.goal.shortest_route { "find the shortest route" } else { "reach the exit" }.to_owned()
+        if self.goal.shortest_route { "find the shortest route" } else { "reach the exit" }
+            .to_owned()
     }
 
     fn ticks_per_second(&self) -> f32 {
-        20.0
+        self.moves_per_second
     }
 
     fn batch(&self) -> Option<&dyn Batch> {
@@ -123,7 +149,12 @@ impl Scene for MazeScene {
     fn breed_from_archive(&mut self, Nursery { children, mut random, ancestor }: Nursery<'_>) {
         let space = self.genes(0);
         let Some(archive) = self.archive.as_mut().map(Arc::make_mut) else { return };
-        archive.merge(&self.terrain, self.terrain.start, moves(ancestor.unwrap_or_default()), &mut Vec::new());
+        archive.merge(
+            &self.terrain,
+            self.terrain.start,
+            moves(ancestor.unwrap_or_default()),
+            &mut Vec::new(),
+        );
         for genome in children.genomes_mut() {
             let parent = archive.choose_parent(&self.terrain, self.search.curiosity, &mut random);
             space.fill(genome, &[parent as f32], &mut random);
@@ -155,17 +186,23 @@ impl Scene for MazeScene {
         if old == new && previous.endings.len() == self.endings.len() {
             (self.archive, self.endings) = (previous.archive.clone(), previous.endings.clone());
         } else if let (Some(archive), Some(old_archive)) = (&mut self.archive, &previous.archive) {
-            if (old.grid.width, old.grid.height, old.start) == (new.grid.width, new.grid.height, new.start) {
+            if (old.grid.width, old.grid.height, old.start)
+                == (new.grid.width, new.grid.height, new.start)
+            {
                 *archive = Arc::new(old_archive.still_valid(&self.terrain, false));
             }
-            for genome in Arc::make_mut(population).genomes_mut().filter(|genome| !archive.contains(genome[0] as u32)) {
+            for genome in Arc::make_mut(population)
+                .genomes_mut()
+                .filter(|genome| !archive.contains(genome[0] as u32))
+            {
                 genome[0] = self.terrain.start as f32;
             }
         }
     }
 
     /// A champion is a whole route of any length, whatever strategy found it.
-    fn rehearse(&mut self, _genes: &[f32], _test: Option<&Memory>) -> Result<()> {
+    fn rehearse(&mut self, genes: &[f32], _test: Option<&Memory>) -> Result<()> {
+        self.moves_per_second = MOVES_PER_SECOND.max(genes.len() as f32 / LONGEST_REPLAY_SECONDS);
         (self.archive, self.search.fitness) = (None, self.champions_guide());
         Ok(())
     }
@@ -178,10 +215,16 @@ impl Scene for MazeScene {
     fn describe(&self, genes: &[f32], _fitness: f32) -> String {
         let walk = self.terrain.walk(self.terrain.start, moves(genes));
         let made = counted(walk.moves_made.into(), "move");
-        let shortest = self.terrain.shortest().map(|length| format!(" (the shortest is {length})")).unwrap_or_default();
+        let shortest = self
+            .terrain
+            .shortest()
+            .map(|length| format!(" (the shortest is {length})"))
+            .unwrap_or_default();
         match self.terrain.distance(walk.cell) {
             0 => format!("arrives in {made}{shortest}"),
-            distance => format!("stops {} from the goal after {made}", counted(distance.into(), "cell")),
+            distance => {
+                format!("stops {} from the goal after {made}", counted(distance.into(), "cell"))
+            }
         }
     }
 
@@ -196,7 +239,11 @@ impl Scene for MazeScene {
     }
 
     fn trap(&self, population: &Population) -> Option<String> {
-        let mut ends: Vec<u32> = population.genomes().take(256).map(|genome| self.terrain.walk(self.terrain.start, moves(genome)).cell).collect();
+        let mut ends: Vec<u32> = population
+            .genomes()
+            .take(256)
+            .map(|genome| self.terrain.walk(self.terrain.start, moves(genome)).cell)
+            .collect();
         ends.sort_unstable();
         let crowd = ends.chunk_by(|a, b| a == b).max_by_key(|crowd| crowd.len())?;
         (self.archive.is_none() && 2 * crowd.len() > ends.len() && !self.terrain.is_goal(crowd[0])).then(|| {
@@ -210,7 +257,9 @@ impl MazeScene {
     #[inline(always)]
     fn split<'a>(&self, genome: &'a [f32]) -> (u32, &'a [f32]) {
         match (&self.archive, genome) {
-            (Some(archive), [parent, tail @ ..]) if archive.contains(*parent as u32) => (*parent as u32, tail),
+            (Some(archive), [parent, tail @ ..]) if archive.contains(*parent as u32) => {
+                (*parent as u32, tail)
+            }
             (Some(_), [_, tail @ ..]) => (self.terrain.start, tail),
             _ => (self.terrain.start, genome),
         }
@@ -221,7 +270,8 @@ impl MazeScene {
     fn score(&self, cell: u32, guide: Guide, moves_made: impl FnOnce() -> u32) -> f32 {
         let (distance, reward) = (self.terrain.distance(cell), self.search.short_route_reward);
         if reward > 0.0 && distance == 0 {
-            return 1.0 + reward * self.terrain.distance(self.terrain.start) as f32 / moves_made() as f32;
+            return 1.0
+                + reward * self.terrain.distance(self.terrain.start) as f32 / moves_made() as f32;
         }
         let remoteness = match guide {
             Guide::Manhattan => distance,

@@ -27,7 +27,12 @@ pub struct Walker {
 pub struct Heading(pub Option<Move>);
 
 pub fn add_to(schedule: &mut Schedule) {
-    schedule.add_systems((think.in_set(Step::Think), walk.in_set(Step::Move), stop.in_set(Step::Collide), score.in_set(Step::Score)));
+    schedule.add_systems((
+        think.in_set(Step::Think),
+        walk.in_set(Step::Move),
+        stop.in_set(Step::Collide),
+        score.in_set(Step::Score),
+    ));
 }
 
 pub fn set_stage(world: &mut World, agents: &[Entity], scene: &MazeScene) {
@@ -48,14 +53,24 @@ fn think(mut agents: Query<(&Brain<Plan>, &Fitness, &mut Heading), With<Alive>>)
 fn walk(scene: Res<MazeScene>, mut agents: Query<(&mut Walker, &mut Heading), With<Alive>>) {
     for (mut walker, mut heading) in &mut agents {
         let Walk { cell: previous, moves_made } = walker.walk;
-        let cell = heading.0.take().map_or(previous, |direction| scene.terrain.next(previous, direction));
-        *walker = Walker { walk: Walk { cell, moves_made: moves_made + u32::from(cell != previous) }, previous };
+        let cell =
+            heading.0.take().map_or(previous, |direction| scene.terrain.next(previous, direction));
+        *walker = Walker {
+            walk: Walk { cell, moves_made: moves_made + u32::from(cell != previous) },
+            previous,
+        };
     }
 }
 
-fn stop(mut commands: Commands, scene: Res<MazeScene>, agents: Query<(Entity, &Walker, &Fitness), With<Alive>>, plans: Query<&Brain<Plan>>) {
+fn stop(
+    mut commands: Commands,
+    scene: Res<MazeScene>,
+    agents: Query<(Entity, &Walker, &Fitness), With<Alive>>,
+    plans: Query<&Brain<Plan>>,
+) {
     for (entity, walker, fitness) in &agents {
-        let has_no_move_left = plans.get(entity).is_ok_and(|Brain(plan)| fitness.ticks as usize >= plan.moves.len());
+        let has_no_move_left =
+            plans.get(entity).is_ok_and(|Brain(plan)| fitness.ticks as usize >= plan.moves.len());
         if has_no_move_left || scene.terrain.is_goal(walker.walk.cell) {
             commands.entity(entity).remove::<Alive>();
         }
@@ -64,6 +79,7 @@ fn stop(mut commands: Commands, scene: Res<MazeScene>, agents: Query<(Entity, &W
 
 fn score(scene: Res<MazeScene>, mut agents: Query<(&Walker, &mut Fitness), With<Alive>>) {
     for (walker, mut fitness) in &mut agents {
-        fitness.score = scene.score(walker.walk.cell, scene.search.fitness, || walker.walk.moves_made);
+        fitness.score =
+            scene.score(walker.walk.cell, scene.search.fitness, || walker.walk.moves_made);
     }
 }

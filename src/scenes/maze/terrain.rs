@@ -37,9 +37,11 @@ impl Terrain {
     pub fn new(maze: Maze) -> Self {
         let grid = &maze.grid;
         let distance = distances_to_goals(&maze, |point, direction| grid.beside(point, direction));
-        let true_distance = distances_to_goals(&maze, |point, direction| grid.step(point, direction));
+        let true_distance =
+            distances_to_goals(&maze, |point, direction| grid.step(point, direction));
         let cell = |(point, distance): (Point, u32)| {
-            let step = |direction| grid.step(point, direction).filter(|_| distance > 0).unwrap_or(point);
+            let step =
+                |direction| grid.step(point, direction).filter(|_| distance > 0).unwrap_or(point);
             Cell { next: Move::ALL.map(|direction| grid.index(step(direction)) as u32), distance }
         };
         let cells = grid.points().zip(distance).map(cell).collect();
@@ -51,7 +53,9 @@ impl Terrain {
     pub fn of(layout: &Arc<str>) -> Result<Arc<Self>> {
         static LAST: Mutex<Option<(Arc<str>, Arc<Terrain>)>> = Mutex::new(None);
         let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, terrain)) = last().as_ref().filter(|(text, _)| Arc::ptr_eq(text, layout) || text == layout) {
+        if let Some((_, terrain)) =
+            last().as_ref().filter(|(text, _)| Arc::ptr_eq(text, layout) || text == layout)
+        {
             return Ok(terrain.clone());
         }
         let terrain = Arc::new(Self::new(formats::read_text(layout)?.finish()?));
@@ -95,14 +99,23 @@ impl Terrain {
     pub fn shortest_route(&self) -> Vec<Move> {
         let mut cell = self.start;
         let downhill = || {
-            let is_nearer = |&direction: &Move| self.true_distance(self.next(cell, direction)) < self.true_distance(cell);
-            Move::ALL.into_iter().find(is_nearer).inspect(|&direction| cell = self.next(cell, direction))
+            let is_nearer = |&direction: &Move| {
+                self.true_distance(self.next(cell, direction)) < self.true_distance(cell)
+            };
+            Move::ALL
+                .into_iter()
+                .find(is_nearer)
+                .inspect(|&direction| cell = self.next(cell, direction))
         };
         std::iter::from_fn(downhill).collect()
     }
 
     /// The moves that are really made from `start`, each with the cell that it leads to.
-    pub fn trace(&self, start: u32, moves: impl IntoIterator<Item = Move>) -> impl Iterator<Item = (Move, u32)> {
+    pub fn trace(
+        &self,
+        start: u32,
+        moves: impl IntoIterator<Item = Move>,
+    ) -> impl Iterator<Item = (Move, u32)> {
         let mut cell = start;
         moves.into_iter().filter_map(move |direction| {
             let next = self.next(cell, direction);
@@ -112,7 +125,8 @@ impl Terrain {
 
     pub fn walk(&self, start: u32, moves: impl IntoIterator<Item = Move>) -> Walk {
         let at_start = Walk { cell: start, moves_made: 0 };
-        self.trace(start, moves).fold(at_start, |walk, (_, cell)| Walk { cell, moves_made: walk.moves_made + 1 })
+        self.trace(start, moves)
+            .fold(at_start, |walk, (_, cell)| Walk { cell, moves_made: walk.moves_made + 1 })
     }
 }
 

@@ -19,7 +19,8 @@ crate::choice! {
 impl Landscape {
     pub fn height(self, x: f32) -> f32 {
         let x = f64::from(x);
-        let bell = |centre: f64, width: f64| libm::exp(-(x - centre) * (x - centre) / (width * width));
+        let bell =
+            |centre: f64, width: f64| libm::exp(-(x - centre) * (x - centre) / (width * width));
         let height = match self {
             Self::Classic => x * libm::sin(10.0 * PI * x) + 2.0,
             Self::Hill => 0.4 + 3.3 * bell(0.8, 0.75),
@@ -48,7 +49,9 @@ mod tests {
     #[test]
     fn nothing_is_higher_than_the_summit() {
         for &landscape in Landscape::ALL {
-            let highest = (0..=300_000).map(|step| landscape.height(step as f32 / 1e5 - 1.0)).fold(0.0, f32::max);
+            let highest = (0..=300_000)
+                .map(|step| landscape.height(step as f32 / 1e5 - 1.0))
+                .fold(0.0, f32::max);
             assert!(highest - landscape.height(landscape.summit()) < 1e-6, "{landscape:?}");
         }
     }

@@ -42,17 +42,23 @@ impl Scene for Peaks {
             name: "peaks",
             title: "Peaks",
             settings: [real_genes(), Ground::declared(), Goal::declared()].concat(),
-            presets: vec![Preset { name: "peaks", text: include_str!("../../../configs/peaks.ron") }],
+            presets: vec![Preset {
+                name: "peaks",
+                text: include_str!("../../../configs/peaks.ron"),
+            }],
         }
     }
 
     fn build(settings: &Settings) -> Result<Self> {
-        Ok(Self { landscape: Ground::read(settings).landscape, tolerance: Goal::read(settings).tolerance })
+        Ok(Self {
+            landscape: Ground::read(settings).landscape,
+            tolerance: Goal::read(settings).tolerance,
+        })
     }
 
     #[cfg(feature = "gui")]
     fn view() -> Box<dyn crate::app::View> {
-        Box::<view::PeaksView>::default()
+        Box::new(view::PeaksView)
     }
 
     fn genes(&self, _generation: u64) -> GeneSpace {
@@ -97,7 +103,11 @@ impl Scene for Peaks {
     }
 }
 
-fn land(mut commands: Commands, peaks: Res<Peaks>, mut kangaroos: Query<(Entity, &Brain<Spot>, &mut Fitness), With<Alive>>) {
+fn land(
+    mut commands: Commands,
+    peaks: Res<Peaks>,
+    mut kangaroos: Query<(Entity, &Brain<Spot>, &mut Fitness), With<Alive>>,
+) {
     for (entity, &Brain(Spot(x)), mut fitness) in &mut kangaroos {
         fitness.score = peaks.landscape.height(x);
         commands.entity(entity).remove::<Alive>();

@@ -24,11 +24,25 @@ enum Alphabet {
 
 impl Alphabet {
     fn of(rows: &[Row<'_>]) -> Self {
-        let count = |symbols: &str| rows.iter().flat_map(Row::symbols).filter(|&symbol| symbols.contains(symbol)).take(2).count();
-        let wall = rows.iter().flat_map(Row::symbols).find(|&symbol| "#*%01".contains(symbol)).unwrap_or('#');
+        let count = |symbols: &str| {
+            rows.iter()
+                .flat_map(Row::symbols)
+                .filter(|&symbol| symbols.contains(symbol))
+                .take(2)
+                .count()
+        };
+        let wall = rows
+            .iter()
+            .flat_map(Row::symbols)
+            .find(|&symbol| "#*%01".contains(symbol))
+            .unwrap_or('#');
         if wall.is_ascii_digit() {
             Self::Numbers
-        } else if count("Pp") > 0 && count(".") > 0 && count(" ") > 0 && (wall == '%' || count("EGBFegbf") == 0) {
+        } else if count("Pp") > 0
+            && count(".") > 0
+            && count(" ") > 0
+            && (wall == '%' || count("EGBFegbf") == 0)
+        {
             Self::Pacman(wall, count(".") == 1)
         } else {
             Self::Characters(wall)
@@ -40,10 +54,15 @@ impl Alphabet {
             (Self::Numbers, '0') => Some(Meaning::Open),
             (Self::Numbers, '1') => Some(Meaning::Wall),
             (Self::Numbers, '5') => Some(Meaning::Marked(Mark::Start)),
-            (Self::Numbers, '8') | (Self::Pacman(_, true), '.') => Some(Meaning::Marked(Mark::Goal)),
-            (Self::Characters(wall) | Self::Pacman(wall, _), _) if symbol == wall => Some(Meaning::Wall),
+            (Self::Numbers, '8') | (Self::Pacman(_, true), '.') => {
+                Some(Meaning::Marked(Mark::Goal))
+            }
+            (Self::Characters(wall) | Self::Pacman(wall, _), _) if symbol == wall => {
+                Some(Meaning::Wall)
+            }
             // Ghosts and capsules stand on open ground.
-            (Self::Characters(_) | Self::Pacman(..), ' ' | '.') | (Self::Pacman(..), 'G' | 'g' | 'o') => Some(Meaning::Open),
+            (Self::Characters(_) | Self::Pacman(..), ' ' | '.')
+            | (Self::Pacman(..), 'G' | 'g' | 'o') => Some(Meaning::Open),
             _ => Mark::of_letter(symbol).map(Meaning::Marked),
         }
     }
@@ -62,7 +81,12 @@ pub fn read(body: &[Line<'_>]) -> Result<Sketch> {
     let rows = rows::cut(body)?;
     let alphabet = Alphabet::of(&rows);
     let meaning = |row: &Row<'_>, x: usize, symbol: char| {
-        let unknown = || row.line.error(row.column(x), format!("`{}` has no meaning here; {}", symbol.escape_debug(), alphabet.describe()));
+        let unknown = || {
+            row.line.error(
+                row.column(x),
+                format!("`{}` has no meaning here; {}", symbol.escape_debug(), alphabet.describe()),
+            )
+        };
         alphabet.meaning(symbol).ok_or_else(unknown)
     };
     // A symbol that belongs to another kind of file explains more than a row's length does.
@@ -76,7 +100,13 @@ pub fn read(body: &[Line<'_>]) -> Result<Sketch> {
             match meaning(row, x, symbol)? {
                 Meaning::Open => {}
                 Meaning::Wall => sketch.grid.set_solid(Point { x, y }, true),
-                Meaning::Marked(mark) => marker.add(&mut sketch, mark, Point { x, y }, symbol, (&row.line, row.column(x)))?,
+                Meaning::Marked(mark) => marker.add(
+                    &mut sketch,
+                    mark,
+                    Point { x, y },
+                    symbol,
+                    (&row.line, row.column(x)),
+                )?,
             }
         }
     }

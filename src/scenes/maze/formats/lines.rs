@@ -43,7 +43,10 @@ pub fn split(text: &str) -> Result<Vec<Line<'_>>> {
     let mut lines = Vec::new();
     for (text, number) in text.split(ending).zip(1..) {
         let side = limits::MAZE_SIDE;
-        ensure!(!text.contains('\0'), "this is neither text nor a PNG, so it is not a maze that can be opened");
+        ensure!(
+            !text.contains('\0'),
+            "this is neither text nor a PNG, so it is not a maze that can be opened"
+        );
         ensure!(
             number <= MOST_LINES && text.len() <= LONGEST_LINE,
             "line {number}: this is too large for a maze, which can have up to {side} x {side} cells"
@@ -57,7 +60,9 @@ pub fn split(text: &str) -> Result<Vec<Line<'_>>> {
 pub fn below_title<'a, 'b>(lines: &'a [Line<'b>]) -> Result<&'a [Line<'b>]> {
     ensure!(!lines.iter().all(Line::is_blank), "the file is empty");
     let first = lines.iter().position(|line| !line.is_blank() && !line.has_word());
-    let first = first.ok_or_else(|| lines[0].error(0, "this is not a maze: no line is a row of walls and openings"))?;
+    let first = first.ok_or_else(|| {
+        lines[0].error(0, "this is not a maze: no line is a row of walls and openings")
+    })?;
     let last = lines.iter().rposition(|line| !line.is_blank()).unwrap_or(first);
     if let Some(above) = lines[..first].last()
         && above.text.len() == lines[first].text.len()
@@ -65,7 +70,10 @@ pub fn below_title<'a, 'b>(lines: &'a [Line<'b>]) -> Result<&'a [Line<'b>]> {
         && above.text.chars().filter(|c| c.is_alphabetic()).count() * 2 < above.text.len()
     {
         let column = above.text.chars().position(char::is_alphabetic).unwrap_or_default();
-        return Err(above.error(column, "this line could be a title or a mistyped row; mend it, or leave a blank line below it"));
+        return Err(above.error(
+            column,
+            "this line could be a title or a mistyped row; mend it, or leave a blank line below it",
+        ));
     }
     Ok(&lines[first..=last])
 }

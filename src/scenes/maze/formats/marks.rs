@@ -27,12 +27,22 @@ pub struct Marker {
 }
 
 impl Marker {
-    pub fn add(&mut self, sketch: &mut Sketch, mark: Mark, point: Point, symbol: char, (line, column): (&Line<'_>, usize)) -> Result<()> {
+    pub fn add(
+        &mut self,
+        sketch: &mut Sketch,
+        mark: Mark,
+        point: Point,
+        symbol: char,
+        (line, column): (&Line<'_>, usize),
+    ) -> Result<()> {
         let symbol = symbol.to_ascii_uppercase();
         match mark {
             Mark::Start => {
                 if let Some(first) = sketch.start.replace(point) {
-                    return Err(line.error(column, format!("a second start, `{symbol}`; the first is at cell {first}")));
+                    return Err(line.error(
+                        column,
+                        format!("a second start, `{symbol}`; the first is at cell {first}"),
+                    ));
                 }
             }
             Mark::Goal => {
@@ -50,8 +60,14 @@ impl Marker {
 /// An unmarked grid with exactly two openings in its border runs from the first to the second.
 pub fn between_openings(mut sketch: Sketch) -> Sketch {
     let grid = &sketch.grid;
-    let is_on_border = |point: Point| point.x == 0 || point.y == 0 || point.x == grid.width - 1 || point.y == grid.height - 1;
-    let openings: Vec<Point> = grid.points().filter(|&point| is_on_border(point) && !grid.is_solid(point)).take(3).collect();
+    let is_on_border = |point: Point| {
+        point.x == 0 || point.y == 0 || point.x == grid.width - 1 || point.y == grid.height - 1
+    };
+    let openings: Vec<Point> = grid
+        .points()
+        .filter(|&point| is_on_border(point) && !grid.is_solid(point))
+        .take(3)
+        .collect();
     if let (None, [], &[start, goal]) = (sketch.start, &*sketch.goals, &*openings) {
         (sketch.start, sketch.goals) = (Some(start), vec![goal]);
     }

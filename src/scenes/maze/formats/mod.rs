@@ -25,7 +25,11 @@ pub fn open(path: &Path, start: Option<Point>, goal: Option<Point>) -> Result<Ma
 }
 
 pub fn read(bytes: &[u8]) -> Result<Sketch> {
-    if bytes.starts_with(b"\x89PNG") { picture::read(bytes) } else { read_text(&store::decode(bytes)) }
+    if bytes.starts_with(b"\x89PNG") {
+        picture::read(bytes)
+    } else {
+        read_text(&store::decode(bytes))
+    }
 }
 
 pub fn read_text(text: &str) -> Result<Sketch> {

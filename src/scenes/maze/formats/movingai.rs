@@ -19,24 +19,37 @@ pub fn read(lines: &[Line<'_>]) -> Option<Result<Sketch>> {
 }
 
 fn read_rows(header: &Line<'_>, rows: &[Line<'_>], size: [(&Line<'_>, &str); 2]) -> Result<Sketch> {
-    let [width, height] = size.map(|(line, value)| value.parse::<usize>().map_err(|_| line.error(0, "the size must be a whole number")));
+    let [width, height] = size.map(|(line, value)| {
+        value.parse::<usize>().map_err(|_| line.error(0, "the size must be a whole number"))
+    });
     let mut grid = Grid::open(width?, height?, Style::Blocks)?;
     let rows: Vec<&Line<'_>> = rows.iter().filter(|line| !line.is_blank()).collect();
     if rows.len() != grid.height {
-        let cause = format!("the header promises {} rows, but the map has {}", grid.height, rows.len());
+        let cause =
+            format!("the header promises {} rows, but the map has {}", grid.height, rows.len());
         return Err(rows.last().unwrap_or(&header).error(0, cause));
     }
     for (y, line) in rows.into_iter().enumerate() {
         let cells = line.text.trim();
         let count = cells.chars().count();
         if count != grid.width {
-            return Err(line.error(count.min(grid.width), format!("the header promises {} cells a row, but this one has {count}", grid.width)));
+            return Err(line.error(
+                count.min(grid.width),
+                format!("the header promises {} cells a row, but this one has {count}", grid.width),
+            ));
         }
         for (x, symbol) in cells.chars().enumerate() {
             match symbol.to_ascii_uppercase() {
                 '.' | 'G' | 'S' => {}
                 '@' | 'O' | 'T' | 'W' => grid.set_solid(Point { x, y }, true),
-                _ => return Err(line.error(x, format!("`{symbol}` is not a MovingAI terrain (. G S are open; @ O T W are not)"))),
+                _ => {
+                    return Err(line.error(
+                        x,
+                        format!(
+                            "`{symbol}` is not a MovingAI terrain (. G S are open; @ O T W are not)"
+                        ),
+                    ));
+                }
             }
         }
     }

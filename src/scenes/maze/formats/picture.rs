@@ -11,10 +11,13 @@ use crate::error::{Result, ensure, invalid};
 
 pub fn read(bytes: &[u8]) -> Result<Sketch> {
     let damaged = |error: ImageError| invalid!("the PNG is damaged: {error}");
-    let decoder = PngDecoder::with_limits(Cursor::new(bytes), Limits::default()).map_err(damaged)?;
+    let decoder =
+        PngDecoder::with_limits(Cursor::new(bytes), Limits::default()).map_err(damaged)?;
     let (width, height) = decoder.dimensions();
     let mut grid = Grid::open(width as usize, height as usize, Style::Blocks)?;
-    for (x, y, pixel) in DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().enumerate_pixels() {
+    for (x, y, pixel) in
+        DynamicImage::from_decoder(decoder).map_err(damaged)?.into_rgba8().enumerate_pixels()
+    {
         let [colour @ .., alpha] = pixel.0;
         let is_black = colour.iter().all(|&channel| channel < 64);
         ensure!(

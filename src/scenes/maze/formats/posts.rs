@@ -19,19 +19,32 @@ pub fn read(body: &[Line<'_>]) -> Result<Sketch> {
     let indent = top.text.chars().take_while(|c| c.is_whitespace()).count();
     let length = top.text.trim().chars().count();
     let pitch = 1 + top.text.trim().chars().skip(1).position(is_post).unwrap_or(length);
-    if pitch < 2 || (length - 1) % pitch != 0 || length == 1 {
-        return Err(top.error(indent + length - 1, "the posts of the top wall are not evenly spaced"));
+    if pitch < 2 || !(length - 1).is_multiple_of(pitch) || length == 1 {
+        return Err(
+            top.error(indent + length - 1, "the posts of the top wall are not evenly spaced")
+        );
     }
     if lines.len().is_multiple_of(2) || lines.len() == 1 {
-        return Err(lines[lines.len() - 1].error(0, "the maze must end with a row of posts, and rows of posts and of cells must alternate"));
+        return Err(lines[lines.len() - 1].error(
+            0,
+            "the maze must end with a row of posts, and rows of posts and of cells must alternate",
+        ));
     }
-    let mut sketch = Sketch::unmarked(Grid::open((length - 1) / pitch, lines.len() / 2, Style::Walls)?);
+    let mut sketch =
+        Sketch::unmarked(Grid::open((length - 1) / pitch, lines.len() / 2, Style::Walls)?);
     let mut marker = Marker::default();
     for (row, line) in lines.iter().enumerate() {
-        let mut symbols: Vec<char> = line.text.trim_end().chars().map(|c| if c.is_whitespace() { ' ' } else { c }).collect();
+        let mut symbols: Vec<char> =
+            line.text.trim_end().chars().map(|c| if c.is_whitespace() { ' ' } else { c }).collect();
         let is_post_row = row % 2 == 0;
-        if symbols.len() > indent + length || (is_post_row && symbols.len() < indent + length) || symbols.iter().take(indent).any(|&c| c != ' ') {
-            return Err(line.error(symbols.len().min(indent + length), "this row does not line up with the top wall"));
+        if symbols.len() > indent + length
+            || (is_post_row && symbols.len() < indent + length)
+            || symbols.iter().take(indent).any(|&c| c != ' ')
+        {
+            return Err(line.error(
+                symbols.len().min(indent + length),
+                "this row does not line up with the top wall",
+            ));
         }
         symbols.resize(indent + length, ' ');
         for (offset, &symbol) in symbols[indent..].iter().enumerate() {
@@ -78,7 +91,9 @@ fn with_contest_marks(mut sketch: Sketch) -> Sketch {
     let start = *sketch.start.get_or_insert(Point { x: 0, y: height - 1 });
     if sketch.goals.is_empty() {
         let is_central = |at: usize, side: usize| ((side - 1) / 2..=side / 2).contains(&at);
-        sketch.goals.extend(sketch.grid.points().filter(|&point| is_central(point.x, width) && is_central(point.y, height) && point != start));
+        sketch.goals.extend(sketch.grid.points().filter(|&point| {
+            is_central(point.x, width) && is_central(point.y, height) && point != start
+        }));
     }
     sketch
 }
@@ -87,7 +102,9 @@ pub fn write(grid: &Grid, marks: &[Option<char>]) -> String {
     let mut text = String::new();
     for y in 0..grid.height {
         let row = || (0..grid.width).map(move |x| Point { x, y });
-        text.extend(row().map(|point| if grid.has_wall(point, Move::North) { "+---" } else { "+   " }));
+        text.extend(
+            row().map(|point| if grid.has_wall(point, Move::North) { "+---" } else { "+   " }),
+        );
         text += "+\n";
         for point in row() {
             let wall = if grid.has_wall(point, Move::West) { '|' } else { ' ' };

@@ -8,16 +8,27 @@ const CLEAN: &str = "#####\n#S..#\n#.#.#\n#..G#\n#####\n";
 const POSTS: &str = "o---o---o---o\n|       |   |\no   o---o   o\n|           |\no---o   o   o\n|       |   |\no---o---o---o\n";
 
 fn maze(text: &str) -> Maze {
-    read(text.as_bytes()).and_then(Sketch::finish).unwrap_or_else(|error| panic!("{error} in\n{text}"))
+    read(text.as_bytes())
+        .and_then(Sketch::finish)
+        .unwrap_or_else(|error| panic!("{error} in\n{text}"))
 }
 
 fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    read(bytes.as_ref()).and_then(Sketch::finish).map(|maze| write(&maze)).expect_err("it should be refused").to_string()
+    read(bytes.as_ref())
+        .and_then(Sketch::finish)
+        .map(|maze| write(&maze))
+        .expect_err("it should be refused")
+        .to_string()
 }
 
 fn numbers(separator: &str, quote: &str) -> String {
-    let cell = |symbol| format!("{quote}{}{quote}", "1058".chars().nth("#.SG".find(symbol).unwrap()).unwrap());
-    CLEAN.lines().map(|line| line.chars().map(cell).collect::<Vec<_>>().join(separator) + "\n").collect()
+    let cell = |symbol| {
+        format!("{quote}{}{quote}", "1058".chars().nth("#.SG".find(symbol).unwrap()).unwrap())
+    };
+    CLEAN
+        .lines()
+        .map(|line| line.chars().map(cell).collect::<Vec<_>>().join(separator) + "\n")
+        .collect()
 }
 
 fn png(width: u32, height: u32, shade: impl Fn(u32, u32) -> u8) -> Vec<u8> {
@@ -33,7 +44,12 @@ fn every_spelling_of_a_grid_gives_the_same_maze() {
         CLEAN.replace('#', "*").replace('.', " ").replace('S', "A").replace('G', "B"),
         CLEAN.replace('#', "%").replace('.', " ").replace('S', "P").replace('G', "."),
         CLEAN.replace('#', "1").replace('.', "0").replace('G', "F"),
-        CLEAN.lines().map(|line| line.chars().flat_map(|symbol| [symbol, ' ']).chain(['\n']).collect::<String>()).collect(),
+        CLEAN
+            .lines()
+            .map(|line| {
+                line.chars().flat_map(|symbol| [symbol, ' ']).chain(['\n']).collect::<String>()
+            })
+            .collect(),
         format!("5 5\n{CLEAN}"),
         numbers("", ""),
         numbers(", ", ""),
@@ -64,7 +80,8 @@ fn files_as_people_save_them_read_like_clean_ones() {
         for text in variants {
             assert_eq!(maze(&text), maze(clean), "{text:?}");
         }
-        let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let utf16: Vec<u8> =
+            format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(read(&utf16).unwrap().finish().unwrap(), maze(clean));
     }
     assert_eq!(maze(&numbers(",", "").replace('\n', ",\n")), maze(CLEAN));
@@ -73,8 +90,14 @@ fn files_as_people_save_them_read_like_clean_ones() {
 #[test]
 fn unmarked_mazes_get_the_usual_ends() {
     let contest = maze(POSTS);
-    assert_eq!((contest.start, &*contest.goals), (Point { x: 0, y: 2 }, &[Point { x: 1, y: 1 }][..]));
-    assert!(contest.grid.has_wall(Point { x: 1, y: 0 }, Move::East) && !contest.grid.has_wall(Point { x: 1, y: 1 }, Move::South));
+    assert_eq!(
+        (contest.start, &*contest.goals),
+        (Point { x: 0, y: 2 }, &[Point { x: 1, y: 1 }][..])
+    );
+    assert!(
+        contest.grid.has_wall(Point { x: 1, y: 0 }, Move::East)
+            && !contest.grid.has_wall(Point { x: 1, y: 1 }, Move::South)
+    );
     assert_eq!(write(&maze("# ##\n#  \n####")), "#S##\n#..G\n####\n");
     let picture = png(3, 3, |x, _| if x == 1 { 255 } else { 0 });
     assert_eq!(write(&read(&picture).unwrap().finish().unwrap()), "#S#\n#.#\n#G#\n");
@@ -96,7 +119,10 @@ fn doubtful_files_are_refused_with_the_place_and_the_cause() {
         (CLEAN.replace("#.#.#", "#E#.#"), "both `E` and `G`"),
         (CLEAN.replace("#.#.#", "#.*.#"), "`*` has no meaning"),
         (CLEAN.replace("#.#.#", "#.#."), "line 3, column 5: this row has 4 cells"),
-        (CLEAN.replace("#.#.#", "#.#.##").replace('.', " "), "line 3, column 6: this row has 6 cells"),
+        (
+            CLEAN.replace("#.#.#", "#.#.##").replace('.', " "),
+            "line 3, column 6: this row has 6 cells",
+        ),
         (CLEAN.replace('G', "."), "--goal"),
         (format!("4 9\n{CLEAN}"), "reads as the size"),
         (numbers(",", "").replace('8', "2"), "line 4, column 7: `2` has no meaning"),
@@ -112,7 +138,9 @@ fn doubtful_files_are_refused_with_the_place_and_the_cause() {
     for (text, cause) in cases {
         assert!(refusal(&text).contains(cause), "{} lacks {cause}", refusal(&text));
     }
-    assert!(refusal(png(3, 3, |x, y| if (x, y) == (2, 1) { 128 } else { 0 })).contains("pixel 2,1"));
+    assert!(
+        refusal(png(3, 3, |x, y| if (x, y) == (2, 1) { 128 } else { 0 })).contains("pixel 2,1")
+    );
     assert!(refusal(png(1025, 1, |_, _| 0)).contains("past the limit"));
 }
 

@@ -1,0 +1,261 @@
+//! What the user can ask for. Panels only collect actions; they are carried out here.
+
+use std::path::PathBuf;
+
+use super::files::{Dialog, Output};
+use super::session::{Exhibit, SPEEDS};
+use super::shelf::ground;
+use super::tab::{Focus, Guest};
+use super::{Lab, Request};
+use crate::error::{Error, Result, invalid};
+use crate::random::fresh_seed;
+use crate::settings::{Changes, Settings};
+use crate::sim::{Champion, Recipe, Run};
+use crate::store::Lesson;
+
+const MOST_GHOSTS: usize = 3;
+
+#[derive(Clone, Debug)]
+pub enum Action {
+    ShowScene(usize),
+    TogglePause,
+    Tick,
+    NextGeneration,
+    ToggleTurbo,
+    Gear(usize),
+    Faster,
+    Slower,
+    KeepEvolving,
+    SkipBreeding,
+    Rewind(u64),
+    ReturnToBranch(usize),
+    /// With the settings in force, and with this seed or else the same.
+    Restart(Option<u64>),
+    RestartWithNewSeed,
+    /// With this seed or else the same.
+    Start(Settings, Option<u64>),
+    StartFromChampion,
+    Edit(Changes),
+    Focus(Focus),
+    ToggleFollowing,
+    ToggleCompare,
+    ToggleProjector,
+    ToggleHelp,
+    /// Leaves whatever has taken the run's place in the window.
+    Back,
+    WatchFailure,
+    PlayAlone,
+    RaceChampions,
+    RaceKept(PathBuf),
+    Lesson(Option<Box<Lesson>>),
+    RunLessonComparison,
+    Open(PathBuf),
+    AskToOpen,
+    AskToSaveChampion,
+    AskToExportChampion,
+    AskToSaveSettings,
+    AskToSaveRun,
+    AskToSave(&'static str, Output),
+    Complain(String),
+    Quit,
+}
+
+impl From<Request> for Action {
+    fn from(request: Request) -> Self {
+        match request {
+            Request::Edit(key, value) => Self::Edit(Changes::from([(key.to_owned(), value)])),
+            Request::Start(settings) => Self::Start(settings, None),
+            Request::Select(id) => Self::Focus(id.map_or(Focus::Nobody, Focus::Agent)),
+            Request::Save(name, bytes) => Self::AskToSave(name, Output::Bytes(bytes)),
+            Request::Complain(message) => Self::Complain(message),
+        }
+    }
+}
+
+impl Lab {
+    pub(super) fn perform(&mut self, action: Action) {
+        if let Err(error) = self.try_to(action) {
+            self.notices.report(Err(error));
+        }
+    }
+
+    fn try_to(&mut self, action: Action) -> Result<()> {
+        let (tab, playback) = (&mut self.tabs[self.current], &mut self.playback);
+        let session = &mut tab.session;
+        match action {
+            Action::ShowScene(index) => self.show_scene(index),
+            Action::TogglePause => {
+                playback.is_paused = !playback.is_paused || session.is_turbo();
+                session.stop_turbo();
+            }
+            Action::Tick => {
+                playback.is_paused = true;
+                match &mut tab.guest {
+                    Some(Guest { exhibit, .. }) if exhibit.stage.alive() > 0 => {
+                        exhibit.stage.tick()
+                    }
+                    Some(Guest { exhibit, .. }) => exhibit.start_again(),
+                    None => session.tick(&self.preferences),
+                }
+            }
+            Action::NextGeneration => {
+                tab.guest = None;
+                session.skip_generation();
+            }
+            Action::ToggleTurbo if session.is_turbo() => session.stop_turbo(),
+            Action::ToggleTurbo => {
+                (tab.guest, tab.is_comparing, playback.is_paused) = (None, false, false);
+                session.start_turbo();
+            }
+            Action::Gear(gear) => playback.gear = gear.min(SPEEDS.len() - 1),
+            Action::Faster => playback.gear = (playback.gear + 1).min(SPEEDS.len() - 1),
+            Action::Slower => playback.gear = playback.gear.saturating_sub(1),
+            Action::KeepEvolving => {
+                playback.is_paused = false;
+                session.keep_evolving();
+            }
+            Action::SkipBreeding => session.breeding_show = None,
+            Action::Rewind(generation) => {
+                tab.guest = None;
+                session.rewind(generation);
+            }
+            Action::ReturnToBranch(index) => session.return_to(index),
+            Action::Restart(seed) => {
+                let Recipe { seed: same, ancestor, .. } = session.run().recipe().clone();
+                let recipe = Recipe {
+                    ancestor,
+                    ..Recipe::new(session.run().settings().clone(), seed.unwrap_or(same))
+                };
+                tab.start(Run::start(recipe)?);
+            }
+            Action::RestartWithNewSeed => return self.try_to(Action::Restart(Some(fresh_seed()))),
+            Action::Start(settings, seed) => {
+                let seed = seed.unwrap_or(session.run().seed());
+                self.start(Run::new(settings, seed)?);
+            }
+            Action::StartFromChampion => {
+                let Champion { settings, genes, .. } = self.champion()?;
+                self.start(Run::start(Recipe {
+                    ancestor: Some(genes.into()),
+                    ..Recipe::new(settings, fresh_seed())
+                })?);
+            }
+            Action::Edit(changes) => {
+                session.edit(&changes)?;
+                tab.guest = None;
+            }
+            Action::Focus(focus) => tab.focus = focus,
+            Action::ToggleFollowing => {
+                tab.focus = if tab.focus == Focus::Leader { Focus::Nobody } else { Focus::Leader }
+            }
+            Action::ToggleCompare => {
+                session.stop_turbo();
+                tab.is_comparing ^= true;
+            }
+            Action::ToggleProjector => self.preferences.is_projector ^= true,
+            Action::ToggleHelp => self.shows_help ^= true,
+            Action::Back if self.shows_help => self.shows_help = false,
+            Action::Back if tab.is_comparing => tab.is_comparing = false,
+            Action::Back if tab.guest.is_some() => tab.guest = None,
+            Action::Back if session.breeding_show.is_some() => session.breeding_show = None,
+            Action::Back => tab.focus = Focus::Nobody,
+            Action::WatchFailure => self.watch_failure()?,
+            Action::PlayAlone => self.race(Vec::new())?,
+            Action::RaceChampions => self.race_champions(),
+            Action::RaceKept(path) => self.files.load_ghosts(None, vec![path]),
+            Action::Lesson(Some(lesson)) => {
+                self.start(Run::new(lesson.settings.clone(), lesson.seed)?);
+                let tab = &mut self.tabs[self.current];
+                (tab.lesson, tab.compare, self.playback.is_paused) =
+                    (Some(*lesson), Default::default(), false);
+            }
+            Action::Lesson(None) => tab.lesson = None,
+            Action::RunLessonComparison => {
+                if let Some(lesson) = &tab.lesson {
+                    tab.compare.run_lesson(lesson)?;
+                    tab.is_comparing = true;
+                }
+            }
+            Action::Open(path) => self.files.open(path),
+            Action::AskToOpen => self.files.ask(Dialog::Open),
+            Action::AskToSaveChampion => self
+                .files
+                .ask(Dialog::Save("champion.ron", Output::Champion(self.champion()?.into()))),
+            Action::AskToExportChampion => {
+                let json = format!("{:#}\n", self.champion()?.export());
+                self.files.ask(Dialog::Save("champion.json", Output::Bytes(json.into_bytes())));
+            }
+            Action::AskToSaveSettings => self.files.ask(Dialog::Save(
+                "settings.ron",
+                Output::Settings(session.run().settings().clone()),
+            )),
+            Action::AskToSaveRun => {
+                self.files.ask(Dialog::Save("run.ron", Output::Run(session.head().clone().into())))
+            }
+            Action::AskToSave(name, output) => self.files.ask(Dialog::Save(name, output)),
+            Action::Complain(message) => return Err(Error::Invalid(message)),
+            Action::Quit => self.wants_to_quit = true,
+        }
+        Ok(())
+    }
+
+    fn champion(&self) -> Result<Champion> {
+        self.tabs[self.current]
+            .champion()
+            .ok_or_else(|| invalid!("There is no champion yet: let a generation finish first."))
+    }
+
+    fn watch_failure(&mut self) -> Result<()> {
+        let tab = &mut self.tabs[self.current];
+        let Some(file) = tab.shown_champion() else { return Ok(()) };
+        let Some(failures) = file
+            .report
+            .as_ref()
+            .map(|report| &report.failures)
+            .filter(|failures| !failures.is_empty())
+        else {
+            return Ok(());
+        };
+        self.failures_watched += 1;
+        let exhibit =
+            Exhibit::crash(&file.champion, &failures[self.failures_watched % failures.len()])?;
+        tab.guest =
+            Some(Guest { exhibit, opened: tab.guest.take().and_then(|guest| guest.opened) });
+        self.playback.is_paused = false;
+        Ok(())
+    }
+
+    fn race_champions(&mut self) {
+        let tab = &self.tabs[self.current];
+        let here = ground(tab.session.run().settings());
+        let own = tab.champion().filter(|champion| ground(&champion.settings) == here);
+        let is_rival = |kept: &&super::shelf::Kept| {
+            kept.scene == tab.entry.schema.name
+                && kept.ground == here
+                && !kept.path.to_string_lossy().contains(&tab.session.branch.name)
+        };
+        let rivals = self
+            .shelf
+            .champions
+            .iter()
+            .filter(is_rival)
+            .take(MOST_GHOSTS - usize::from(own.is_some()));
+        self.files.load_ghosts(own, rivals.map(|kept| kept.path.clone()).collect());
+    }
+
+    pub(super) fn race(&mut self, mut ghosts: Vec<Champion>) -> Result<()> {
+        let tab = &mut self.tabs[self.current];
+        let (_, pace) = tab
+            .view
+            .controls()
+            .ok_or_else(|| invalid!("The {} scene cannot be played.", tab.entry.schema.title))?;
+        // The scene may have been switched while the ghosts were loading.
+        ghosts.retain(|ghost| ghost.settings.schema().name == tab.entry.schema.name);
+        let named = |ghost: Champion| (format!("Seed {}", ghost.recipe.seed), ghost);
+        tab.session.stop_turbo();
+        let exhibit =
+            Exhibit::race(tab.session.run(), ghosts.into_iter().map(named).collect(), pace)?;
+        (tab.guest, tab.is_comparing) = (Some(Guest { exhibit, opened: None }), false);
+        Ok(())
+    }
+}

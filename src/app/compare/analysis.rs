@@ -1,0 +1,80 @@
+//! A study's findings, worked into what the charts draw. This is done on the worker.
+
+use crate::statistics::{quantile, sorted};
+use crate::study::{Findings, Tally, Trial, Verdict};
+
+const CURVE_POINTS: u32 = 80;
+
+pub struct Analysis {
+    pub findings: Findings,
+    pub tallies: Vec<Tally>,
+    pub verdicts: Vec<Verdict>,
+    /// Where the curves are sampled, evenly on a logarithmic scale.
+    pub evaluations: Vec<u64>,
+    pub curves: Vec<Curves>,
+}
+
+/// One arm at each of [`Analysis::evaluations`].
+pub struct Curves {
+    /// The lower quartile, the median and the upper quartile of best fitness.
+    pub fitness: [Vec<f64>; 3],
+    pub share_solved: Vec<f64>,
+}
+
+impl Analysis {
+    pub fn of(findings: Findings, is_sweep: bool) -> Self {
+        let tallies = findings.trials.iter().map(|trials| Tally::of(trials)).collect();
+        let mut analysis = Self {
+            findings,
+            tallies,
+            verdicts: Vec::new(),
+            evaluations: Vec::new(),
+            curves: Vec::new(),
+        };
+        let trials = || analysis.findings.trials.iter().flatten();
+        let span = trials()
+            .map(|trial| trial.curve[0].0)
+            .min()
+            .zip(trials().map(|trial| trial.evaluations).max());
+        if let Some((first, last)) = span.filter(|_| !is_sweep) {
+            let ratio = (last as f64 / first as f64).max(2.0);
+            let at = |point: u32| {
+                (first as f64 * libm::pow(ratio, f64::from(point) / f64::from(CURVE_POINTS)))
+                    .round() as u64
+            };
+            analysis.evaluations = (0..=CURVE_POINTS).map(at).collect();
+            analysis.curves = analysis
+                .findings
+                .trials
+                .iter()
+                .map(|trials| Curves::of(trials, &analysis.evaluations))
+                .collect();
+            analysis.verdicts = analysis.findings.verdicts();
+        }
+        analysis
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.findings.finished_runs() == self.findings.study.total_runs()
+    }
+
+    pub fn has_unseen_courses(&self) -> bool {
+        self.tallies.iter().any(|tally| tally.unseen.is_some())
+    }
+}
+
+impl Curves {
+    fn of(trials: &[Trial], evaluations: &[u64]) -> Self {
+        let mut curves = Self { fitness: Default::default(), share_solved: Vec::new() };
+        for &spent in evaluations.iter().filter(|_| !trials.is_empty()) {
+            let fitness = sorted(trials.iter().map(|trial| trial.fitness_at(spent).into()));
+            for (curve, share) in curves.fitness.iter_mut().zip([0.25, 0.5, 0.75]) {
+                curve.push(quantile(&fitness, share));
+            }
+            let solved =
+                trials.iter().filter(|trial| trial.solved && trial.evaluations <= spent).count();
+            curves.share_solved.push(solved as f64 / trials.len() as f64);
+        }
+        curves
+    }
+}

@@ -1,0 +1,283 @@
+//! The Compare view: was it luck?
+
+mod analysis;
+mod charts;
+mod sweep;
+
+use std::time::{Duration, Instant};
+
+use egui::{DragValue, Grid, ProgressBar, RichText, ScrollArea, Ui};
+
+use self::analysis::Analysis;
+use self::sweep::{Axes, Sweep};
+use super::action::Action;
+use super::files::Output;
+use super::job::Job;
+use super::palette::{BLUE, GOLD, GREEN, MUTED};
+use super::widgets::{note, primary_button};
+use crate::error::Result;
+use crate::limits;
+use crate::settings::Settings;
+use crate::store::Lesson;
+use crate::study::{Arm, Findings, Study, Tally};
+use crate::words::{count, counted};
+
+const ARM_COLOURS: [egui::Color32; 3] = [BLUE, GOLD, MUTED];
+const RUNS: usize = 100;
+const PUBLISHING_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct Compare {
+    pinned: Option<Settings>,
+    names: [String; 2],
+    runs: usize,
+    has_baseline: bool,
+    is_sweeping: bool,
+    sweep: Sweep,
+    job: Option<Job<Analysis>>,
+    analysis: Option<Analysis>,
+    /// What the arms of `analysis` vary, if it is a sweep.
+    axes: Option<Axes>,
+    is_lesson: bool,
+}
+
+impl Default for Compare {
+    fn default() -> Self {
+        Self {
+            pinned: None,
+            names: ["A".to_owned(), "B".to_owned()],
+            runs: RUNS,
+            has_baseline: false,
+            is_sweeping: false,
+            sweep: Sweep::default(),
+            job: None,
+            analysis: None,
+            axes: None,
+            is_lesson: false,
+        }
+    }
+}
+
+impl Compare {
+    pub fn poll(&mut self) {
+        self.analysis = Job::poll(&mut self.job).or(self.analysis.take());
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// Whether the lesson's own comparison has run to its end.
+    pub fn has_answered(&self) -> bool {
+        self.is_lesson && self.analysis.as_ref().is_some_and(Analysis::is_complete)
+    }
+
+    pub fn run_lesson(&mut self, lesson: &Lesson) -> Result<()> {
+        self.start(lesson.study(RUNS, lesson.seed)?, None);
+        (self.pinned, self.is_lesson, self.is_sweeping) =
+            (Some(lesson.settings.clone()), true, false);
+        Ok(())
+    }
+
+    fn start(&mut self, study: Study, axes: Option<Axes>) {
+        let is_sweep = axes.is_some();
+        (self.analysis, self.axes, self.is_lesson) =
+            (Some(Analysis::of(Findings::new(study.clone()), is_sweep)), axes, false);
+        self.job = Some(Job::spawn_with_own_pool(move |mailbox| {
+            let due = std::sync::Mutex::new(Instant::now());
+            let publish = |findings: &Findings| {
+                let started = Instant::now();
+                if let Some(mut due) = due.lock().ok().filter(|due| started >= **due) {
+                    mailbox.publish(Analysis::of(findings.clone(), is_sweep));
+                    *due = Instant::now() + PUBLISHING_INTERVAL.max(10 * started.elapsed());
+                }
+            };
+            Some(Analysis::of(
+                Findings::gather(study, || mailbox.is_cancelled(), publish),
+                is_sweep,
+            ))
+        }));
+    }
+
+    fn run(&mut self, current: &Settings, seed: u64) -> Result<()> {
+        let axes = self.is_sweeping.then(|| self.sweep.axes(current));
+        let arms = match (&axes, &self.pinned) {
+            (Some(axes), _) => axes.arms(current)?,
+            (None, pinned) => {
+                let a = Arm::new(&self.names[0], pinned.as_ref().unwrap_or(current).clone());
+                let b = (a.settings != *current).then(|| Arm::new(&self.names[1], current.clone()));
+                let baseline = self.has_baseline.then(|| a.baseline()).transpose()?;
+                [Some(a), b, baseline].into_iter().flatten().collect()
+            }
+        };
+        self.start(Study::new(arms, self.runs, seed)?, axes);
+        Ok(())
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        current: &Settings,
+        seed: u64,
+        boldness: f32,
+        actions: &mut Vec<Action>,
+    ) {
+        let height = ui.available_height();
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            let top = ui.cursor().top();
+            let wants_picture = self.controls(ui, current, seed, actions);
+            ui.separator();
+            let Some(analysis) = &self.analysis else {
+                note(ui, "One run says almost nothing: the same settings can take three generations or thirty. A hundred runs tell skill from luck.");
+                return;
+            };
+            let results = ui.scope(|ui| {
+                let study = &analysis.findings.study;
+                let replaced = if study.has_replaced_goals { ", the first arm's, for every arm" } else { "" };
+                note(ui, format!("Goal{replaced}: to {}. {} each, from seed {}.", study.goal, counted(study.runs as u64, "run"), study.first_seed));
+                if self.axes.is_none() {
+                    summary(ui, analysis);
+                }
+                let room = height - (ui.cursor().top() - top) - 4.0;
+                match &self.axes {
+                    Some(axes) => self.sweep.results(ui, axes, analysis, current, room.max(220.0), actions),
+                    None => charts::show(ui, analysis, room.max(270.0), boldness, actions),
+                }
+            });
+            if wants_picture {
+                actions.push(Action::AskToSave("comparison.png", Output::Picture(results.response.rect.expand(6.0).intersect(ui.clip_rect().expand(6.0)))));
+            }
+        });
+    }
+
+    /// Returns whether a picture of the results was asked for.
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        current: &Settings,
+        seed: u64,
+        actions: &mut Vec<Action>,
+    ) -> bool {
+        ui.horizontal(|ui| {
+            ui.heading("Was it luck?");
+            ui.selectable_value(&mut self.is_sweeping, false, "A against B");
+            ui.selectable_value(&mut self.is_sweeping, true, "Sweep");
+        });
+        if self.is_sweeping {
+            self.sweep.controls(ui, current);
+        } else {
+            self.arm_controls(ui, current);
+        }
+        let buttons = ui.horizontal_wrapped(|ui| {
+            if let (Some(_), Some(analysis)) = (&self.job, &self.analysis) {
+                let (done, total) =
+                    (analysis.findings.finished_runs(), analysis.findings.study.total_runs());
+                ui.add(
+                    ProgressBar::new(done as f32 / total as f32)
+                        .desired_width(220.0)
+                        .text(format!("{} of {} runs", count(done as u64), count(total as u64))),
+                );
+                if ui.button("Cancel").clicked() {
+                    self.job = None;
+                }
+                return false;
+            }
+            if primary_button(ui, "Run comparison").clicked() {
+                actions.extend(
+                    self.run(current, seed).err().map(|error| Action::Complain(error.to_string())),
+                );
+            }
+            ui.add(
+                DragValue::new(&mut self.runs)
+                    .range(1..=limits::STUDY_RUNS_PER_ARM)
+                    .suffix(" seeds"),
+            );
+            if !self.is_sweeping {
+                ui.checkbox(&mut self.has_baseline, "Add random search")
+                    .on_hover_text("A's world without evolution, as a baseline");
+            }
+            let Some(analysis) = &self.analysis else { return false };
+            if ui.button("Export CSV…").clicked() {
+                let table = analysis.findings.to_csv();
+                actions.push(table.map_or_else(
+                    |error| Action::Complain(error.to_string()),
+                    |bytes| Action::AskToSave("runs.csv", Output::Bytes(bytes)),
+                ));
+            }
+            ui.button("Export image…").clicked()
+        });
+        buttons.inner
+    }
+
+    fn arm_controls(&mut self, ui: &mut Ui, current: &Settings) {
+        let name_field = |ui: &mut Ui, name: &mut String, colour| {
+            ui.add(
+                egui::TextEdit::singleline(name)
+                    .char_limit(40)
+                    .desired_width(96.0)
+                    .text_color(colour),
+            )
+            .on_hover_text("Its name in the results");
+        };
+        ui.horizontal_wrapped(|ui| {
+            name_field(ui, &mut self.names[0], ARM_COLOURS[0]);
+            if ui.button("Pin current settings as A").clicked() {
+                self.pinned = Some(current.clone());
+            }
+            note(
+                ui,
+                self.pinned.as_ref().map_or(
+                    "Nothing is pinned, so A is the current settings.".to_owned(),
+                    |pinned| format!("Pinned, from {}.", pinned.preset_name()),
+                ),
+            );
+        });
+        ui.horizontal_wrapped(|ui| {
+            name_field(ui, &mut self.names[1], ARM_COLOURS[1]);
+            match self
+                .pinned
+                .as_ref()
+                .map(|pinned| current.changes_from(pinned))
+                .filter(|changes| !changes.is_empty())
+            {
+                Some(changes) if changes.len() > 4 => ui.label(format!(
+                    "The current settings, from {}, with {} differences",
+                    current.preset_name(),
+                    changes.len()
+                )),
+                Some(changes) => ui.label(current.describe(&changes)),
+                None => note(ui, "After pinning, move some sliders: B is the current settings."),
+            };
+        });
+    }
+}
+
+fn summary(ui: &mut Ui, analysis: &Analysis) {
+    let Findings { study, trials } = &analysis.findings;
+    for verdict in &analysis.verdicts {
+        let (prefix, colour) = if analysis.is_complete() {
+            ("", if verdict.is_clear { GREEN } else { super::palette::INK })
+        } else {
+            ("So far: ", MUTED)
+        };
+        ui.label(RichText::new(format!("{prefix}{}", verdict.text)).size(15.0).color(colour));
+    }
+    let columns = Tally::HEADINGS.len() - usize::from(!analysis.has_unseen_courses());
+    Grid::new("tallies").spacing([14.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
+        for heading in &Tally::HEADINGS[..columns] {
+            ui.label(RichText::new(*heading).small().color(MUTED));
+        }
+        ui.end_row();
+        for (((arm, trials), tally), colour) in
+            study.arms.iter().zip(trials).zip(&analysis.tallies).zip(ARM_COLOURS)
+        {
+            for cell in tally
+                .cells(&arm.name, trials.len())
+                .into_iter()
+                .take(if trials.is_empty() { 2 } else { columns })
+            {
+                ui.colored_label(colour, cell);
+            }
+            ui.end_row();
+        }
+    });
+}

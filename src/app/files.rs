@@ -1,0 +1,141 @@
+//! The file dialog, and reading files off the frame.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use egui::{Align2, Context, Rect};
+use egui_file_dialog::{DialogState, FileDialog};
+
+use super::job::Job;
+use crate::error::{InFile, Result, invalid};
+use crate::limits;
+use crate::settings::Settings;
+use crate::sim::{Champion, Run};
+use crate::store::{self, ChampionFile, Document, FileKind, Lesson};
+
+/// What is to be saved. It is fixed when the user asks, since the run goes on meanwhile.
+#[derive(Clone)]
+pub enum Output {
+    Champion(Box<Champion>),
+    Settings(Settings),
+    Run(Box<Run>),
+    Bytes(Vec<u8>),
+    /// This part of the window, as a PNG.
+    Picture(Rect),
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Output")
+    }
+}
+
+pub enum Dialog {
+    Open,
+    /// With a suggested file name.
+    Save(&'static str, Output),
+}
+
+pub enum Opened {
+    Settings(Settings),
+    /// With what its replay confirmed.
+    Champion(Box<ChampionFile>, String),
+    Run(Box<Run>),
+    Lesson(Box<Lesson>),
+    /// For a scene to make sense of.
+    Other(PathBuf, Vec<u8>),
+    Ghosts(Vec<Champion>),
+}
+
+pub struct Files {
+    picker: FileDialog,
+    dialog: Option<Dialog>,
+    reading: Vec<Option<Job<Result<Opened>>>>,
+}
+
+impl Files {
+    pub fn new() -> Self {
+        let picker = FileDialog::new()
+            .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
+            .default_size([640.0, 380.0])
+            .allow_path_edit_to_save_file_without_extension(true);
+        Self { picker, dialog: None, reading: Vec::new() }
+    }
+
+    pub fn ask(&mut self, dialog: Dialog) {
+        match &dialog {
+            Dialog::Open => self.picker.pick_file(),
+            Dialog::Save(name, _) => {
+                self.picker.config_mut().default_file_name = (*name).to_owned();
+                self.picker.save_file();
+            }
+        }
+        self.dialog = Some(dialog);
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.dialog.is_some()
+    }
+
+    /// Shows the dialog, which asks before a file is overwritten. Returns the answer once given.
+    pub fn show(&mut self, context: &Context) -> Option<(Dialog, PathBuf)> {
+        self.dialog.as_ref()?;
+        if *self.picker.update(context).state() == DialogState::Open {
+            return None;
+        }
+        self.dialog.take().zip(self.picker.take_picked())
+    }
+
+    /// Reads a preset's name or a file.
+    pub fn open(&mut self, path: PathBuf) {
+        self.reading.push(Some(Job::spawn(move |_| Some(read(&path)))));
+    }
+
+    pub fn load_ghosts(&mut self, at_hand: Option<Champion>, paths: Vec<PathBuf>) {
+        let ghosts = at_hand.map(Ok).into_iter().chain(paths.into_iter().map(Champion::load));
+        self.reading.push(Some(Job::spawn(move |_| {
+            Some(ghosts.collect::<Result<_>>().map(Opened::Ghosts))
+        })));
+    }
+
+    pub fn is_reading(&self) -> bool {
+        !self.reading.is_empty()
+    }
+
+    pub fn poll(&mut self) -> Vec<Result<Opened>> {
+        let opened = self.reading.iter_mut().filter_map(Job::poll).collect();
+        self.reading.retain(Option::is_some);
+        opened
+    }
+}
+
+pub fn read(path: &Path) -> Result<Opened> {
+    if Settings::preset(&path.to_string_lossy()).is_ok() || !path.exists() {
+        return Settings::named(path).map(Opened::Settings);
+    }
+    let bytes = store::read(path, limits::FILE_BYTES)?;
+    let text = store::decode(&bytes);
+    let kind = FileKind::of(&text)
+        .or((path.extension() == Some("ron".as_ref())).then_some(FileKind::Settings));
+    let opened = match kind {
+        Some(FileKind::Settings | FileKind::Network) => {
+            Settings::from_text(&text).map(Opened::Settings)
+        }
+        Some(FileKind::Checkpoint) => Run::from_text(&text).map(|run| Opened::Run(run.into())),
+        Some(FileKind::Lesson) => {
+            Lesson::from_text(&text).map(|lesson| Opened::Lesson(lesson.into()))
+        }
+        Some(FileKind::Champion) => {
+            ChampionFile::from_text(&text).map(|ChampionFile { champion, .. }| {
+                let confirmation = champion.confirmation(champion.replay());
+                Opened::Champion(ChampionFile::graded(champion).into(), confirmation)
+            })
+        }
+        None if bytes.len() as u64 > limits::MAZE_FILE_BYTES => Err(invalid!(
+            "the file is larger than the limit of {} MB",
+            limits::MAZE_FILE_BYTES >> 20
+        )),
+        None => Ok(Opened::Other(path.to_owned(), bytes)),
+    };
+    opened.in_file(path)
+}

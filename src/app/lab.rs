@@ -1,0 +1,225 @@
+use std::io::Cursor;
+use std::path::PathBuf;
+
+use egui::Rect;
+use image::{ImageFormat, RgbImage};
+
+use super::action::Action;
+use super::files::{Files, Opened, Output};
+use super::notices::Notices;
+use super::preferences::Preferences;
+use super::session::{Exhibit, Playback};
+use super::shelf::Shelf;
+use super::tab::{Guest, Tab};
+use crate::error::{InFile, Result, invalid};
+use crate::scenes::registry;
+use crate::settings::Settings;
+use crate::sim::Run;
+use crate::store::{self, Lesson};
+
+const SECONDS_BETWEEN_SAVES: f32 = 20.0;
+/// After a long stall the stage goes on from where it was, and does not race to catch up.
+const LONGEST_FRAME_SECONDS: f32 = 0.25;
+/// Frames for the file dialog to fade before a picture is taken.
+const FRAMES_BEFORE_A_PICTURE: u32 = 20;
+
+/// The whole app but for the operating system's window.
+pub struct Lab {
+    pub(super) tabs: Vec<Tab>,
+    pub(super) current: usize,
+    pub(super) playback: Playback,
+    pub(super) preferences: Preferences,
+    pub(super) files: Files,
+    pub(super) shelf: Shelf,
+    pub(super) notices: Notices,
+    pub(super) lessons: Vec<Lesson>,
+    pub(super) offers_earlier_runs: bool,
+    pub(super) shows_help: bool,
+    pub(super) wants_to_quit: bool,
+    pub(super) failures_watched: usize,
+    pub(super) has_theme: bool,
+    /// The part of the window to save, where to, and in how many frames.
+    picture: Option<(Rect, PathBuf, u32)>,
+    seconds_since_saving: f32,
+}
+
+impl Lab {
+    /// Starts every scene on its first preset. `folder` is where champions and runs are kept.
+    pub fn new(folder: PathBuf, seed: u64) -> Result<Self> {
+        let tab = |entry: &'static registry::Entry| {
+            Ok(Tab::new(entry, Run::new(Settings::preset(entry.schema.presets[0].name)?, seed)?))
+        };
+        let shelf = Shelf::open(folder);
+        Ok(Self {
+            tabs: registry::entries().into_iter().map(tab).collect::<Result<_>>()?,
+            current: 0,
+            playback: Playback::default(),
+            preferences: Preferences::load(&shelf.preferences_path()),
+            files: Files::new(),
+            notices: Notices::default(),
+            lessons: Lesson::built_in(),
+            offers_earlier_runs: !shelf.runs.is_empty(),
+            shows_help: false,
+            wants_to_quit: false,
+            failures_watched: 0,
+            has_theme: false,
+            picture: None,
+            seconds_since_saving: 0.0,
+            shelf,
+        })
+    }
+
+    /// Shows a run in its scene, in place of the one that was there.
+    pub fn start(&mut self, run: Run) {
+        self.show_scene_of(run.settings());
+        let tab = &mut self.tabs[self.current];
+        tab.start(run);
+        tab.is_comparing = false;
+    }
+
+    fn show_scene_of(&mut self, settings: &Settings) {
+        self.show_scene(
+            self.tabs
+                .iter()
+                .position(|tab| tab.entry.schema.name == settings.schema().name)
+                .unwrap_or_default(),
+        );
+    }
+
+    pub(super) fn show_scene(&mut self, index: usize) {
+        if index != self.current && index < self.tabs.len() {
+            self.tabs[self.current].session.stop_turbo();
+            self.current = index;
+        }
+    }
+
+    /// Lets time pass, and takes in what workers have finished. Call it once a frame.
+    pub fn advance(&mut self, seconds: f32) {
+        for opened in self.files.poll() {
+            if let Err(error) = opened.and_then(|opened| self.take_in(opened)) {
+                self.notices.report(Err(error));
+            }
+        }
+        for tab in &mut self.tabs {
+            tab.session.poll();
+            tab.compare.poll();
+            tab.ancestry.poll();
+        }
+        self.tabs[self.current].advance(
+            seconds.min(LONGEST_FRAME_SECONDS),
+            self.playback,
+            &self.preferences,
+        );
+        self.notices.advance(seconds);
+        self.seconds_since_saving += seconds;
+        let is_due = self.seconds_since_saving > SECONDS_BETWEEN_SAVES && !self.shelf.is_busy();
+        self.keep_work(is_due);
+        self.shelf.collect(false).into_iter().for_each(|outcome| self.notices.report(outcome));
+    }
+
+    /// Whether the next frame will differ from this one without any input.
+    pub(super) fn is_busy(&self) -> bool {
+        self.tabs[self.current].is_busy(self.playback)
+            || self.files.is_reading()
+            || self.shelf.is_busy()
+            || self.picture.is_some()
+    }
+
+    /// Keeps the champions of runs that were left and, if `everything`, all that has changed.
+    fn keep_work(&mut self, everything: bool) {
+        for tab in &mut self.tabs {
+            for branch in tab.session.retired.drain(..) {
+                self.shelf.keep_champion(&branch.name, branch.timeline.head().clone());
+            }
+            let (session, head) = (&tab.session, tab.session.head());
+            let state = (session.revision, head.generations());
+            if everything && std::mem::replace(&mut tab.kept, state) != state {
+                self.shelf.keep_champion(&session.branch.name, head.clone());
+                self.shelf.keep_run(head.clone());
+            }
+        }
+        if everything {
+            self.seconds_since_saving = 0.0;
+        }
+    }
+
+    /// Keeps everything and waits until it is on disk. Returns what could not be written.
+    pub(super) fn close(&mut self) -> Vec<crate::Error> {
+        self.tabs.iter_mut().for_each(|tab| tab.session.stop_turbo());
+        self.keep_work(true);
+        let preferences = self.preferences.clone();
+        self.shelf.store(self.shelf.preferences_path(), move |path| {
+            preferences.save(path).map(|()| None)
+        });
+        self.shelf.collect(true).into_iter().filter_map(Result::err).collect()
+    }
+
+    pub(super) fn take_in(&mut self, opened: Opened) -> Result<()> {
+        match opened {
+            Opened::Settings(settings) => self.perform(Action::Start(settings, None)),
+            Opened::Run(run) => self.start(*run),
+            Opened::Lesson(lesson) => self.perform(Action::Lesson(Some(lesson))),
+            Opened::Ghosts(ghosts) => self.race(ghosts)?,
+            Opened::Champion(file, confirmation) => {
+                self.show_scene_of(&file.champion.settings);
+                let tab = &mut self.tabs[self.current];
+                tab.session.stop_turbo();
+                tab.guest = Some(Guest {
+                    exhibit: Exhibit::replay(&file.champion),
+                    opened: Some((*file, confirmation)),
+                });
+                (tab.is_comparing, self.playback.is_paused) = (false, false);
+            }
+            Opened::Other(path, bytes) => {
+                let mut requests = Vec::new();
+                let offer = |(index, tab): (usize, &mut Tab)| {
+                    Some((index, tab.view.open_file(&bytes, &mut requests)?))
+                };
+                let taker = self.tabs.iter_mut().enumerate().find_map(offer);
+                let (index, outcome) = taker
+                    .ok_or_else(|| invalid!("no scene can open this kind of file"))
+                    .in_file(&path)?;
+                outcome.in_file(&path)?;
+                self.show_scene(index);
+                (self.tabs[index].guest, self.tabs[index].is_comparing) = (None, false);
+                requests.into_iter().for_each(|request| self.perform(request.into()));
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, output: Output, path: PathBuf) {
+        match output {
+            Output::Champion(champion) => self.shelf.save(path, move |path| champion.save(path)),
+            Output::Settings(settings) => self.shelf.save(path, move |path| settings.save(path)),
+            Output::Run(run) => self.shelf.save(path, move |path| run.save(path)),
+            Output::Bytes(bytes) => self.shelf.save(path, move |path| store::write(path, &bytes)),
+            Output::Picture(rect) => {
+                self.notices.clear();
+                self.picture = Some((rect, path, 0));
+            }
+        }
+    }
+
+    /// Whether the host should now take a screenshot and pass it to [`Self::save_picture`].
+    pub(super) fn wants_screenshot(&mut self) -> bool {
+        self.picture.as_mut().is_some_and(|(_, _, frames)| {
+            *frames += 1;
+            *frames == FRAMES_BEFORE_A_PICTURE
+        })
+    }
+
+    pub(super) fn save_picture(&mut self, window: RgbImage, pixels_per_point: f32) {
+        let Some((rect, path, _)) = self.picture.take() else { return };
+        let [x, y, width, height] = [rect.left(), rect.top(), rect.width(), rect.height()]
+            .map(|points| (points * pixels_per_point) as u32);
+        self.shelf.save(path, move |path| {
+            let mut png = Cursor::new(Vec::new());
+            let part = image::imageops::crop_imm(&window, x, y, width, height).to_image();
+            part.write_to(&mut png, ImageFormat::Png)
+                .map_err(|error| invalid!("{error}"))
+                .in_file(path)?;
+            store::write(path, png.get_ref())
+        });
+    }
+}

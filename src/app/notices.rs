@@ -1,0 +1,64 @@
+//! Messages at the foot of the window. Errors stay until they are dismissed.
+
+use egui::{Align2, Area, Frame, Id, Label, Order, Stroke, Ui, vec2};
+
+use super::palette::{GREEN, RED};
+use crate::error::Result;
+
+const SECONDS_SHOWN: f32 = 4.0;
+const MOST_SHOWN: usize = 3;
+
+#[derive(Default)]
+pub struct Notices(Vec<Notice>);
+
+struct Notice {
+    text: String,
+    /// `None` for an error.
+    seconds_left: Option<f32>,
+}
+
+impl Notices {
+    pub fn report(&mut self, outcome: Result<String>) {
+        let notice = match outcome {
+            Ok(text) => Notice { text, seconds_left: Some(SECONDS_SHOWN) },
+            Err(error) => Notice { text: error.to_string(), seconds_left: None },
+        };
+        self.0.retain(|earlier| earlier.text != notice.text);
+        self.0.push(notice);
+        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+    }
+
+    pub fn advance(&mut self, seconds: f32) {
+        self.0.retain_mut(|notice| {
+            notice.seconds_left = notice.seconds_left.map(|left| left - seconds);
+            notice.seconds_left.is_none_or(|left| left > 0.0)
+        });
+    }
+
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    pub fn show(&mut self, ui: &Ui) {
+        if self.0.is_empty() {
+            return;
+        }
+        Area::new(Id::new("notices"))
+            .order(Order::Foreground)
+            .anchor(Align2::CENTER_BOTTOM, vec2(0.0, -14.0))
+            .show(ui.ctx(), |ui| {
+                ui.set_width(480.0);
+                self.0.retain(|notice| {
+                    let colour = if notice.seconds_left.is_some() { GREEN } else { RED };
+                    let frame =
+                        Frame::popup(ui.style()).stroke(Stroke::new(1.5, colour)).inner_margin(10);
+                    let contents = |ui: &mut Ui| {
+                        ui.set_width(ui.available_width());
+                        ui.add(Label::new(&notice.text).wrap().selectable(true));
+                        notice.seconds_left.is_none() && ui.button("Dismiss").clicked()
+                    };
+                    !frame.show(ui, contents).inner
+                });
+            });
+    }
+}

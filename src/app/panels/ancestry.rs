@@ -1,0 +1,201 @@
+//! Where an agent came from, and who could have been a parent. Both are found by replay.
+
+use egui::{Color32, Ui, vec2};
+
+use super::genes::{colour, mark_mutations, strip};
+use crate::app::job::Job;
+use crate::app::palette::{BLUE, GOLD, MUTED, PINK};
+use crate::app::session::Session;
+use crate::app::widgets::{canvas, key, note};
+use crate::evolution::{Birth, GeneSpace};
+use crate::sim::Lineage;
+use crate::words::{count, counted, number, percent};
+
+#[derive(Default)]
+pub struct Ancestry {
+    /// The ancestors stepped back through, each a generation and an id. Empty at the agent itself.
+    trail: Vec<(u64, usize)>,
+    /// The session's revision and the generation that were last asked for.
+    asked: Option<(u64, u64)>,
+    lineage: Option<Lineage>,
+    job: Option<Job<Lineage>>,
+}
+
+impl Ancestry {
+    pub fn poll(&mut self) {
+        self.lineage = Job::poll(&mut self.job).or(self.lineage.take());
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.job.is_some()
+    }
+
+    /// How `generation` was bred or, until that is known, the breeding that was last found.
+    fn lineage(&mut self, session: &Session, generation: u64) -> Option<&Lineage> {
+        if self.asked.is_some_and(|(revision, _)| revision != session.revision) {
+            *self = Self::default();
+        }
+        let wanted = Some((session.revision, generation));
+        if self.asked != wanted && self.job.is_none() {
+            let mut timeline = session.branch.timeline.clone();
+            self.job = Some(Job::spawn(move |mailbox| {
+                timeline.lineage(generation, || mailbox.is_cancelled())
+            }));
+            self.asked = wanted;
+        }
+        self.lineage.as_ref()
+    }
+
+    /// The family of the agent `id` of the generation on stage or, without one, of the champion.
+    pub fn show_family(&mut self, ui: &mut Ui, session: &Session, id: Option<usize>) {
+        let run = session.run();
+        let champion = run.progress().champion.as_ref();
+        let start = match (id, champion) {
+            (None, Some(best)) => (best.generation, None),
+            _ => (run.current_generation(), id),
+        };
+        let (generation, id) =
+            self.trail.last().map_or(start, |&(generation, id)| (generation, Some(id)));
+        let has_trail = !self.trail.is_empty();
+        let mut step = None;
+        let lineage = if generation > 1 {
+            self.lineage(session, generation).filter(|lineage| lineage.generation == generation)
+        } else {
+            None
+        };
+        let id = id.or_else(|| {
+            lineage?
+                .children
+                .genomes()
+                .position(|genes| champion.is_some_and(|best| best.genes == genes))
+        });
+        let goes_forward = ui.horizontal(|ui| {
+            let name = id.map_or("The champion".to_owned(), |id| format!("Agent {id}"));
+            let origin = match lineage.map(|lineage| lineage.births.get(id?)) {
+                _ if generation == 1 => {
+                    "is of the first generation, and has no parents.".to_owned()
+                }
+                None => "is being traced…".to_owned(),
+                Some(None) => {
+                    "continues a route from the archive; the inspector shows which.".to_owned()
+                }
+                Some(Some(Birth::Newcomer)) => "was drawn at random.".to_owned(),
+                Some(Some(Birth::Elite { .. })) => "is an elite, copied unchanged.".to_owned(),
+                Some(Some(Birth::Child { mutated, .. })) => format!(
+                    "has the bright genes of each parent, and {}.",
+                    counted(mutated.len() as u64, "mutation")
+                ),
+            };
+            ui.label(format!("{name} of generation {} {origin}", count(generation)));
+            has_trail && ui.small_button("Forward again").clicked()
+        });
+        if let (Some(lineage), Some(id)) = (lineage, id) {
+            step = family(ui, lineage, id, &run.evolution().space);
+        }
+        self.trail.extend(step.map(|parent| (generation - 1, parent)));
+        if goes_forward.inner {
+            self.trail.pop();
+        }
+    }
+
+    pub fn forget_trail(&mut self) {
+        self.trail.clear();
+    }
+
+    /// Each agent of the last generation, fittest first, with its chance of being a parent.
+    pub fn show_chances(&mut self, ui: &mut Ui, session: &Session) {
+        let generation = session.run().current_generation();
+        let lineage = if generation > 1 { self.lineage(session, generation) } else { None };
+        let Some(lineage) = lineage.filter(|lineage| !lineage.chances.is_empty()) else {
+            note(ui, "Once parents have been selected, this shows the chance that each agent had.");
+            return;
+        };
+        let mut order: Vec<usize> = (0..lineage.chances.len()).collect();
+        order.sort_unstable_by(|&a, &b| {
+            lineage.parent_fitness[b].total_cmp(&lineage.parent_fitness[a])
+        });
+        let (highest, even) = (lineage.chances[order[0]], 1.0 / order.len() as f64);
+        ui.horizontal(|ui| {
+            key(ui, GOLD, "more than an equal share");
+            key(ui, BLUE, "less");
+            note(
+                ui,
+                format!(
+                    "Generation {}, fittest first. The best had a {} chance at each pick.",
+                    count(lineage.generation - 1),
+                    percent(highest)
+                ),
+            );
+        });
+        let (rect, response) = canvas(ui, ui.available_height());
+        let height = |chance: f64| (chance / highest.max(2.0 * even)) as f32 * rect.height();
+        strip(ui.painter(), rect, order.len(), |rank, cell| {
+            let chance = lineage.chances[order[rank]];
+            (
+                cell.with_min_y(cell.bottom() - height(chance).max(1.0)),
+                if chance > even * 1.000_001 { GOLD } else { BLUE },
+            )
+        });
+        ui.painter().hline(rect.x_range(), rect.bottom() - height(even), (1.0, MUTED));
+        if let Some(pointer) = response.hover_pos() {
+            let id = order[(((pointer.x - rect.left()) / rect.width() * order.len() as f32)
+                as usize)
+                .min(order.len() - 1)];
+            let (fitness, chance) =
+                (number(lineage.parent_fitness[id].into()), number(100.0 * lineage.chances[id]));
+            response.on_hover_text_at_pointer(format!(
+                "Agent {id}: fitness {fitness}, chance {chance}%"
+            ));
+        }
+    }
+}
+
+/// The parents' genes above the child's. Returns a parent that was clicked.
+fn family(ui: &mut Ui, lineage: &Lineage, id: usize, space: &GeneSpace) -> Option<usize> {
+    let (parents, shares, mutated): (&[usize], &[f32], &[usize]) = match lineage.births.get(id)? {
+        Birth::Newcomer => (&[], &[], &[]),
+        Birth::Elite { parent } => (std::slice::from_ref(parent), &[], &[]),
+        Birth::Child { parents, share_of_second, mutated } => (parents, share_of_second, mutated),
+    };
+    let (child, mut clicked) = (lineage.children.genome(id), None);
+    let height = (ui.available_height() / 3.0 - 5.0).clamp(14.0, 30.0);
+    ui.spacing_mut().interact_size.y = height;
+    ui.spacing_mut().button_padding.y = 0.0;
+    for (side, &parent) in parents.iter().enumerate() {
+        ui.horizontal(|ui| {
+            let button = egui::Button::new(format!(
+                "⏴ Parent {parent}, fitness {}",
+                number(lineage.parent_fitness[parent].into())
+            ));
+            if ui
+                .add_sized([190.0, height], button)
+                .on_hover_text("Step back to this parent's own parents")
+                .clicked()
+            {
+                clicked = Some(parent);
+            }
+            let (rect, genes) = (canvas(ui, height).0, lineage.parents.genome(parent));
+            strip(ui.painter(), rect, child.len(), |gene, cell| {
+                let second = shares.get(gene).copied().unwrap_or_default();
+                let given = if side == 0 { 1.0 - second } else { second };
+                (
+                    cell,
+                    genes.get(gene).map_or(Color32::TRANSPARENT, |&gene| {
+                        colour(gene, space).gamma_multiply(0.15 + 0.85 * given)
+                    }),
+                )
+            });
+        });
+    }
+    ui.horizontal(|ui| {
+        ui.allocate_ui(vec2(190.0, height), |ui| {
+            ui.set_min_width(190.0);
+            ui.label("Child");
+            key(ui, PINK, "mutated");
+        });
+        let (rect, _) = canvas(ui, height);
+        strip(ui.painter(), rect, child.len(), |gene, cell| (cell, colour(child[gene], space)));
+        mark_mutations(ui.painter(), rect, child.len(), mutated, 1.0);
+    });
+    clicked
+}

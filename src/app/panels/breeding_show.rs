@@ -1,0 +1,135 @@
+//! The short animation between generations: two real parents, the cut, the mutations, the child.
+
+use egui::{Align2, FontId, Rect, Sense, Ui, emath::easing, pos2, vec2};
+
+use super::genes::{colour, mark_mutations, strip};
+use crate::app::action::Action;
+use crate::app::palette::{BACKDROP, GREEN, INK, LINE, MUTED, PANEL, PINK};
+use crate::app::session::BREEDING_SHOW_SECONDS;
+use crate::evolution::{Birth, GeneSpace};
+use crate::sim::Lineage;
+use crate::words::{counted, number};
+
+const STRIP_HEIGHT: f32 = 22.0;
+
+/// The first child that shows the most: two different parents, a cut and a mutation.
+fn best_example(lineage: &Lineage) -> Option<usize> {
+    let interest = |birth: &Birth| match birth {
+        Birth::Child { parents: [a, b], share_of_second, mutated } => Some(
+            2 * u8::from(a != b && share_of_second.iter().any(|&share| share > 0.0))
+                + u8::from(!mutated.is_empty()),
+        ),
+        _ => None,
+    };
+    let children = lineage
+        .births
+        .iter()
+        .take(200)
+        .enumerate()
+        .filter_map(|(id, birth)| Some((id, interest(birth)?)));
+    children.rev().max_by_key(|&(_, interest)| interest).map(|(id, _)| id)
+}
+
+pub fn show(
+    ui: &mut Ui,
+    area: Rect,
+    lineage: &Lineage,
+    space: &GeneSpace,
+    seconds: f32,
+    actions: &mut Vec<Action>,
+) {
+    let example = best_example(lineage).map(|child| (child, &lineage.births[child]));
+    let Some((child, Birth::Child { parents, share_of_second, mutated })) = example else {
+        return actions.push(Action::SkipBreeding);
+    };
+    if ui.interact(area, ui.id().with("breeding"), Sense::click()).clicked() {
+        actions.push(Action::SkipBreeding);
+    }
+    let phase = |from: f32, to: f32| {
+        easing::cubic_in_out(
+            ((seconds / BREEDING_SHOW_SECONDS - from) / (to - from)).clamp(0.0, 1.0),
+        )
+    };
+    let (cutting, merging, mutating) = (phase(0.15, 0.3), phase(0.35, 0.6), phase(0.68, 0.8));
+    let painter = ui.painter_at(area);
+    let card = Rect::from_center_size(area.center(), vec2((area.width() - 24.0).min(620.0), 236.0));
+    painter.rect_filled(area, 0.0, BACKDROP.gamma_multiply(0.55 * phase(0.0, 0.05)));
+    painter.rect(card, 10.0, PANEL, (1.0, LINE), egui::StrokeKind::Inside);
+
+    let inner = card.shrink(16.0);
+    let row = |index: f32| {
+        Rect::from_min_size(
+            pos2(inner.left(), inner.top() + 48.0 + 54.0 * index),
+            vec2(inner.width(), STRIP_HEIGHT),
+        )
+    };
+    let caption = |rect: Rect, text: String| {
+        painter.text(
+            rect.left_top() - vec2(0.0, 4.0),
+            Align2::LEFT_BOTTOM,
+            text,
+            FontId::proportional(12.5),
+            MUTED,
+        )
+    };
+    let is_crossed = share_of_second.iter().any(|&share| share > 0.0);
+    let (step, tint) = match () {
+        () if mutating > 0.0 => {
+            (format!("3. Mutation changes {}", counted(mutated.len() as u64, "gene")), PINK)
+        }
+        () if cutting > 0.0 && is_crossed => {
+            ("2. Crossover takes genes from each".to_owned(), GREEN)
+        }
+        () if cutting > 0.0 => ("2. No crossover this time: the child is a copy".to_owned(), GREEN),
+        () => ("1. Selection picks two parents".to_owned(), INK),
+    };
+    painter.text(inner.left_top(), Align2::LEFT_TOP, step, FontId::proportional(17.0), tint);
+    painter.text(
+        card.right_bottom() - vec2(16.0, 8.0),
+        Align2::RIGHT_BOTTOM,
+        "Click to skip",
+        FontId::proportional(11.5),
+        MUTED,
+    );
+
+    let (genes, length) = (lineage.children.genome(child), share_of_second.len());
+    let inherited = |side: usize, gene: usize| {
+        lineage.parents.genome(parents[side]).get(gene).copied().unwrap_or(genes[gene])
+    };
+    for (side, &parent) in parents.iter().enumerate() {
+        caption(
+            row(side as f32),
+            format!("Agent {parent}, fitness {}", number(lineage.parent_fitness[parent].into())),
+        );
+        strip(&painter, row(side as f32), length, |gene, cell| {
+            let given = if side == 0 { 1.0 - share_of_second[gene] } else { share_of_second[gene] };
+            (
+                cell,
+                colour(inherited(side, gene), space)
+                    .gamma_multiply(1.0 - 0.85 * cutting * (1.0 - given)),
+            )
+        });
+    }
+    let cuts = (1..length)
+        .filter(|&gene| (share_of_second[gene] - share_of_second[gene - 1]).abs() == 1.0);
+    for x in cuts.take(40).map(|gene| inner.left() + inner.width() * gene as f32 / length as f32) {
+        painter.vline(
+            x,
+            row(0.0).top() - 2.0
+                ..=row(0.0).top() + cutting * (row(1.0).bottom() + 4.0 - row(0.0).top()),
+            (2.0, GREEN.gamma_multiply(cutting)),
+        );
+    }
+    caption(row(2.0), format!("Their child: agent {child} of generation {}", lineage.generation));
+    painter.rect_filled(row(2.0), 2.0, BACKDROP);
+    if merging > 0.0 {
+        strip(&painter, row(2.0), length, |gene, cell| {
+            let share = share_of_second[gene];
+            let mixed = inherited(0, gene) * (1.0 - share) + inherited(1, gene) * share;
+            let place =
+                cell.translate(vec2(0.0, (1.0 - merging) * (row(share).top() - row(2.0).top())));
+            (place, colour(mixed, space).lerp_to_gamma(colour(genes[gene], space), mutating))
+        });
+    }
+    mark_mutations(&painter, row(2.0), length, mutated, mutating);
+}

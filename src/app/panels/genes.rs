@@ -1,0 +1,111 @@
+//! Pictures of genes: one genome as a strip, and a population as a heat map.
+
+use egui::{Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, TextureOptions, Ui, pos2};
+
+use crate::app::palette::{self, BLUE, GOLD, GREEN, PINK};
+use crate::app::widgets::{canvas, key, note};
+use crate::evolution::{GeneSpace, Population};
+
+const MOST_CELLS: usize = 256;
+
+pub fn colour(gene: f32, space: &GeneSpace) -> Color32 {
+    let (low, high) = space.bounds();
+    match space.bits_per_gene() {
+        Some(_) => [BLUE, GOLD, GREEN, palette::INK][gene as usize % 4],
+        None => palette::signed(2.0 * (gene - low) / (high - low) - 1.0),
+    }
+}
+
+/// Paints one cell for each of `length` genes, or for an even sample of a long genome.
+pub fn strip(
+    painter: &Painter,
+    rect: Rect,
+    length: usize,
+    mut cell: impl FnMut(usize, Rect) -> (Rect, Color32),
+) {
+    let (cells, mut mesh) = (length.min(MOST_CELLS), Mesh::default());
+    for index in 0..cells {
+        let (place, colour) = cell(index * length / cells, slot(rect, index, cells));
+        mesh.add_colored_rect(place, colour);
+    }
+    painter.add(mesh);
+}
+
+fn slot(rect: Rect, index: usize, cells: usize) -> Rect {
+    let width = rect.width() / cells as f32;
+    let left = rect.left() + index as f32 * width;
+    Rect::from_x_y_ranges(left..=left + width - f32::from(width > 4.0), rect.y_range())
+}
+
+/// Rings the genes that mutated.
+pub fn mark_mutations(
+    painter: &Painter,
+    rect: Rect,
+    length: usize,
+    mutated: &[usize],
+    opacity: f32,
+) {
+    for &gene in mutated.iter().take(MOST_CELLS) {
+        painter.rect_stroke(
+            slot(rect, gene, length),
+            1.0,
+            (2.0, PINK.gamma_multiply(opacity)),
+            egui::StrokeKind::Outside,
+        );
+    }
+}
+
+/// The population with one column for each agent and one row for each gene.
+#[derive(Default)]
+pub struct GeneMap {
+    picture: Option<((u64, u64), TextureHandle)>,
+}
+
+impl GeneMap {
+    /// `version` changes whenever the population does. Returns an agent that was clicked.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        population: &Population,
+        space: &GeneSpace,
+        version: (u64, u64),
+    ) -> Option<usize> {
+        ui.horizontal(|ui| {
+            if space.bits_per_gene().is_none() {
+                key(ui, BLUE, "low");
+                key(ui, GOLD, "high");
+            }
+            note(ui, "One column for each agent and one row for each gene. Rows of one colour mean that the population has converged.");
+        });
+        let (_, texture) = match self.picture.take().filter(|(shown, _)| *shown == version) {
+            Some(picture) => self.picture.insert(picture),
+            None => self.picture.insert((
+                version,
+                ui.ctx().load_texture("genes", picture(population, space), TextureOptions::NEAREST),
+            )),
+        };
+        let (rect, response) = canvas(ui, ui.available_height());
+        ui.painter().image(
+            texture.id(),
+            rect,
+            Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
+            Color32::WHITE,
+        );
+        let across = (response.interact_pointer_pos().filter(|_| response.clicked())?.x
+            - rect.left())
+            / rect.width();
+        Some(((across * population.size() as f32) as usize).min(population.size() - 1))
+    }
+}
+
+fn picture(population: &Population, space: &GeneSpace) -> ColorImage {
+    let (agents, genes) = (population.size(), population.genome_length());
+    let (columns, rows) = (agents.min(2 * MOST_CELLS), genes.min(MOST_CELLS / 2));
+    let pixel = |index: usize| {
+        colour(
+            population.genome(index % columns * agents / columns)[index / columns * genes / rows],
+            space,
+        )
+    };
+    ColorImage::new([columns, rows], (0..columns * rows).map(pixel).collect())
+}

@@ -1,0 +1,84 @@
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::store::{self, Version};
+
+pub const SMALLEST_WINDOW: [f32; 2] = [1024.0, 640.0];
+pub const SCALES: std::ops::RangeInclusive<f32> = 0.75..=2.0;
+
+/// How the window was last arranged. None of this changes a run.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    version: Version,
+    pub window_size: [f32; 2],
+    pub settings_width: f32,
+    pub status_width: f32,
+    pub plot_height: f32,
+    pub scale: f32,
+    pub is_projector: bool,
+    /// Whether a round that lasts is finished unseen after a few seconds.
+    pub moves_on: bool,
+    /// Whether every course of a generation is shown, or only the first.
+    pub shows_every_round: bool,
+    pub shows_breeding: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self {
+            version: Version,
+            window_size: [1360.0, 820.0],
+            settings_width: 292.0,
+            status_width: 244.0,
+            plot_height: 180.0,
+            scale: 1.0,
+            is_projector: false,
+            moves_on: true,
+            shows_every_round: false,
+            shows_breeding: true,
+        }
+    }
+}
+
+impl Preferences {
+    /// The defaults, if the file is missing or damaged: nothing in it is worth an error.
+    pub fn load(path: &Path) -> Self {
+        let read = store::read(path, 1 << 20)
+            .and_then(|bytes| store::parse::<Self>(&store::decode(&bytes)));
+        let is_sane = |saved: &Self| {
+            let sizes = [
+                saved.window_size[0],
+                saved.window_size[1],
+                saved.settings_width,
+                saved.status_width,
+                saved.plot_height,
+            ];
+            SCALES.contains(&saved.scale) && sizes.iter().all(|size| (50.0..=8192.0).contains(size))
+        };
+        read.ok().filter(is_sane).unwrap_or_default()
+    }
+
+    pub fn save(&self, path: &Path) -> Result<()> {
+        store::write(path, store::to_ron(self)?.as_bytes())
+    }
+
+    /// The zoom for a window of this size: larger for a large window, but never so large that the
+    /// panels do not fit.
+    pub fn zoom(&self, size: egui::Vec2) -> f32 {
+        let fitting = |width: f32, height: f32| (size.x / width).min(size.y / height);
+        let natural = ((fitting(1500.0, 860.0) * 4.0).floor() / 4.0).max(1.0);
+        let (wanted, most) = if self.is_projector {
+            (1.5, fitting(780.0, 490.0))
+        } else {
+            (1.0, fitting(900.0, 560.0))
+        };
+        ((natural * self.scale * wanted).min(most).max(0.5) * 20.0).round() / 20.0
+    }
+
+    pub fn boldness(&self) -> f32 {
+        if self.is_projector { 1.8 } else { 1.0 }
+    }
+}

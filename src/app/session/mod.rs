@@ -1,0 +1,328 @@
+//! One scene's run as it is watched: time, Turbo, edits, rewinding and forks. No drawing here.
+
+mod clock;
+mod exhibit;
+mod work;
+
+use std::time::Duration;
+
+use self::clock::Clock;
+pub use self::clock::{Playback, SPEEDS};
+pub use self::exhibit::{Exhibit, Show};
+pub use self::work::Task;
+use self::work::{Advance, Persistence};
+use super::job::Job;
+use super::preferences::Preferences;
+use super::shelf::unique_name;
+use crate::error::Result;
+use crate::settings::{Applies, Changes};
+use crate::sim::{Lineage, Recipe, Run, Stage, Timeline};
+
+/// At 1x and faster, a round is watched for at most this long.
+pub const PATIENCE_SECONDS: f32 = 8.0;
+pub const BREEDING_SHOW_SECONDS: f32 = 4.5;
+const LINGER_SECONDS: f32 = 0.35;
+const SECONDS_PER_TURBO_REPLAY: f32 = 4.0;
+/// A small breeding ends within this, and so costs no extra frame.
+const BREEDING_WAIT: Duration = Duration::from_millis(1);
+const MOST_BRANCHES: usize = 6;
+
+/// One course that a run has taken, and the name under which its champion is kept.
+#[derive(Clone)]
+pub struct Branch {
+    pub name: String,
+    pub timeline: Timeline,
+}
+
+impl Branch {
+    fn new(timeline: Timeline) -> Self {
+        Self { name: unique_name(), timeline }
+    }
+}
+
+pub struct Session {
+    pub branch: Branch,
+    /// The futures that forks have left behind.
+    pub other_branches: Vec<Branch>,
+    /// Branches whose champions have to be kept now, because they are being left.
+    pub retired: Vec<Branch>,
+    /// The last breeding and the seconds for which it has been shown.
+    pub breeding_show: Option<(Lineage, f32)>,
+    /// Counts changes to what has happened, so that views know when to look again.
+    pub revision: u64,
+    stage: Stage,
+    clock: Clock,
+    /// The champion's replay, during Turbo and once the run has stopped.
+    replay: Option<Exhibit>,
+    job: Option<Job<Advance>>,
+    task: Task,
+    persistence: Persistence,
+}
+
+impl Session {
+    pub fn new(run: Run) -> Self {
+        Self {
+            branch: Branch::new(Timeline::new(run.clone())),
+            other_branches: Vec::new(),
+            retired: Vec::new(),
+            breeding_show: None,
+            revision: 0,
+            stage: Stage::for_run(run),
+            clock: Clock::default(),
+            replay: None,
+            job: None,
+            task: Task::Breeding,
+            persistence: Persistence::default(),
+        }
+    }
+
+    pub fn run(&self) -> &Run {
+        self.stage.manager().run()
+    }
+
+    pub fn head(&self) -> &Run {
+        self.branch.timeline.head()
+    }
+
+    pub fn task(&self) -> Option<Task> {
+        self.job.as_ref().map(|_| self.task)
+    }
+
+    pub fn is_turbo(&self) -> bool {
+        self.task() == Some(Task::Turbo)
+    }
+
+    /// Whether the run has reached its goal or its cap, and waits to be told to go on.
+    pub fn has_stopped(&self) -> bool {
+        self.job.is_none() && self.persistence.stops(self.run())
+    }
+
+    pub fn is_rewound(&self) -> bool {
+        self.run().generations() < self.head().generations()
+    }
+
+    /// The run's own stage, whether or not it is on show.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
+    }
+
+    /// The stage on show, its blend, and whether it is the run's own.
+    pub fn on_show(&self, playback: Playback) -> (&Stage, f32, bool) {
+        match &self.replay {
+            Some(replay) => (&replay.stage, replay.clock.blend(playback), false),
+            None => (&self.stage, self.clock.blend(playback), true),
+        }
+    }
+
+    /// Takes in what a worker has done. Scenes that are not on show do only this.
+    pub fn poll(&mut self) {
+        let wait = if self.task == Task::Breeding { BREEDING_WAIT } else { Duration::ZERO };
+        let was_turbo = self.is_turbo();
+        match Job::poll_within(&mut self.job, wait) {
+            Some(Advance { run, timeline, lineage }) => {
+                self.branch.timeline = timeline;
+                if let Task::Rewinding(_) = self.task
+                    && run.generations() < self.head().generations()
+                {
+                    self.persistence.waive(&run);
+                }
+                if self.is_turbo() {
+                    self.stage.amend(run);
+                } else {
+                    self.put_on_stage(run);
+                }
+                self.breeding_show =
+                    lineage.filter(|_| !self.has_stopped()).map(|lineage| (lineage, 0.0));
+            }
+            None if was_turbo && self.job.is_none() => self.put_on_stage(self.run().clone()),
+            None => {}
+        }
+    }
+
+    fn put_on_stage(&mut self, run: Run) {
+        self.stage.take_over(run);
+        (self.clock, self.replay, self.breeding_show) = (Clock::default(), None, None);
+    }
+
+    pub fn advance(&mut self, seconds: f32, playback: Playback, preferences: &Preferences) {
+        if self.is_turbo() || self.has_stopped() {
+            return self.advance_replay(seconds, playback);
+        }
+        if playback.is_paused || self.job.is_some() {
+            return;
+        }
+        if let Some((_, shown)) = &mut self.breeding_show {
+            *shown += seconds;
+            self.breeding_show.take_if(|(lineage, shown)| {
+                *shown > BREEDING_SHOW_SECONDS
+                    || playback.speed() > 1.0
+                    || lineage.births.is_empty()
+            });
+            return;
+        }
+        let ticks_per_second = self.run().scene().ticks_per_second();
+        let patience = if preferences.moves_on {
+            PATIENCE_SECONDS * playback.speed().max(1.0) * ticks_per_second
+        } else {
+            f32::INFINITY
+        };
+        let goes_on = |stage: &Stage| stage.alive() > 0 && (stage.ticks() as f32) < patience;
+        self.clock.run(&mut self.stage, seconds * playback.speed(), ticks_per_second, goes_on);
+        if !goes_on(&self.stage)
+            && (self.clock.afterwards >= LINGER_SECONDS || playback.speed() >= 16.0)
+        {
+            let is_slow =
+                playback.speed() < 1.0 || playback.speed() == 1.0 && self.run().generations() == 0;
+            self.end_round(preferences, is_slow && preferences.shows_breeding);
+        }
+    }
+
+    fn advance_replay(&mut self, seconds: f32, playback: Playback) {
+        let best = self.run().progress().champion.as_ref();
+        let is_outdated = |replay: &Exhibit| {
+            let is_another = matches!((&replay.show, best), (Show::Replay { genes }, Some(best)) if *genes != best.genes);
+            is_another
+                && (replay.stage.alive() == 0
+                    || replay.seconds_shown() > SECONDS_PER_TURBO_REPLAY * playback.speed())
+        };
+        if self.replay.as_ref().is_none_or(is_outdated) {
+            self.replay = self.run().champion().as_ref().map(Exhibit::replay);
+        }
+        if let Some(replay) = &mut self.replay {
+            replay.advance(seconds, playback);
+        }
+    }
+
+    fn end_round(&mut self, preferences: &Preferences, shows_breeding: bool) {
+        let is_last = self.stage.manager().round() + 1 == self.run().scene().rounds();
+        if is_last || preferences.shows_every_round {
+            self.stage.close_round();
+        }
+        if preferences.shows_every_round && !is_last {
+            self.clock = Clock::default();
+        } else {
+            self.breed(shows_breeding);
+            self.poll();
+        }
+    }
+
+    fn breed(&mut self, records_lineage: bool) {
+        let job = work::breed(
+            self.stage.manager().clone(),
+            self.branch.timeline.clone(),
+            records_lineage,
+        );
+        (self.job, self.task) = (Some(job), Task::Breeding);
+    }
+
+    pub fn tick(&mut self, preferences: &Preferences) {
+        self.stop_turbo();
+        match &mut self.replay {
+            Some(replay) if replay.stage.alive() > 0 => replay.stage.tick(),
+            Some(replay) => replay.start_again(),
+            None if self.job.is_some() || self.breeding_show.take().is_some() => {}
+            None if self.stage.alive() > 0 => self.stage.tick(),
+            None => self.end_round(preferences, false),
+        }
+    }
+
+    /// Finishes the generation unseen.
+    pub fn skip_generation(&mut self) {
+        if self.job.is_none() {
+            self.keep_evolving();
+            self.breed(false);
+        }
+    }
+
+    pub fn keep_evolving(&mut self) {
+        self.persistence.waive(self.stage.manager().run());
+        self.replay = None;
+    }
+
+    pub fn start_turbo(&mut self) {
+        if self.has_stopped() {
+            self.keep_evolving();
+        }
+        let job = work::turbo(self.run().clone(), self.branch.timeline.clone(), self.persistence);
+        (self.job, self.task, self.breeding_show) = (Some(job), Task::Turbo, None);
+    }
+
+    /// Goes on from the last generation that the worker published; it would only do the rest again.
+    pub fn stop_turbo(&mut self) {
+        if self.is_turbo() {
+            self.job = None;
+            self.put_on_stage(self.run().clone());
+        }
+    }
+
+    pub fn rewind(&mut self, generation: u64) {
+        self.stop_turbo();
+        self.persistence = Persistence::default();
+        self.job = Some(work::rewind(self.branch.timeline.clone(), generation));
+        self.task = Task::Rewinding(generation);
+    }
+
+    /// Swaps this branch for one that a fork left behind.
+    pub fn return_to(&mut self, index: usize) {
+        let Some(other) = self.other_branches.get_mut(index) else { return };
+        self.retired.push(self.branch.clone());
+        std::mem::swap(&mut self.branch, other);
+        (self.job, self.persistence, self.revision) =
+            (None, Persistence::default(), self.revision + 1);
+        self.put_on_stage(self.head().clone());
+    }
+
+    pub fn replace(&mut self, run: Run) {
+        let old = std::mem::replace(self, Self::new(run));
+        self.retired = old.retired.into_iter().chain([old.branch]).collect();
+        self.revision = old.revision + 1;
+    }
+
+    /// Changes settings at the generation on stage. On an error nothing has changed.
+    pub fn edit(&mut self, changes: &Changes) -> Result<()> {
+        let mut run = self.run().clone();
+        let settings = run.settings().changed(changes)?;
+        let changes = settings.changes_from(run.settings());
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let (applies, was_turbo, was_solved) =
+            (settings.when_applied(&changes), self.is_turbo(), run.is_solved());
+        if applies == Applies::Restart || self.head().generations() == 0 {
+            let ancestor = run.recipe().ancestor.clone().filter(|_| applies != Applies::Restart);
+            let fresh = Run::start(Recipe { ancestor, ..Recipe::new(settings, run.seed()) })?;
+            self.replace(fresh);
+        } else {
+            run.edit(changes)?;
+            let timeline = self.branch.timeline.forked_at(run.clone());
+            if self.is_rewound() || applies == Applies::Replay && was_solved {
+                let left = std::mem::replace(&mut self.branch, Branch::new(timeline));
+                if left.timeline.head().generations() > run.generations() {
+                    self.other_branches.push(left.clone());
+                    self.other_branches
+                        .drain(..self.other_branches.len().saturating_sub(MOST_BRANCHES));
+                }
+                self.retired.push(left);
+            } else {
+                self.branch.timeline = timeline;
+            }
+            if applies == Applies::Replay {
+                self.persistence = Persistence {
+                    past_goal: false,
+                    past_cap: run.generations() >= run.generation_cap(),
+                };
+            }
+            let was_idle = self.job.take().is_none();
+            if applies == Applies::NextBreeding && was_idle {
+                self.stage.amend(run);
+            } else {
+                self.put_on_stage(run);
+            }
+            self.revision += 1;
+        }
+        if was_turbo {
+            self.start_turbo();
+        }
+        Ok(())
+    }
+}

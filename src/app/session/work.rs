@@ -1,0 +1,84 @@
+//! What a session does on a worker: breeding, Turbo and rewinding.
+
+use std::time::{Duration, Instant};
+
+use crate::app::job::Job;
+use crate::sim::{Compute, GenerationManager, Lineage, Run, Timeline};
+
+const PUBLISHING_INTERVAL: Duration = Duration::from_millis(50);
+
+/// A run as a worker has left it.
+pub struct Advance {
+    pub run: Run,
+    pub timeline: Timeline,
+    pub lineage: Option<Lineage>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Task {
+    Breeding,
+    Turbo,
+    Rewinding(u64),
+}
+
+/// Which of a run's reasons to stop the user has waived.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Persistence {
+    pub past_goal: bool,
+    pub past_cap: bool,
+}
+
+impl Persistence {
+    pub fn stops(self, run: &Run) -> bool {
+        run.is_solved() && !self.past_goal
+            || run.generations() >= run.generation_cap() && !self.past_cap
+    }
+
+    /// Waives whatever would stop the run now.
+    pub fn waive(&mut self, run: &Run) {
+        self.past_goal |= run.is_solved();
+        self.past_cap |= run.is_finished();
+    }
+}
+
+pub fn breed(
+    manager: GenerationManager,
+    mut timeline: Timeline,
+    records_lineage: bool,
+) -> Job<Advance> {
+    Job::spawn(move |_| {
+        let mut lineage = records_lineage.then(Lineage::default);
+        let run = manager.breed(Compute::default(), lineage.as_mut());
+        timeline.pass(&run);
+        timeline.reach(&run);
+        Some(Advance { run, timeline, lineage })
+    })
+}
+
+pub fn turbo(mut run: Run, mut timeline: Timeline, persistence: Persistence) -> Job<Advance> {
+    Job::spawn_with_own_pool(move |mailbox| {
+        let (mut due, compute) = (Instant::now(), Compute::default());
+        while !mailbox.is_cancelled() && !persistence.stops(&run) {
+            run.step_with(compute);
+            timeline.pass(&run);
+            if Instant::now() >= due {
+                timeline.reach(&run);
+                mailbox.publish(Advance {
+                    run: run.clone(),
+                    timeline: timeline.clone(),
+                    lineage: None,
+                });
+                due = Instant::now() + PUBLISHING_INTERVAL;
+            }
+        }
+        timeline.reach(&run);
+        Some(Advance { run, timeline, lineage: None })
+    })
+}
+
+pub fn rewind(mut timeline: Timeline, generation: u64) -> Job<Advance> {
+    Job::spawn_with_own_pool(move |mailbox| {
+        let run = timeline.seek(generation, || mailbox.is_cancelled())?;
+        Some(Advance { run, timeline, lineage: None })
+    })
+}

@@ -1,0 +1,124 @@
+//! Bevy as the host: the operating system's window, the frame loop and the renderer.
+
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use bevy::log::{Level, LogPlugin};
+use bevy::prelude::*;
+use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
+use bevy::window::{PrimaryWindow, WindowResizeConstraints};
+use bevy::winit::{UpdateMode, WinitSettings};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+
+use super::preferences::SMALLEST_WINDOW;
+use super::{Lab, files, palette, shelf};
+use crate::cli::terminal::{catch_interrupts, is_interrupted};
+use crate::error::{Result, invalid};
+use crate::random::fresh_seed;
+
+/// How long an idle window sleeps when nothing happens.
+const IDLE_FRAME: Duration = Duration::from_secs(1);
+
+/// Opens the app, on a preset or a file if one is given, and returns when it is closed.
+pub fn open_window(source: Option<PathBuf>) -> Result<()> {
+    let mut lab = Lab::new(shelf::default_folder(), fresh_seed())?;
+    if let Some(source) = source {
+        lab.take_in(files::read(&source)?)?;
+        lab.offers_earlier_runs = false;
+    }
+    let mut app = start_engine(lab.preferences.window_size)?;
+    catch_interrupts();
+    let [red, green, blue, _] = palette::BACKDROP.to_array();
+    app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+        .insert_non_send(lab)
+        .add_systems(Startup, spawn_camera)
+        .add_systems(Update, (advance, take_screenshot).chain())
+        .add_systems(EguiPrimaryContextPass, draw)
+        .add_systems(Last, keep_work_on_exit.after(bevy::window::ExitSystems))
+        .run();
+    Ok(())
+}
+
+/// Bevy panics when there is no display or no graphics driver, which is no fault of the program.
+fn start_engine([width, height]: [f32; 2]) -> Result<App> {
+    let [min_width, min_height] = SMALLEST_WINDOW;
+    let window = Window {
+        title: "Finch Lab".to_owned(),
+        name: Some("finchlab".to_owned()),
+        resolution: (width as u32, height as u32).into(),
+        resize_constraints: WindowResizeConstraints { min_width, min_height, ..default() },
+        ..default()
+    };
+    let plugins = (DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
+        .set(LogPlugin { level: Level::ERROR, ..default() });
+    let (mut app, usual_hook) = (App::new(), panic::take_hook());
+    panic::set_hook(Box::new(|_| {}));
+    let started = panic::catch_unwind(AssertUnwindSafe(|| {
+        app.add_plugins((plugins, EguiPlugin::default()));
+    }));
+    panic::set_hook(usual_hook);
+    started.map(|()| app).map_err(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
+        let cause = match message {
+            _ if message.contains("event loop") => "there is no display to open it on",
+            _ if message.contains("GPU") || message.contains("surface") => "no graphics driver was found (Vulkan, Metal or DirectX 12)",
+            other => other,
+        };
+        invalid!("cannot open the window: {cause}.\nEverything else works without one: try `finchlab train flappy`.")
+    })
+}
+
+fn spawn_camera(mut commands: Commands) {
+    commands.spawn((Camera2d, Msaa::Off));
+}
+
+fn advance(
+    mut lab: NonSendMut<Lab>,
+    time: Res<Time<Real>>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut exit: MessageWriter<AppExit>,
+) {
+    lab.advance(time.delta_secs());
+    lab.preferences.window_size = window.size().into();
+    if lab.wants_to_quit || is_interrupted() {
+        exit.write(AppExit::Success);
+    }
+}
+
+fn draw(mut contexts: EguiContexts, mut lab: NonSendMut<Lab>, mut pace: ResMut<WinitSettings>) {
+    let Ok(context) = contexts.ctx_mut() else { return };
+    let whole_window = egui::UiBuilder::new()
+        .layer_id(egui::LayerId::background())
+        .max_rect(context.viewport_rect());
+    lab.show(&mut egui::Ui::new(context.clone(), "window".into(), whole_window));
+    let mode = if lab.is_busy() {
+        UpdateMode::Continuous
+    } else {
+        UpdateMode::reactive_low_power(IDLE_FRAME)
+    };
+    (pace.focused_mode, pace.unfocused_mode) = (mode, mode);
+}
+
+fn take_screenshot(mut commands: Commands, mut lab: NonSendMut<Lab>) {
+    if lab.wants_screenshot() {
+        commands.spawn(Screenshot::primary_window()).observe(
+            |shot: On<ScreenshotCaptured>, mut lab: NonSendMut<Lab>, mut contexts: EguiContexts| {
+                let picture = shot.image.clone().try_into_dynamic().unwrap_or_default();
+                lab.save_picture(
+                    picture.into_rgb8(),
+                    contexts.ctx_mut().map_or(1.0, |context| context.pixels_per_point()),
+                );
+            },
+        );
+    }
+}
+
+fn keep_work_on_exit(mut exits: MessageReader<AppExit>, mut lab: NonSendMut<Lab>) {
+    if exits.read().count() > 0 {
+        for error in lab.close() {
+            writeln!(std::io::stderr(), "error: {error}").ok();
+        }
+    }
+}

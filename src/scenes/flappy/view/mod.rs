@@ -1,0 +1,250 @@
+//! The flock in the window.
+
+mod brain;
+mod scenery;
+mod senses;
+
+use bevy_ecs::prelude::*;
+use egui::{
+    Align2, Color32, FontId, InputState, Key, Painter, Pos2, Rect, Sense, Ui, Vec2, include_image,
+    pos2, vec2,
+};
+
+use super::settings::Physics;
+use super::systems::{Bird, Crashed, Flap, Pipe, Sky};
+use crate::app::art::Sprites;
+use crate::app::palette::{BACKDROP, INK, RED};
+use crate::app::{Request, Shot, View};
+use crate::settings::Value;
+use crate::sim::{Alive, Fitness, Ghost, Run, Stage};
+use crate::words::counted;
+
+/// More birds than this only hide each other.
+const MOST_BIRDS: usize = 250;
+const FADING_TICKS: f32 = 36.0;
+/// The strip of ground below the floor, as a share of the floor's depth.
+const GROUND: f32 = 0.07;
+
+#[derive(Default)]
+pub struct FlappyView {
+    /// How far the scenery has scrolled in earlier rounds, so that it never jumps.
+    travelled: f32,
+    last_tick: f32,
+}
+
+/// From the world's pixels to the screen's.
+#[derive(Clone, Copy)]
+struct Camera {
+    area: Rect,
+    origin: Pos2,
+    scale: f32,
+}
+
+impl Camera {
+    fn fit(area: Rect, physics: &Physics) -> Self {
+        let scale =
+            (area.height() / (physics.floor * (1.0 + GROUND))).min(area.width() / physics.width);
+        let behind = ((area.width() - physics.width * scale) * 0.3).max(0.0);
+        Self {
+            area,
+            scale,
+            origin: pos2(
+                area.left() + behind,
+                area.bottom() - physics.floor * (1.0 + GROUND) * scale,
+            ),
+        }
+    }
+
+    fn at(self, x: f32, y: f32) -> Pos2 {
+        self.origin + vec2(x, y) * self.scale
+    }
+
+    fn world_x(self, screen_x: f32) -> f32 {
+        (screen_x - self.origin.x) / self.scale
+    }
+}
+
+impl View for FlappyView {
+    fn draw(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click());
+        let world = shot.stage.world();
+        let Some(sky) = world.get_resource::<Sky>().filter(|_| response.rect.is_positive()) else {
+            return;
+        };
+        let camera = Camera::fit(response.rect, &sky.physics);
+        // How many ticks the picture lags behind the simulation.
+        let lag = if shot.stage.ticks() == 0 { 0.0 } else { 1.0 - shot.blend };
+        let tick = shot.stage.ticks() as f32 - lag;
+        self.travelled = (self.travelled
+            + (tick - self.last_tick).max(0.0) * sky.physics.pipe_speed)
+            % scenery::PERIOD;
+        self.last_tick = tick;
+
+        let columns: Vec<_> = world
+            .try_query::<&Pipe>()
+            .map(|mut pipes| pipes.iter(world).map(|pipe| pipe.0).collect())
+            .unwrap_or_default();
+        let ahead = sky.physics.column_ahead(columns.iter().copied());
+        let inspected =
+            shot.focus.and_then(|id| shot.stage.agent(id)).filter(EntityRef::contains::<Alive>);
+        scenery::backdrop(&painter, camera, &sky.physics, self.travelled);
+        if let Some(bird) = inspected {
+            senses::flap_map(&painter, camera, sky, ahead, bird);
+        }
+        for &column in &columns {
+            scenery::pipes(&painter, camera, sky, column, lag);
+        }
+        scenery::ground(&painter, camera, &sky.physics, self.travelled);
+        if let Some(bird) = inspected {
+            senses::sensors(&painter, camera, sky, ahead, bird, lag, shot.boldness);
+        }
+        let places = birds(&painter, camera, &sky.physics, shot, lag);
+        headline(&painter, camera, sky);
+
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            let nearest = places
+                .into_iter()
+                .rev()
+                .min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
+            requests.push(Request::Select(
+                nearest
+                    .filter(|(_, place)| place.distance(pointer) < 40.0 * camera.scale)
+                    .map(|(id, _)| id),
+            ));
+        }
+    }
+
+    fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {
+        brain::show(ui, agent, shot.boldness);
+    }
+
+    fn challenge(&self, run: &Run) -> Option<(&'static str, &'static str, Value)> {
+        let physics = Physics::read(run.settings());
+        let narrower = (physics.gap * 0.85).round();
+        (narrower > 3.0 * physics.bird_half_height)
+            .then(|| ("Narrow the gap", "world.gap", f64::from(narrower).into()))
+    }
+
+    fn controls(&self) -> Option<(&'static str, f32)> {
+        Some(("You are the pink bird. Press Space or click to flap.", 1.0))
+    }
+
+    fn steer(
+        &self,
+        input: &InputState,
+        is_stage_pressed: bool,
+        player: &mut EntityWorldMut<'_>,
+    ) -> bool {
+        let is_fresh_press = |event: &egui::Event| {
+            matches!(
+                event,
+                egui::Event::Key {
+                    key: Key::Space | Key::ArrowUp,
+                    pressed: true,
+                    repeat: false,
+                    ..
+                }
+            )
+        };
+        let flaps = is_stage_pressed || input.events.iter().any(is_fresh_press);
+        if flaps {
+            player.insert(Flap(true));
+        }
+        flaps
+    }
+
+    fn result(&self, _stage: &Stage, agent: EntityRef<'_>) -> String {
+        let Fitness { score, ticks } = agent.get::<Fitness>().copied().unwrap_or_default();
+        let pipes = counted(((score - ticks as f32) / super::rules::score(1, 0)) as u64, "pipe");
+        if agent.contains::<Crashed>() { format!("{pipes}, crashed") } else { pipes }
+    }
+}
+
+/// Draws the birds, and returns where each one is.
+fn birds(
+    painter: &Painter,
+    camera: Camera,
+    physics: &Physics,
+    shot: &Shot<'_>,
+    lag: f32,
+) -> Vec<(usize, Pos2)> {
+    let dead_for =
+        |bird: &EntityRef<'_>| match bird.get::<Fitness>().filter(|_| bird.contains::<Crashed>()) {
+            Some(fitness) => (shot.stage.ticks() - fitness.ticks) as f32 - lag,
+            None => -1.0,
+        };
+    let size = vec2(1.5 * (physics.bird_right - physics.bird_left), 3.3 * physics.bird_half_height)
+        * camera.scale;
+    let mut sprites =
+        Sprites::new(painter.ctx(), include_image!("../../../../assets/finch.svg"), 3, size.x);
+    let (mut places, mut names) = (Vec::new(), Vec::new());
+    for (id, agent) in shot.cast(MOST_BIRDS, |bird| dead_for(bird) < FADING_TICKS) {
+        let Some(&Bird { y, velocity }) = agent.get::<Bird>() else { continue };
+        let dead_for = dead_for(&agent);
+        let fallen = dead_for.max(0.0);
+        let y = y - if dead_for < 0.0 { velocity * lag } else { -0.12 * fallen * fallen };
+        let place = camera.at(
+            physics.bird_left.midpoint(physics.bird_right) - fallen * physics.pipe_speed,
+            y.min(physics.floor - physics.bird_half_height),
+        );
+        let tilt = (velocity * 0.065).clamp(-0.5, 0.9) + 0.06 * fallen;
+        // The wing beats down with a flap and rises again as the bird slows.
+        let stroke = (-velocity / physics.flap.max(0.1)).clamp(-0.6, 1.0);
+        let is_star = id == shot.leader || Some(id) == shot.focus;
+        let opacity = if fallen > 0.0 {
+            0.6 * (1.0 - fallen / FADING_TICKS)
+        } else if is_star {
+            1.0
+        } else {
+            0.88
+        };
+        let colour = if fallen > 0.0 { Color32::LIGHT_GRAY } else { shot.colour(id, &agent) }
+            .gamma_multiply(opacity);
+        sprites.add(0, place, size, tilt, colour);
+        sprites.add(1, place, size, tilt - 0.8 * stroke, colour);
+        sprites.add(2, place, size, tilt, Color32::from_white_alpha(colour.a()));
+        names.extend(agent.get::<Ghost>().filter(|_| fallen == 0.0).map(|ghost| (place, &ghost.0)));
+        places.push((id, place));
+    }
+    sprites.paint(painter);
+    for (place, name) in names {
+        painter.text(
+            place - vec2(0.6 * size.x, 0.0),
+            Align2::RIGHT_CENTER,
+            name,
+            FontId::proportional(12.0),
+            INK,
+        );
+    }
+    if let Some(&(_, place)) = places.iter().find(|(id, _)| Some(*id) == shot.focus) {
+        painter.circle_stroke(place, 0.56 * size.max_elem(), (1.5 * shot.boldness, Color32::WHITE));
+    }
+    places
+}
+
+/// The pipes scored, and a warning on a hard course.
+fn headline(painter: &Painter, camera: Camera, sky: &Sky) {
+    let size = (camera.area.height() * 0.1).clamp(26.0, 64.0).round();
+    for (offset, colour) in
+        [(Vec2::splat(size / 20.0), BACKDROP.gamma_multiply(0.6)), (Vec2::ZERO, Color32::WHITE)]
+    {
+        painter.text(
+            camera.area.center_top() + vec2(0.0, 10.0) + offset,
+            Align2::CENTER_TOP,
+            sky.pipes_scored,
+            FontId::proportional(size),
+            colour,
+        );
+    }
+    if sky.course.is_hard() {
+        let text = painter.layout_no_wrap(
+            "Hard course: it has killed good birds".to_owned(),
+            FontId::proportional(12.5),
+            BACKDROP,
+        );
+        let place = Align2::RIGHT_BOTTOM
+            .anchor_size(camera.area.right_bottom() - vec2(16.0, 7.0), text.size());
+        painter.rect_filled(place.expand2(vec2(8.0, 3.0)), 10.0, RED);
+        painter.galley(place.min, text, BACKDROP);
+    }
+}

@@ -1,0 +1,159 @@
+//! The sky, the hills, the pipes and the ground.
+
+use std::f32::consts::TAU;
+
+use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, include_image, pos2, vec2};
+
+use super::super::rules::Column;
+use super::super::settings::Physics;
+use super::super::systems::Sky;
+use super::Camera;
+use crate::app::art::{Sprites, gradient, ribbon};
+
+/// Every layer repeats after this much travel.
+pub const PERIOD: f32 = 48_000.0;
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+const SKY: [Color32; 5] =
+    [rgb(0x1f3c70), rgb(0x33629f), rgb(0x6f97c4), rgb(0xdcb8a8), rgb(0xfbd9a5)];
+const PIPE: [Color32; 5] =
+    [rgb(0x2b9578), rgb(0x62d6ac), rgb(0x35b48c), rgb(0x259070), rgb(0x1a6b58)];
+const OUTLINE: Color32 = rgb(0x123b38);
+
+/// Far to near: the share of travel, the height as a share of the sky, the roughness, and the
+/// colours at the ridge and at the foot.
+const HILLS: [(f32, f32, f32, [Color32; 2]); 3] = [
+    (0.05, 0.30, 0.085, [rgb(0x8585b4), rgb(0xd9b7ac)]),
+    (0.15, 0.18, 0.05, [rgb(0x55709c), rgb(0x8e94ae)]),
+    (0.35, 0.08, 0.03, [rgb(0x2c5670), rgb(0x36627a)]),
+];
+
+pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled: f32) {
+    let (area, floor) = (camera.area, camera.at(0.0, physics.floor).y);
+    let height = floor - area.top();
+    gradient(painter, area.with_max_y(floor), &SKY, true);
+    let sun = pos2(area.left() + 0.78 * area.width(), floor - 0.36 * height);
+    for (radius, alpha) in [(0.15, 10), (0.11, 18), (0.08, 30), (0.055, 255)] {
+        painter.circle_filled(
+            sun,
+            radius * height,
+            Color32::from_rgba_unmultiplied(255, 240, 205, alpha),
+        );
+    }
+    // Scenery is measured in six-hundredths of the sky's height, whatever the world's size.
+    let unit = height / 600.0;
+    let mut clouds = Sprites::new(
+        painter.ctx(),
+        include_image!("../../../../assets/cloud.svg"),
+        1,
+        200.0 * unit,
+    );
+    for (start, y, size, alpha) in [
+        (90.0, 95.0, 170.0, 50),
+        (520.0, 190.0, 120.0, 60),
+        (860.0, 70.0, 210.0, 40),
+        (1300.0, 230.0, 150.0, 70),
+        (1700.0, 130.0, 110.0, 50),
+        (2100.0, 180.0, 190.0, 55),
+    ] {
+        let x = (start - 0.1 * travelled).rem_euclid(2400.0) - 120.0;
+        clouds.add(
+            0,
+            area.min + vec2(x, y) * unit,
+            vec2(size, 0.4 * size) * unit,
+            0.0,
+            Color32::from_white_alpha(alpha),
+        );
+    }
+    clouds.paint(painter);
+    for (layer, (pace, level, roughness, [ridge_colour, foot_colour])) in
+        HILLS.into_iter().enumerate()
+    {
+        let ridge: Vec<_> = (0..=(area.width() / 5.0) as usize + 1)
+            .map(|step| {
+                let along = (5.0 * step as f32 / unit + pace * travelled) / 2400.0 * TAU;
+                let wave = |cycles: f32, shift: f32| {
+                    libm::sinf(along * cycles + shift + 2.1 * layer as f32)
+                };
+                let relief = 0.6 * wave(4.0, 0.0) + 0.3 * wave(9.0, 1.3) + 0.14 * wave(23.0, 0.4);
+                pos2(area.left() + 5.0 * step as f32, floor - (level + roughness * relief) * height)
+            })
+            .collect();
+        painter.add(ribbon(
+            ridge.iter().map(|&point| [(point, ridge_colour), (pos2(point.x, floor), foot_colour)]),
+        ));
+        painter.add(Shape::line(ridge, Stroke::new(1.5, ridge_colour)));
+    }
+}
+
+pub fn ground(painter: &Painter, camera: Camera, physics: &Physics, travelled: f32) {
+    let ground = camera.area.with_min_y(camera.at(0.0, physics.floor).y);
+    gradient(painter, ground, &[rgb(0x23414d), rgb(0x182836)], true);
+    let turf = ground.with_max_y(ground.top() + 0.26 * ground.height());
+    painter.rect_filled(turf, 0.0, rgb(0x3fae86));
+    let stripe = (24.0 * camera.scale).max(6.0);
+    let first = turf.left() - (travelled * camera.scale) % (2.0 * stripe);
+    for left in (0..=(turf.width() / stripe / 2.0) as usize + 1)
+        .map(|index| first + 2.0 * stripe * index as f32)
+    {
+        painter.rect_filled(
+            Rect::from_x_y_ranges(left..=left + stripe, turf.y_range()),
+            0.0,
+            rgb(0x339874),
+        );
+    }
+    painter.hline(ground.x_range(), ground.top(), (2.0, OUTLINE));
+}
+
+/// A pipe and, where the window is wider than the field, the pipes that it was and will become.
+pub fn pipes(painter: &Painter, camera: Camera, sky: &Sky, column: Column, lag: f32) {
+    let physics = &*sky.physics;
+    let distance_to_recycling = |left: f32| {
+        (((left + physics.pipe_width) / physics.pipe_speed).floor() + 1.0) * physics.pipe_speed
+    };
+    let (in_play, period) =
+        (physics.pipe_starts.len() as u32, distance_to_recycling(physics.pipe_return));
+    let earlier = column
+        .number
+        .checked_sub(in_play)
+        .map(|number| Column { left: column.left - period, number });
+    let next = physics.pipe_return + distance_to_recycling(column.left);
+    let later = (0..12).map(|turn| Column {
+        left: next + turn as f32 * period,
+        number: column.number + (turn + 1) * in_play,
+    });
+    let visible = camera.world_x(camera.area.left()) - 2.0 * physics.pipe_width
+        ..camera.world_x(camera.area.right()) + physics.pipe_width;
+    for column in earlier
+        .into_iter()
+        .chain([column])
+        .chain(later)
+        .filter(|column| visible.contains(&column.left))
+    {
+        let (left, centre) = (column.left + lag * physics.pipe_speed, sky.gap_centre(column));
+        for (mouth, end) in [
+            (centre - physics.gap / 2.0, camera.area.top() - 4.0),
+            (centre + physics.gap / 2.0, camera.area.bottom()),
+        ] {
+            let (corner, width) = (camera.at(left, mouth), physics.pipe_width * camera.scale);
+            let shaft = Rect::from_two_pos(corner, pos2(corner.x + width, end))
+                .shrink2(vec2(0.06 * width, 0.0));
+            let lip = Rect::from_two_pos(
+                corner,
+                corner + vec2(width, (0.38 * width).copysign(end - corner.y)),
+            );
+            for (part, rounding) in [(shaft, 0.0), (lip, 3.0)] {
+                gradient(painter, part.shrink(1.0), &PIPE, false);
+                painter.rect_stroke(
+                    part,
+                    rounding,
+                    ((1.8 * camera.scale).max(1.5), OUTLINE),
+                    StrokeKind::Inside,
+                );
+            }
+        }
+    }
+}

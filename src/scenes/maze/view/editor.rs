@@ -1,0 +1,299 @@
+//! Drawing with the mouse, undo and redo, and marking a maze that came without marks.
+
+use std::sync::Arc;
+
+use egui::{Button, Key, Modifiers, Painter, PointerButton, Response, Ui, Vec2};
+
+use super::super::formats;
+use super::super::grid::{Grid, Maze, Move, Point, Sketch, Style};
+use super::super::settings::LAYOUT;
+use super::camera::{Camera, Viewport};
+use crate::app::Request;
+use crate::app::palette::{GOLD, INK};
+use crate::settings::{Settings, Value};
+
+const UNDO_BYTES: usize = 64 << 20;
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Tool {
+    #[default]
+    Look,
+    Wall,
+    Erase,
+    Start,
+    Goal,
+}
+
+enum Draft {
+    /// The maze under the pen, and where the pen last was. One stroke is one edit.
+    Stroke(Sketch, Vec2),
+    /// An opened maze that waits for its start and goal.
+    Unmarked(Sketch),
+}
+
+#[derive(Default)]
+pub struct Editor {
+    tool: Tool,
+    draft: Option<Draft>,
+    /// Counts changes to the draft.
+    revision: u64,
+    /// Every maze that the run has had, and the place of the present one among them.
+    layouts: Vec<Arc<str>>,
+    present: usize,
+}
+
+impl Editor {
+    pub fn is_looking(&self) -> bool {
+        self.tool == Tool::Look
+    }
+
+    pub fn draft(&self) -> Option<(&Sketch, u64)> {
+        self.draft
+            .as_ref()
+            .map(|(Draft::Stroke(sketch, _) | Draft::Unmarked(sketch))| (sketch, self.revision))
+    }
+
+    pub fn ask_for_marks(&mut self, sketch: Sketch) {
+        (self.draft, self.tool, self.revision) =
+            (Some(Draft::Unmarked(sketch)), Tool::Look, self.revision + 1);
+    }
+
+    pub fn cancel(&mut self) {
+        self.draft = None;
+    }
+
+    /// Notices any change of maze, whatever made it, so that all can be undone.
+    pub fn follow(&mut self, settings: &Settings) {
+        let layout: Arc<str> = settings.get(LAYOUT);
+        match self.layouts.get_mut(self.present) {
+            Some(present) if Arc::ptr_eq(present, &layout) || *present == layout => {
+                *present = layout
+            }
+            _ => {
+                self.layouts.truncate(self.present + 1);
+                self.layouts.push(layout);
+                while self.layouts.iter().map(|layout| layout.len()).sum::<usize>() > UNDO_BYTES {
+                    self.layouts.remove(0);
+                }
+                self.present = self.layouts.len() - 1;
+            }
+        }
+    }
+
+    pub fn toolbar(&mut self, ui: &mut Ui, viewport: &mut Viewport, requests: &mut Vec<Request>) {
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 3.0;
+            if let Some(Draft::Unmarked(sketch)) = &self.draft {
+                ui.colored_label(
+                    GOLD,
+                    format!(
+                        "This maze is not marked. Click where its {} is.",
+                        if sketch.start.is_none() { "start" } else { "goal" }
+                    ),
+                );
+                if ui.button("Cancel").clicked() {
+                    self.cancel();
+                }
+                return;
+            }
+            for (tool, name, hint) in [
+                (
+                    Tool::Look,
+                    "Look",
+                    "Click an agent to inspect it, drag to pan, and scroll to zoom",
+                ),
+                (Tool::Wall, "Draw", "Drag to draw walls; the right button pans"),
+                (Tool::Erase, "Erase", "Drag to erase walls; the right button pans"),
+                (Tool::Start, "Start", "Click to move the start"),
+                (Tool::Goal, "Goal", "Click to move the goal; Shift-click adds or removes one"),
+            ] {
+                ui.selectable_value(&mut self.tool, tool, name).on_hover_text(hint);
+            }
+            ui.separator();
+            let has_keys = !ui.ctx().text_edit_focused();
+            let is_typed = |modifiers, key| {
+                has_keys && ui.input_mut(|input| input.consume_key(modifiers, key))
+            };
+            let typed_redo = is_typed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
+                || is_typed(Modifiers::COMMAND, Key::Y);
+            let typed_undo = is_typed(Modifiers::COMMAND, Key::Z);
+            for (name, hint, step, is_typed) in
+                [("Undo", "Ctrl+Z", -1, typed_undo), ("Redo", "Ctrl+Y", 1, typed_redo)]
+            {
+                let target = self
+                    .present
+                    .checked_add_signed(step)
+                    .filter(|&target| target < self.layouts.len());
+                let is_clicked = ui
+                    .add_enabled(target.is_some(), Button::new(name))
+                    .on_hover_text(hint)
+                    .clicked();
+                if let Some(target) = target.filter(|_| is_clicked || is_typed) {
+                    self.present = target;
+                    requests.push(Request::Edit(LAYOUT, Value::Text(self.layouts[target].clone())));
+                }
+            }
+            if !viewport.is_fitted() && ui.button("Fit").clicked() {
+                viewport.fit();
+            }
+        });
+    }
+
+    pub fn handle(
+        &mut self,
+        response: &Response,
+        camera: Camera,
+        maze: &Maze,
+        requests: &mut Vec<Request>,
+    ) {
+        let pen = response.interact_pointer_pos().map(|pointer| camera.in_cells(pointer));
+        let (is_down, adds_goal) = response.ctx.input(|input| {
+            (input.pointer.button_down(PointerButton::Primary), input.modifiers.shift)
+        });
+        let is_pressed = response.is_pointer_button_down_on() && is_down;
+        self.draft = match (self.draft.take(), pen) {
+            (Some(Draft::Unmarked(mut sketch)), pen) => {
+                if let Some(point) = pen
+                    .filter(|_| response.clicked())
+                    .and_then(|pen| open_cell_near(&sketch, pen, camera))
+                {
+                    if sketch.start.is_none() {
+                        sketch.start = Some(point)
+                    } else {
+                        sketch.goals.push(point)
+                    }
+                }
+                let maze = (sketch.start.is_some() && !sketch.goals.is_empty())
+                    .then(|| sketch.clone().finish().ok())
+                    .flatten();
+                requests.extend(maze.as_ref().map(super::solve));
+                maze.is_none().then_some(Draft::Unmarked(sketch))
+            }
+            (draft, Some(pen)) if self.tool != Tool::Look && (is_pressed || response.clicked()) => {
+                let (mut sketch, from) = match draft {
+                    Some(Draft::Stroke(sketch, from)) => (sketch, Some(from)),
+                    _ => (maze.clone().into(), None),
+                };
+                if from != Some(pen) && !(adds_goal && from.is_some() && self.tool == Tool::Goal) {
+                    self.apply(&mut sketch, from, pen, adds_goal);
+                    self.revision += 1;
+                }
+                response.ctx.request_repaint();
+                Some(Draft::Stroke(sketch, pen))
+            }
+            (Some(Draft::Stroke(sketch, _)), _) => {
+                let drawn = sketch.finish().ok().filter(|drawn| drawn != maze);
+                requests
+                    .extend(drawn.map(|drawn| {
+                        Request::Edit(LAYOUT, formats::write(&drawn).as_str().into())
+                    }));
+                None
+            }
+            (None, _) => None,
+        };
+    }
+
+    fn apply(&self, sketch: &mut Sketch, from: Option<Vec2>, to: Vec2, adds_goal: bool) {
+        let is_free = |sketch: &Sketch, point: Point| {
+            sketch.start != Some(point) && !sketch.goals.contains(&point)
+        };
+        let under_pen = cell_at(&sketch.grid, to).filter(|&point| !sketch.grid.is_solid(point));
+        match (self.tool, under_pen) {
+            (Tool::Start, Some(point)) if is_free(sketch, point) => sketch.start = Some(point),
+            (Tool::Goal, Some(point)) if is_free(sketch, point) => {
+                sketch.goals.retain(|_| adds_goal);
+                sketch.goals.push(point);
+            }
+            (Tool::Goal, Some(point)) if adds_goal && sketch.goals.len() > 1 => {
+                sketch.goals.retain(|&goal| goal != point)
+            }
+            (Tool::Wall | Tool::Erase, _) => {
+                let start = from.unwrap_or(to);
+                let steps = (8.0 * (to - start).length()) as usize + 1;
+                for pen in (0..=steps).map(|step| start + (to - start) * step as f32 / steps as f32)
+                {
+                    match (sketch.grid.style, cell_at(&sketch.grid, pen)) {
+                        (Style::Blocks, Some(point)) if is_free(sketch, point) => {
+                            sketch.grid.set_solid(point, self.tool == Tool::Wall)
+                        }
+                        (Style::Walls, Some(point)) => {
+                            if let Some(side) =
+                                side_under(pen, from.map(|from| to - from), self.tool)
+                            {
+                                sketch.grid.set_wall(point, side, self.tool == Tool::Wall);
+                            }
+                        }
+                        _ => {}
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Outlines what a click would change.
+    pub fn cursor(&self, painter: &Painter, response: &Response, camera: Camera, grid: &Grid) {
+        let Some(pen) = response
+            .hover_pos()
+            .filter(|_| !self.is_looking())
+            .map(|pointer| camera.in_cells(pointer))
+        else {
+            return;
+        };
+        let Some(mut rect) = cell_at(grid, pen).map(|point| camera.rect(point)) else { return };
+        if let Some(side) = side_under(pen, None, self.tool)
+            .filter(|_| grid.style == Style::Walls && matches!(self.tool, Tool::Wall | Tool::Erase))
+        {
+            let outwards = Vec2::new(side.offset().0 as f32, side.offset().1 as f32);
+            rect = rect
+                .intersect(rect.translate(outwards * 0.999 * camera.cell))
+                .expand(0.1 * camera.cell);
+        }
+        painter.rect_stroke(rect, 2.0, (1.5, INK), egui::StrokeKind::Middle);
+    }
+}
+
+fn cell_at(grid: &Grid, pen: Vec2) -> Option<Point> {
+    Some(Point { x: pen.x as usize, y: pen.y as usize })
+        .filter(|&point| pen.min_elem() >= 0.0 && grid.contains(point))
+}
+
+/// The side of its cell that the pen is nearest. A moving pen draws only along its way, and erases
+/// only what it touches, away from corners.
+fn side_under(pen: Vec2, movement: Option<Vec2>, tool: Tool) -> Option<Move> {
+    let offset = pen - pen.floor() - Vec2::splat(0.5);
+    let (upright, level) = (
+        if offset.x > 0.0 { Move::East } else { Move::West },
+        if offset.y > 0.0 { Move::South } else { Move::North },
+    );
+    let nearest = if offset.x.abs() > offset.y.abs() { upright } else { level };
+    match movement {
+        None => Some(nearest),
+        Some(movement) if tool == Tool::Wall => {
+            let (side, along) = if movement.y.abs() > movement.x.abs() {
+                (upright, offset.y)
+            } else {
+                (level, offset.x)
+            };
+            (along.abs() < 0.15).then_some(side)
+        }
+        Some(_) => {
+            (offset.abs().max_elem() > 0.35 && offset.abs().min_elem() < 0.3).then_some(nearest)
+        }
+    }
+}
+
+/// The nearest open, unmarked cell, for mazes whose cells are smaller than a click is exact.
+fn open_cell_near(sketch: &Sketch, pen: Vec2, camera: Camera) -> Option<Point> {
+    let reach = (6.0 / camera.cell) as i32;
+    let offsets = (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
+    let cells = offsets.filter_map(|(dx, dy)| {
+        Some((dx * dx + dy * dy, cell_at(&sketch.grid, pen + Vec2::new(dx as f32, dy as f32))?))
+    });
+    let open = cells.filter(|&(_, point)| {
+        !sketch.grid.is_solid(point)
+            && sketch.start != Some(point)
+            && !sketch.goals.contains(&point)
+    });
+    open.min_by_key(|&(distance, _)| distance).map(|(_, point)| point)
+}

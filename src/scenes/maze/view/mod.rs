@@ -1,0 +1,178 @@
+//! The maze in the window.
+
+mod camera;
+mod editor;
+mod overlays;
+mod panel;
+mod walkers;
+mod walls;
+
+use bevy_ecs::prelude::*;
+use egui::{Frame, InputState, Key, Margin, Sense, Ui};
+
+use self::camera::Viewport;
+use self::editor::Editor;
+use self::overlays::Overlays;
+use self::panel::Generator;
+use self::walls::Walls;
+use super::grid::Move;
+use super::settings::{LAYOUT, keeps_an_archive};
+use super::systems::{Heading, Walker};
+use super::{MazeScene, formats, with_maze};
+use crate::app::{Request, Shot, View};
+use crate::error::Result;
+use crate::settings::{Settings, Value};
+use crate::sim::{Run, Stage};
+use crate::words::counted;
+
+#[derive(Default)]
+pub struct MazeView {
+    viewport: Viewport,
+    editor: Editor,
+    walls: Walls,
+    overlays: Overlays,
+    generator: Generator,
+}
+
+/// A new run of the preset that can solve any maze.
+fn solve(maze: &super::grid::Maze) -> Request {
+    let settings = Settings::preset("maze").and_then(|settings| with_maze(&settings, maze));
+    settings.map_or_else(|error| Request::Complain(error.to_string()), Request::Start)
+}
+
+impl View for MazeView {
+    fn draw(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
+        let Some(staged) = shot.stage.world().get_resource::<MazeScene>() else { return };
+        let is_race = shot
+            .stage
+            .agent(shot.leader)
+            .is_some_and(|agent| agent.contains::<crate::sim::Player>());
+        let own = shot.scene::<MazeScene>().filter(|_| shot.is_own_world && !is_race);
+        if own.is_some() {
+            self.editor.follow(shot.run.settings());
+            Frame::new()
+                .inner_margin(Margin::symmetric(10, 0))
+                .show(ui, |ui| self.editor.toolbar(ui, &mut self.viewport, requests));
+        }
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let maze = &staged.terrain.maze;
+        let size = self
+            .editor
+            .draft()
+            .filter(|_| own.is_some())
+            .map_or(&maze.grid, |(sketch, _)| &sketch.grid);
+        let camera =
+            self.viewport.steer(ui, &response, size, own.is_none() || self.editor.is_looking());
+        if own.is_some() {
+            self.editor.handle(&response, camera, maze, requests);
+        }
+        if let Some((sketch, revision)) = self.editor.draft().filter(|_| own.is_some()) {
+            walls::floor(&painter, camera, &sketch.grid);
+            self.walls.draw(
+                &painter,
+                camera,
+                &sketch.grid,
+                walls::Source::Draft(revision),
+                shot.boldness,
+            );
+            return walls::marks(&painter, camera, sketch.start, &sketch.goals);
+        }
+        walls::floor(&painter, camera, &maze.grid);
+        if let Some(scene) = own {
+            self.overlays.under_walls(ui, &painter, camera, scene, shot.run);
+        }
+        self.walls.draw(
+            &painter,
+            camera,
+            &maze.grid,
+            walls::Source::Terrain(staged.terrain.clone()),
+            shot.boldness,
+        );
+        if let Some(scene) = own {
+            self.overlays.routes(&painter, camera, scene, shot);
+        }
+        walls::marks(&painter, camera, Some(maze.start), &maze.goals);
+        let places = walkers::draw(&painter, camera, &staged.terrain, shot);
+        if own.is_some() {
+            self.editor.cursor(&painter, &response, camera, &maze.grid);
+        }
+        if let Some(pointer) = response
+            .interact_pointer_pos()
+            .filter(|_| response.clicked() && self.editor.is_looking())
+        {
+            let nearest = places
+                .into_iter()
+                .rev()
+                .min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
+            requests.push(Request::Select(
+                nearest
+                    .filter(|(_, place)| place.distance(pointer) < camera.cell.max(12.0))
+                    .map(|(id, _)| id),
+            ));
+        }
+    }
+
+    fn panel(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
+        if let Some(scene) = shot.scene::<MazeScene>().filter(|_| shot.is_own_world) {
+            panel::routes(ui, scene, shot.run, &mut self.overlays);
+            self.generator.show(ui, &scene.terrain.maze, requests);
+        }
+    }
+
+    fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {
+        if let Some(scene) = shot.stage.world().get_resource::<MazeScene>() {
+            walkers::inspect(ui, scene, agent);
+        }
+    }
+
+    fn remedy(&self, run: &Run) -> Option<(&'static str, Request)> {
+        let terrain = &(run.scene() as &dyn std::any::Any).downcast_ref::<MazeScene>()?.terrain;
+        let would_help = terrain.shortest().is_some() && !keeps_an_archive(run.settings());
+        let switch =
+            || Settings::preset("maze")?.with(LAYOUT, run.settings().value(LAYOUT).clone());
+        Some(("Switch to MAP-Elites", Request::Start(would_help.then(switch)?.ok()?)))
+    }
+
+    fn challenge(&self, run: &Run) -> Option<(&'static str, &'static str, Value)> {
+        let (settings, reward) = (run.settings(), "search.short_route_reward");
+        (settings.uses(reward) && settings.get::<f64>(reward) == 0.0)
+            .then(|| ("Reward short routes", reward, 3.0.into()))
+    }
+
+    fn controls(&self) -> Option<(&'static str, f32)> {
+        Some(("You are the pink dot. Walk to the goal with the arrow keys.", 0.3))
+    }
+
+    fn steer(
+        &self,
+        input: &InputState,
+        _is_stage_pressed: bool,
+        player: &mut EntityWorldMut<'_>,
+    ) -> bool {
+        let keys = [Key::ArrowUp, Key::ArrowDown, Key::ArrowRight, Key::ArrowLeft];
+        let pressed = keys.into_iter().zip(Move::ALL).find(|&(key, _)| input.key_pressed(key));
+        pressed.map(|(_, direction)| player.insert(Heading(Some(direction)))).is_some()
+    }
+
+    fn result(&self, stage: &Stage, agent: EntityRef<'_>) -> String {
+        let (Some(walker), Some(scene)) =
+            (agent.get::<Walker>(), stage.world().get_resource::<MazeScene>())
+        else {
+            return String::new();
+        };
+        let moves = counted(walker.walk.moves_made.into(), "move");
+        if scene.terrain.is_goal(walker.walk.cell) { format!("arrived in {moves}") } else { moves }
+    }
+
+    fn open_file(&mut self, bytes: &[u8], requests: &mut Vec<Request>) -> Option<Result<()>> {
+        Some(formats::read(bytes).and_then(|sketch| {
+            if sketch.start.is_some() && !sketch.goals.is_empty() {
+                requests.push(solve(&sketch.finish()?));
+                self.editor.cancel();
+            } else {
+                self.editor.ask_for_marks(sketch);
+            }
+            Ok(())
+        }))
+    }
+}

@@ -1,0 +1,187 @@
+//! The heat map of visits, the archive and its frontier, the best route and the shortest.
+
+use std::sync::Arc;
+
+use egui::{Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, Ui};
+
+use super::super::MazeScene;
+use super::super::grid::{Move, Point};
+use super::super::terrain::{Terrain, moves};
+use super::camera::Camera;
+use super::walls::{CRISP, cover};
+use crate::app::Shot;
+use crate::app::palette::{self, BLUE, GOLD, GREEN, PINK};
+use crate::sim::Run;
+
+/// The moves of one generation that count towards the heat map.
+const VISITS_BUDGET: usize = 100_000;
+/// The cells that may be repainted in a second, which slows the overlays of a huge maze.
+const CELLS_PER_SECOND: f64 = 2e6;
+
+pub struct Overlays {
+    pub shows_visits: bool,
+    pub shows_frontier: bool,
+    pub shows_best: bool,
+    pub shows_shortest: bool,
+    /// All below belongs to this maze and seed.
+    subject: Option<(Arc<Terrain>, u64)>,
+    visits: Vec<u32>,
+    /// The generation whose visits were counted last.
+    counted: Option<u64>,
+    /// With the generation and the switches that it was painted for, and when.
+    texture: Option<(TextureHandle, (u64, bool, bool), f64)>,
+    shortest: Option<Vec<Point>>,
+}
+
+impl Default for Overlays {
+    fn default() -> Self {
+        Self {
+            shows_visits: false,
+            shows_frontier: true,
+            shows_best: true,
+            shows_shortest: false,
+            subject: None,
+            visits: Vec::new(),
+            counted: None,
+            texture: None,
+            shortest: None,
+        }
+    }
+}
+
+impl Overlays {
+    /// Counts the visits of each generation that is shown.
+    fn follow(&mut self, scene: &MazeScene, run: &Run) {
+        let is_same = self.subject.as_ref().is_some_and(|(terrain, seed)| {
+            Arc::ptr_eq(terrain, &scene.terrain) && *seed == run.seed()
+        });
+        if !is_same || self.counted > Some(run.generations()) {
+            self.subject = Some((scene.terrain.clone(), run.seed()));
+            (self.visits, self.counted, self.texture, self.shortest) =
+                (vec![0; scene.terrain.cell_count()], None, None, None);
+        }
+        if self.counted.replace(run.generations()) != Some(run.generations()) {
+            for genome in run
+                .population()
+                .genomes()
+                .take(VISITS_BUDGET.div_ceil(run.population().genome_length()))
+            {
+                let (start, genes) = scene.split(genome);
+                for (_, cell) in scene.terrain.trace(start, moves(genes)) {
+                    self.visits[cell as usize] = self.visits[cell as usize].saturating_add(1);
+                }
+            }
+        }
+    }
+
+    pub fn under_walls(
+        &mut self,
+        ui: &Ui,
+        painter: &Painter,
+        camera: Camera,
+        scene: &MazeScene,
+        run: &Run,
+    ) {
+        self.follow(scene, run);
+        let (wanted, now) = (
+            (run.generations(), self.shows_visits, self.shows_frontier && scene.archive.is_some()),
+            ui.input(|input| input.time),
+        );
+        if !wanted.1 && !wanted.2 {
+            return;
+        }
+        let is_too_soon =
+            |painted_at: f64| now - painted_at < self.visits.len() as f64 / CELLS_PER_SECOND;
+        match &self.texture {
+            Some((_, shown, _)) if *shown == wanted => {}
+            Some((_, _, painted_at)) if is_too_soon(*painted_at) => ui.ctx().request_repaint(),
+            _ => {
+                self.texture = Some((
+                    ui.ctx().load_texture("overlays", self.picture(scene, run), CRISP),
+                    wanted,
+                    now,
+                ))
+            }
+        }
+        if let Some((texture, ..)) = &self.texture {
+            cover(painter, camera, texture);
+        }
+    }
+
+    fn picture(&self, scene: &MazeScene, run: &Run) -> ColorImage {
+        let grid = &scene.terrain.maze.grid;
+        let mut picture = ColorImage::filled([grid.width, grid.height], Color32::TRANSPARENT);
+        let archive = scene.archive.as_deref().filter(|_| self.shows_frontier);
+        let explored = BLUE.gamma_multiply(if grid.cell_count() > 10_000 { 0.4 } else { 0.13 });
+        for &cell in archive.map(|archive| archive.found()).unwrap_or_default() {
+            picture.pixels[cell as usize] = explored;
+        }
+        if self.shows_visits {
+            let most = libm::log1pf(self.visits.iter().copied().max().unwrap_or_default() as f32);
+            for (pixel, &visits) in
+                picture.pixels.iter_mut().zip(&self.visits).filter(|(_, visits)| **visits > 0)
+            {
+                *pixel = palette::heat(libm::log1pf(visits as f32) / most).gamma_multiply(0.6);
+            }
+        }
+        for cell in
+            archive.iter().flat_map(|archive| archive.frontier()).take(10 * run.population().size())
+        {
+            picture.pixels[cell as usize] = PINK.gamma_multiply(0.42);
+        }
+        picture
+    }
+
+    pub fn routes(
+        &mut self,
+        painter: &Painter,
+        camera: Camera,
+        scene: &MazeScene,
+        shot: &Shot<'_>,
+    ) {
+        let terrain = &*scene.terrain;
+        let width = (0.1 * camera.cell).clamp(2.0, 6.0) * shot.boldness;
+        if self.shows_shortest {
+            let shortest =
+                self.shortest.get_or_insert_with(|| corners(terrain, terrain.shortest_route()));
+            route(
+                painter,
+                camera,
+                shortest,
+                2.2 * width,
+                GREEN.lerp_to_gamma(palette::BACKDROP, 0.3),
+            );
+        }
+        if let Some(best) = shot.run.progress().champion.as_ref().filter(|_| self.shows_best) {
+            route(
+                painter,
+                camera,
+                &corners(terrain, moves(&best.genes)),
+                width,
+                GOLD.lerp_to_gamma(palette::BACKDROP, 0.15),
+            );
+        }
+    }
+}
+
+/// The start of a route, the cells at which it turns, and its end.
+fn corners(terrain: &Terrain, moves: impl IntoIterator<Item = Move>) -> Vec<Point> {
+    let (mut corners, mut heading) = (vec![terrain.maze.start], None);
+    for (direction, cell) in terrain.trace(terrain.start, moves) {
+        if heading.replace(direction) == Some(direction) {
+            corners.pop();
+        }
+        corners.push(terrain.point(cell));
+    }
+    corners
+}
+
+fn route(painter: &Painter, camera: Camera, corners: &[Point], width: f32, colour: Color32) {
+    let mut mesh = Mesh::default();
+    let legs = corners.windows(2).map(|leg| {
+        Rect::from_two_pos(camera.centre(leg[0]), camera.centre(leg[1])).expand(width / 2.0)
+    });
+    legs.filter(|leg| leg.intersects(camera.area))
+        .for_each(|leg| mesh.add_colored_rect(leg, colour));
+    painter.add(mesh);
+}

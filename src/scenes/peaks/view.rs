@@ -1,0 +1,194 @@
+//! The mountains, the sea and the kangaroos in the window.
+
+use bevy_ecs::prelude::*;
+use egui::{
+    Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Ui, Vec2, include_image, pos2,
+    remap, vec2,
+};
+
+use super::landscape::{Landscape, RANGE};
+use super::{Peaks, Spot};
+use crate::app::art::{Sprites, gradient, ribbon};
+use crate::app::palette::{BLUE, GOLD, GREEN, INK};
+use crate::app::widgets::note;
+use crate::app::{Request, Shot, View};
+use crate::settings::{Choice, Value};
+use crate::sim::{Brain, Run};
+
+const MOST_KANGAROOS: usize = 150;
+const HEIGHTS: std::ops::RangeInclusive<f32> = 0.0..=4.6;
+const SKY: [Color32; 3] = [
+    Color32::from_rgb(0x1b, 0x2a, 0x55),
+    Color32::from_rgb(0x5a, 0x55, 0x8c),
+    Color32::from_rgb(0xe6, 0xa2, 0x86),
+];
+const ROCK: [Color32; 2] =
+    [Color32::from_rgb(0xc9, 0x84, 0x62), Color32::from_rgb(0x4a, 0x32, 0x44)];
+
+pub struct PeaksView;
+
+fn spot(agent: &EntityRef<'_>) -> f32 {
+    agent.get::<Brain<Spot>>().map_or(0.0, |Brain(Spot(x))| *x)
+}
+
+fn on_screen(area: Rect, x: f32, height: f32) -> Pos2 {
+    pos2(
+        remap(x, RANGE, area.left() + 14.0..=area.right() - 14.0),
+        remap(height, HEIGHTS, area.bottom()..=area.top()),
+    )
+}
+
+impl View for PeaksView {
+    fn draw(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click());
+        let Some(&Peaks { landscape, .. }) =
+            shot.stage.world().get_resource::<Peaks>().filter(|_| response.rect.width() > 30.0)
+        else {
+            return;
+        };
+        let area = response.rect;
+        mountains(&painter, area, landscape, shot.boldness);
+
+        // Each hops from where a kangaroo of the last generation stood, paired off from left to right.
+        let mut cast = shot.cast(MOST_KANGAROOS, |_| true);
+        let mut origins: Vec<f32> =
+            shot.run.evolution().parents().0.genes().iter().copied().take(cast.len()).collect();
+        let mut targets: Vec<f32> = cast.iter().map(|(_, agent)| spot(agent)).collect();
+        origins.sort_by(f32::total_cmp);
+        targets.sort_by(f32::total_cmp);
+        let highest = (0..cast.len()).max_by(|&a, &b| {
+            landscape.height(spot(&cast[a].1)).total_cmp(&landscape.height(spot(&cast[b].1)))
+        });
+        if let Some(highest) = highest.map(|index| cast.remove(index)) {
+            cast.push(highest);
+        }
+        let progress = if shot.stage.ticks() > 0 {
+            1.0
+        } else {
+            egui::emath::easing::quadratic_in_out(shot.blend)
+        };
+        let size = (area.height() / 12.0).clamp(26.0, 64.0);
+        let mut sprites =
+            Sprites::new(ui.ctx(), include_image!("../../../assets/kangaroo.svg"), 1, size);
+        let mut places = Vec::new();
+        for (index, (id, agent)) in cast.iter().enumerate() {
+            let x = spot(agent);
+            let from = origins
+                .get(targets.partition_point(|&other| other < x))
+                .copied()
+                .filter(|_| shot.is_live)
+                .unwrap_or(x);
+            let [start, end] = [from, x].map(|x| on_screen(area, x, landscape.height(x)));
+            let leap =
+                4.0 * progress * (1.0 - progress) * (0.6 * size + 0.25 * (end.x - start.x).abs());
+            let place = start.lerp(end, progress) - vec2(0.0, leap + 0.42 * size);
+            let colour = if index + 1 == cast.len() { GOLD } else { INK };
+            sprites.add(0, place, vec2(size.copysign(x - from), size), 0.0, colour);
+            places.push((*id, place));
+        }
+        sprites.paint(&painter);
+        if let Some(&(_, place)) = places.iter().find(|(id, _)| Some(*id) == shot.focus) {
+            painter.circle_stroke(place, 0.65 * size, (1.5 * shot.boldness, Color32::WHITE));
+        }
+        if shot.is_own_world {
+            sea(ui, &painter, area, shot.run);
+        }
+        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            requests.push(Request::Select(
+                places
+                    .iter()
+                    .rev()
+                    .find(|(_, place)| place.distance(pointer) < 0.7 * size)
+                    .map(|&(id, _)| id),
+            ));
+        }
+    }
+
+    fn panel(&mut self, ui: &mut Ui, _shot: &Shot<'_>, _requests: &mut Vec<Request>) {
+        note(
+            ui,
+            "The sea stands a little below the last generation's mean height. Once all stand on one peak, only a lucky leap finds a higher one.",
+        );
+    }
+
+    fn inspect(&mut self, ui: &mut Ui, _shot: &Shot<'_>, agent: EntityRef<'_>) {
+        ui.label(format!("Its one gene is its place: x = {:.4}", spot(&agent)));
+    }
+
+    fn challenge(&self, run: &Run) -> Option<(&'static str, &'static str, Value)> {
+        let is_deceptive =
+            run.settings().get::<Landscape>("world.landscape") == Landscape::Deceptive;
+        (!is_deceptive).then(|| {
+            ("Try the deceptive range", "world.landscape", Landscape::Deceptive.name().into())
+        })
+    }
+}
+
+fn mountains(painter: &Painter, area: Rect, landscape: Landscape, boldness: f32) {
+    gradient(painter, area, &SKY, true);
+    for star in 0..70 {
+        let [across, down] =
+            [0, 1].map(|axis| (crate::random::mix(star, axis) % 1000) as f32 / 1000.0);
+        painter.circle_filled(
+            area.lerp_inside(vec2(across, 0.5 * down)),
+            1.0,
+            INK.gamma_multiply(0.7 * (1.0 - down)),
+        );
+    }
+    let ridge: Vec<Pos2> = (0..=(area.width() / 1.5) as usize + 1)
+        .map(|step| {
+            let screen_x = area.left() + 1.5 * step as f32;
+            let x = egui::remap_clamp(screen_x, area.left() + 14.0..=area.right() - 14.0, RANGE);
+            pos2(screen_x, on_screen(area, x, landscape.height(x)).y)
+        })
+        .collect();
+    let shade = |point: Pos2| {
+        (
+            point,
+            ROCK[0]
+                .lerp_to_gamma(ROCK[1], ((point.y - area.top()) / area.height()).clamp(0.0, 1.0)),
+        )
+    };
+    painter.add(ribbon(
+        ridge.iter().map(|&point| [shade(point), shade(pos2(point.x, area.bottom()))]),
+    ));
+    painter.extend(ridge.windows(2).map(|pair| {
+        Shape::line_segment(
+            [pair[0], pair[1]],
+            (1.6 * boldness, Color32::from_rgb(0xf2, 0xc0, 0x96)),
+        )
+    }));
+
+    let summit = on_screen(area, landscape.summit(), landscape.height(landscape.summit()));
+    let top = summit - vec2(0.0, 0.12 * area.height());
+    painter.line_segment([summit, top], (1.5, INK));
+    painter.add(Shape::convex_polygon(
+        vec![top, top + vec2(0.0, 13.0), top + vec2(-19.0, 6.5)],
+        GREEN,
+        egui::Stroke::NONE,
+    ));
+    painter.text(
+        top + vec2(-24.0, 6.5),
+        Align2::RIGHT_CENTER,
+        "highest summit",
+        FontId::proportional(12.0),
+        INK,
+    );
+}
+
+fn sea(ui: &Ui, painter: &Painter, area: Rect, run: &Run) {
+    let level = run.history().rows().last().map_or(0.25, |row| (row.mean - 0.45).max(0.25));
+    let level = ui.ctx().animate_value_with_time(ui.id().with("sea"), level, 0.6);
+    let surface: Vec<Pos2> = (0..=(area.width() / 4.0) as usize + 1)
+        .map(|step| {
+            pos2(area.left() + 4.0 * step as f32, on_screen(area, 0.0, level).y)
+                + Vec2::Y * 2.0 * libm::sinf(0.33 * step as f32 + 9.0 * level)
+        })
+        .collect();
+    let (shallow, deep) =
+        (BLUE.gamma_multiply(0.42), Color32::from_rgba_unmultiplied(0x10, 0x2c, 0x5a, 215));
+    painter.add(ribbon(
+        surface.iter().map(|&point| [(point, shallow), (pos2(point.x, area.bottom()), deep)]),
+    ));
+    painter.add(Shape::line(surface, (1.5, Color32::from_rgb(0xbf, 0xe4, 0xfa))));
+}
