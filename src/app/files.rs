@@ -62,6 +62,11 @@ impl Files {
         Self { picker, dialog: None, reading: Vec::new() }
     }
 
+    /// Makes the dialog open in this folder, until something has been picked.
+    pub fn start_in(&mut self, folder: PathBuf) {
+        self.picker.config_mut().initial_directory = folder;
+    }
+
     pub fn ask(&mut self, dialog: Dialog) {
         match &dialog {
             Dialog::Open => self.picker.pick_file(),

@@ -1,6 +1,7 @@
 //! The app's colours. The accents are from Okabe and Ito's set for colour-blind readers.
 
 use egui::Color32;
+use egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 
 /// Behind everything.
 pub const BACKDROP: Color32 = Color32::from_rgb(0x11, 0x16, 0x20);
@@ -24,6 +25,28 @@ pub const GREEN: Color32 = Color32::from_rgb(0x2f, 0xc4, 0x98);
 pub const PINK: Color32 = Color32::from_rgb(0xe0, 0x8a, 0xbb);
 /// Errors and danger.
 pub const RED: Color32 = Color32::from_rgb(0xf0, 0x78, 0x3c);
+
+/// Translucent colours.
+pub trait Veil {
+    /// This colour at an opacity from 0 to 1. Bevy blends in linear light, where egui's own
+    /// translucent colours turn muddy.
+    fn veiled(self, opacity: f32) -> Color32;
+}
+
+impl Veil for Color32 {
+    fn veiled(self, opacity: f32) -> Color32 {
+        let opacity = opacity.clamp(0.0, 1.0);
+        // A little light goes a long way over a dark ground, so low opacities are lowered further.
+        let alpha = opacity * opacity.sqrt();
+        let dim = |channel: u8| gamma_u8_from_linear_f32(alpha * linear_f32_from_gamma_u8(channel));
+        Color32::from_rgba_premultiplied(
+            dim(self.r()),
+            dim(self.g()),
+            dim(self.b()),
+            (alpha * f32::from(self.a())).round() as u8,
+        )
+    }
+}
 
 /// From blue at -1 through dark at 0 to gold at 1.
 pub fn signed(value: f32) -> Color32 {

@@ -25,16 +25,17 @@ pub fn install(context: &Context) {
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
-        (visuals.extreme_bg_color, visuals.faint_bg_color) = (BACKDROP, RAISED.gamma_multiply(0.5));
+        (visuals.extreme_bg_color, visuals.faint_bg_color) = (BACKDROP, RAISED);
         (visuals.error_fg_color, visuals.warn_fg_color, visuals.hyperlink_color) =
             (RED, GOLD, BLUE);
+        visuals.text_edit_bg_color = Some(RAISED);
         visuals.weak_text_color = Some(MUTED);
         visuals.window_stroke = Stroke::new(1.0, LINE);
         visuals.selection.bg_fill = RAISED.lerp_to_gamma(BLUE, 0.45);
         visuals.selection.stroke = Stroke::new(1.0, egui::Color32::WHITE);
         visuals.slider_trailing_fill = true;
         visuals.indent_has_left_vline = false;
-        visuals.handle_shape = egui::style::HandleShape::Circle;
+        visuals.handle_shape = egui::style::HandleShape::Rect { aspect_ratio: 0.6 };
         let widgets = &mut visuals.widgets;
         let lit = LINE.lerp_to_gamma(BLUE, 0.25);
         for (widget, fill, weak_fill) in [

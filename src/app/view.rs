@@ -1,7 +1,7 @@
 use bevy_ecs::prelude::*;
 use egui::{Color32, InputState, Ui};
 
-use super::palette;
+use super::palette::{self, Veil};
 use crate::error::Result;
 use crate::settings::{Settings, Value};
 use crate::sim::{Alive, Ghost, Player, Run, Scene, Stage};
@@ -125,7 +125,7 @@ impl<'a> Shot<'a> {
         if agent.contains::<Player>() {
             palette::PINK
         } else if agent.contains::<Ghost>() {
-            Color32::WHITE.gamma_multiply(0.65)
+            Color32::WHITE.veiled(0.65)
         } else if id == self.leader {
             palette::GOLD
         } else {

@@ -2,7 +2,7 @@
 
 use egui::{Button, Color32, Frame, InnerResponse, Rect, Response, RichText, Sense, Ui, vec2};
 
-use super::palette::{BACKDROP, GOLD, MUTED, RAISED};
+use super::palette::{BACKDROP, GOLD, MUTED};
 
 pub fn section(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
@@ -23,7 +23,7 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> Response {
 }
 
 pub fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
-    Frame::new().fill(RAISED.gamma_multiply(0.55)).corner_radius(8).inner_margin(8).show(ui, |ui| {
+    Frame::new().fill(BACKDROP).corner_radius(8).inner_margin(8).show(ui, |ui| {
         ui.set_width(ui.available_width());
         contents(ui)
     })

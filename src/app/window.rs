@@ -5,12 +5,13 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bevy::asset::AssetEventSystems;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::{PrimaryWindow, WindowResizeConstraints};
 use bevy::winit::{UpdateMode, WinitSettings};
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
 use super::preferences::SMALLEST_WINDOW;
 use super::{Lab, files, palette, shelf};
@@ -27,12 +28,19 @@ pub fn open_window(source: Option<PathBuf>) -> Result<()> {
     if let Some(source) = source {
         lab.take_in(files::read(&source)?)?;
         lab.offers_earlier_runs = false;
+        if let Some(folder) =
+            source.canonicalize().ok().as_deref().and_then(std::path::Path::parent)
+        {
+            lab.files.start_in(folder.to_owned());
+        }
     }
     let mut app = start_engine(lab.preferences.window_size)?;
     catch_interrupts();
     let [red, green, blue, _] = palette::BACKDROP.to_array();
     app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_non_send(lab)
+        // Otherwise a new glyph or texture reaches the renderer a frame after it is first drawn.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Startup, spawn_camera)
         .add_systems(Update, (advance, take_screenshot).chain())
         .add_systems(EguiPrimaryContextPass, draw)

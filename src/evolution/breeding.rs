@@ -57,6 +57,8 @@ crate::settings! {
         /// The generations without progress after which a rising rate has doubled.
         patience: f64 = Setting::number("Patience", 10.0, 1.0..=100_000.0)
             .usually(1.0..=500.0).logarithmic().used_when(|settings| schedules(settings, RateSchedule::RiseOnStall)),
+        /// The generations without progress after which an unsolved run draws a new population; 0 means never.
+        fresh_start: u64 = Setting::whole("Fresh start after", 0, 0..=1_000_000).usually(0.0..=500.0).used_when(is_genetic),
     }
 }
 

@@ -20,6 +20,12 @@ pub(crate) struct Generation {
     pub population: Arc<Population>,
 }
 
+impl Generation {
+    pub fn forget_progress(&mut self) {
+        (self.best_fitness, self.stalled_for) = (None, 0);
+    }
+}
+
 /// Evolution without a scene or a window: ask for genomes, tell their fitness, repeat.
 ///
 /// The same arguments and the same fitness give the same genomes on every machine.
@@ -73,7 +79,7 @@ impl Evolution {
         );
         ensure!(fitness.iter().all(|value| value.is_finite()), "a fitness is not a finite number");
         self.retire(fitness);
-        self.breed(None);
+        self.breed(true, None);
         Ok(())
     }
 
@@ -157,8 +163,13 @@ impl Evolution {
     }
 
     /// Fills the generation from its parents.
-    pub(crate) fn breed(&mut self, births: Option<&mut Vec<Birth>>) {
-        if self.breeding.strategy == Strategy::Random {
+    pub(crate) fn breed(&mut self, may_start_afresh: bool, births: Option<&mut Vec<Birth>>) {
+        let gives_up = may_start_afresh
+            && (1..=self.generation.stalled_for).contains(&self.breeding.fresh_start);
+        if gives_up {
+            self.generation.forget_progress();
+        }
+        if gives_up || self.breeding.strategy == Strategy::Random {
             if let Some(births) = births {
                 births.resize(self.breeding.population, Birth::Newcomer);
             }
@@ -251,7 +262,7 @@ mod tests {
         let (mut plain, mut births) = (recorded.clone(), Vec::new());
         plain.tell(&FITNESS).unwrap();
         recorded.retire(&FITNESS);
-        recorded.breed(Some(&mut births));
+        recorded.breed(true, Some(&mut births));
         assert!(recorded.ask().eq(plain.ask()));
         assert_eq!(births.len(), 11);
         for (birth, child) in births.iter().zip(recorded.ask()).skip(2) {
@@ -264,6 +275,17 @@ mod tests {
                 assert_eq!(value != inherited, mutated.contains(&gene));
             }
         }
+    }
+
+    #[test]
+    fn a_stalled_population_is_drawn_afresh() {
+        let mut evolution = evolution(Breeding { fresh_start: 2, ..Breeding::default() });
+        let keeps_its_elite = [(); 4].map(|()| {
+            let best = evolution.generation.population.genome(3).to_vec();
+            evolution.tell(&FITNESS).unwrap();
+            evolution.ask().any(|genes| genes == best)
+        });
+        assert_eq!(keeps_its_elite, [true, true, false, true]);
     }
 
     #[test]

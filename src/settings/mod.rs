@@ -1,6 +1,8 @@
 //! Settings, each declared once. Files, `--set`, validation, sliders and the reference follow.
 
 mod declare;
+#[cfg(test)]
+mod reference;
 mod schema;
 mod setting;
 mod value;

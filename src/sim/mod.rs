@@ -12,6 +12,8 @@ mod report;
 mod run;
 mod scene;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod timeline;
 
 pub(crate) use champion::Best;

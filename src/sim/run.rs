@@ -213,7 +213,8 @@ impl Run {
         if strategy == Strategy::MapElites {
             self.breed_from_archive(None);
         } else {
-            self.evolution.breed(lineage.as_mut().map(|lineage| &mut lineage.births));
+            self.evolution
+                .breed(!self.is_solved(), lineage.as_mut().map(|lineage| &mut lineage.births));
         }
         if let Some(lineage) = lineage {
             let (parents, fitness) = self.evolution.parents();
@@ -262,8 +263,7 @@ impl Run {
         scene.begin(self.recipe.seed, self.generations());
         if applies == Applies::Replay {
             (self.progress.champion, self.progress.solved_at) = (None, None);
-            (self.evolution.generation.best_fitness, self.evolution.generation.stalled_for) =
-                (None, 0);
+            self.evolution.generation.forget_progress();
         }
         self.evolution.breeding = Breeding::read(&settings);
         self.generation_cap = settings.get(registry::GENERATION_CAP);

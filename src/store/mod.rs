@@ -8,6 +8,8 @@ mod lesson;
 mod network;
 mod settings;
 mod table;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use champion::ChampionFile;
 pub(crate) use disk::{check_writable, decode, read, write};

@@ -2,6 +2,8 @@
 
 mod export;
 mod plan;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod verdict;
 

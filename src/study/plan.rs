@@ -38,7 +38,8 @@ impl Arm {
         );
         axes.iter().try_fold(vec![self], |arms, (key, values)| {
             let vary = |arm: &Self, value: &Value| {
-                let name = format!("{} {key}={value}", arm.name);
+                let name =
+                    format!("{} {}={value}", arm.name, key.rsplit('.').next().unwrap_or(key));
                 Ok(Self::new(name.trim(), arm.settings.with(key, value.clone())?))
             };
             ensure!(!is_goal(key), "`{key}` cannot be varied: all arms are judged by one goal");

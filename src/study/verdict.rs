@@ -122,9 +122,10 @@ impl Verdict {
                         change(ratio.high)
                     )
                 };
-                if let Some(ticks) =
-                    verdict.steps_ratio.filter(|ticks| ticks.low > 1.0 || ticks.high < 1.0)
-                {
+                if let Some(ticks) = verdict.steps_ratio.filter(|ticks| {
+                    (ticks.low > 1.0 || ticks.high < 1.0)
+                        && (ticks.value / ratio.value - 1.0).abs() > 0.1
+                }) {
                     text += &format!(" It takes {}.", against(ticks, "ticks", a_name));
                 }
                 if a_solved + b_solved < a.len() + b.len() {

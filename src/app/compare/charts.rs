@@ -6,7 +6,7 @@ use egui_plot::{FilledArea, GridInput, GridMark, Line, MarkerShape, Plot, PlotPo
 use super::ARM_COLOURS;
 use super::analysis::Analysis;
 use crate::app::action::Action;
-use crate::app::palette::INK;
+use crate::app::palette::{INK, Veil};
 use crate::app::panels::still_plot;
 use crate::app::widgets::note;
 use crate::random::mix;
@@ -51,9 +51,7 @@ pub fn show(
         |plot| {
             for (curves, colour) in arms() {
                 let [lower, median, upper] = &curves.fitness;
-                plot.add(
-                    FilledArea::new("", &xs, lower, upper).fill_color(colour.gamma_multiply(0.18)),
-                );
+                plot.add(FilledArea::new("", &xs, lower, upper).fill_color(colour.veiled(0.18)));
                 plot.line(line(median, colour));
             }
         },
@@ -136,10 +134,7 @@ fn runs(
                     .map(|trial| place(arm, trial))
                     .collect();
                 plot.points(
-                    Points::new("", points)
-                        .color(colour.gamma_multiply(0.85))
-                        .shape(shape)
-                        .radius(radius),
+                    Points::new("", points).color(colour.veiled(0.85)).shape(shape).radius(radius),
                 );
             }
         }

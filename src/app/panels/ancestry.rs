@@ -4,7 +4,7 @@ use egui::{Color32, Ui, vec2};
 
 use super::genes::{colour, mark_mutations, strip};
 use crate::app::job::Job;
-use crate::app::palette::{BLUE, GOLD, MUTED, PINK};
+use crate::app::palette::{BLUE, GOLD, MUTED, PINK, Veil};
 use crate::app::session::Session;
 use crate::app::widgets::{canvas, key, note};
 use crate::evolution::{Birth, GeneSpace};
@@ -181,7 +181,7 @@ fn family(ui: &mut Ui, lineage: &Lineage, id: usize, space: &GeneSpace) -> Optio
                 (
                     cell,
                     genes.get(gene).map_or(Color32::TRANSPARENT, |&gene| {
-                        colour(gene, space).gamma_multiply(0.15 + 0.85 * given)
+                        colour(gene, space).veiled(0.15 + 0.85 * given)
                     }),
                 )
             });

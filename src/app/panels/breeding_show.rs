@@ -4,7 +4,7 @@ use egui::{Align2, FontId, Rect, Sense, Ui, emath::easing, pos2, vec2};
 
 use super::genes::{colour, mark_mutations, strip};
 use crate::app::action::Action;
-use crate::app::palette::{BACKDROP, GREEN, INK, LINE, MUTED, PANEL, PINK};
+use crate::app::palette::{BACKDROP, GREEN, INK, LINE, MUTED, PANEL, PINK, Veil};
 use crate::app::session::BREEDING_SHOW_SECONDS;
 use crate::evolution::{Birth, GeneSpace};
 use crate::sim::Lineage;
@@ -30,6 +30,11 @@ fn best_example(lineage: &Lineage) -> Option<usize> {
     children.rev().max_by_key(|&(_, interest)| interest).map(|(id, _)| id)
 }
 
+/// A genome's numbers, if it is short enough to read.
+fn listed(genes: &[f32]) -> String {
+    if genes.len() > 3 { String::new() } else { format!(", genes {genes:.3?}") }
+}
+
 pub fn show(
     ui: &mut Ui,
     area: Rect,
@@ -53,7 +58,7 @@ pub fn show(
     let (cutting, merging, mutating) = (phase(0.15, 0.3), phase(0.35, 0.6), phase(0.68, 0.8));
     let painter = ui.painter_at(area);
     let card = Rect::from_center_size(area.center(), vec2((area.width() - 24.0).min(620.0), 236.0));
-    painter.rect_filled(area, 0.0, BACKDROP.gamma_multiply(0.55 * phase(0.0, 0.05)));
+    painter.rect_filled(area, 0.0, BACKDROP.veiled(0.85 * phase(0.0, 0.05)));
     painter.rect(card, 10.0, PANEL, (1.0, LINE), egui::StrokeKind::Inside);
 
     let inner = card.shrink(16.0);
@@ -97,16 +102,16 @@ pub fn show(
         lineage.parents.genome(parents[side]).get(gene).copied().unwrap_or(genes[gene])
     };
     for (side, &parent) in parents.iter().enumerate() {
+        let fitness = number(lineage.parent_fitness[parent].into());
         caption(
             row(side as f32),
-            format!("Agent {parent}, fitness {}", number(lineage.parent_fitness[parent].into())),
+            format!("Agent {parent}, fitness {fitness}{}", listed(lineage.parents.genome(parent))),
         );
         strip(&painter, row(side as f32), length, |gene, cell| {
             let given = if side == 0 { 1.0 - share_of_second[gene] } else { share_of_second[gene] };
             (
                 cell,
-                colour(inherited(side, gene), space)
-                    .gamma_multiply(1.0 - 0.85 * cutting * (1.0 - given)),
+                colour(inherited(side, gene), space).veiled(1.0 - 0.85 * cutting * (1.0 - given)),
             )
         });
     }
@@ -117,10 +122,16 @@ pub fn show(
             x,
             row(0.0).top() - 2.0
                 ..=row(0.0).top() + cutting * (row(1.0).bottom() + 4.0 - row(0.0).top()),
-            (2.0, GREEN.gamma_multiply(cutting)),
+            (2.0, GREEN.veiled(cutting)),
         );
     }
-    caption(row(2.0), format!("Their child: agent {child} of generation {}", lineage.generation));
+    caption(
+        row(2.0),
+        format!(
+            "Their child, agent {child}{}",
+            if mutating > 0.0 { listed(genes) } else { String::new() }
+        ),
+    );
     painter.rect_filled(row(2.0), 2.0, BACKDROP);
     if merging > 0.0 {
         strip(&painter, row(2.0), length, |gene, cell| {

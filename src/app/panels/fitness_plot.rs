@@ -4,7 +4,7 @@ use egui::{Align, Color32, Layout, Ui};
 use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, Plot, PlotUi, Points, VLine};
 
 use crate::app::action::Action;
-use crate::app::palette::{BLUE, GOLD, GREEN, INK, LINE, MUTED, PINK};
+use crate::app::palette::{BLUE, GOLD, GREEN, INK, MUTED, PINK, RAISED, Veil};
 use crate::app::session::Session;
 use crate::app::widgets::{key, note};
 use crate::settings::Settings;
@@ -35,7 +35,8 @@ pub fn still_plot<'a>(id: &'static str) -> Plot<'a> {
     .show_x(false)
     .show_y(false)
     .show_crosshair(false)
-    .grid_color(LINE)
+    .grid_color(RAISED)
+    .grid_fade(0.0)
     .x_grid_spacer(|input| round_marks(input, 80.0))
     .y_grid_spacer(|input| round_marks(input, 30.0))
     .x_axis_formatter(|mark, _| number(mark.value))
@@ -108,13 +109,7 @@ pub fn fitness(ui: &mut Ui, session: &Session, boldness: f32, actions: &mut Vec<
     };
     by_generation(ui, session, false, describe, actions, |plot| {
         for branch in &session.other_branches {
-            line(
-                plot,
-                branch.timeline.head(),
-                |row| row.best,
-                MUTED.gamma_multiply(0.7),
-                1.2 * boldness,
-            );
+            line(plot, branch.timeline.head(), |row| row.best, MUTED.veiled(0.7), 1.2 * boldness);
         }
         let rows = sampled(session.head());
         let generations: Vec<f64> = rows.clone().map(|row| row.generation as f64).collect();
@@ -125,8 +120,7 @@ pub fn fitness(ui: &mut Ui, session: &Session, boldness: f32, actions: &mut Vec<
             rows.map(|row| (row.mean + row.deviation).min(row.best).into()).collect();
         if generations.len() > 2 {
             plot.add(
-                FilledArea::new("", &generations, &lower, &upper)
-                    .fill_color(BLUE.gamma_multiply(0.14)),
+                FilledArea::new("", &generations, &lower, &upper).fill_color(BLUE.veiled(0.16)),
             );
         }
         line(plot, session.head(), |row| row.mean, BLUE, 1.6 * boldness);
@@ -173,6 +167,7 @@ fn by_generation(
         .include_x(1.0)
         .include_x(head.current_generation().max(10) as f64)
         .include_y(0.0);
+    let plot = plot.show_grid([false, !rows.is_empty()]);
     let plot = if is_share || rows.is_empty() { plot.include_y(1.0) } else { plot };
     let whole = |mark: GridMark, _: &_| {
         if mark.value.fract() == 0.0 { number(mark.value) } else { String::new() }

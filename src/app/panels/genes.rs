@@ -2,7 +2,7 @@
 
 use egui::{Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, TextureOptions, Ui, pos2};
 
-use crate::app::palette::{self, BLUE, GOLD, GREEN, PINK};
+use crate::app::palette::{self, BLUE, GOLD, GREEN, PINK, Veil};
 use crate::app::widgets::{canvas, key, note};
 use crate::evolution::{GeneSpace, Population};
 
@@ -49,7 +49,7 @@ pub fn mark_mutations(
         painter.rect_stroke(
             slot(rect, gene, length),
             1.0,
-            (2.0, PINK.gamma_multiply(opacity)),
+            (2.0, PINK.veiled(opacity)),
             egui::StrokeKind::Outside,
         );
     }

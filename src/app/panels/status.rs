@@ -30,7 +30,9 @@ pub fn status(
             .unwrap_or_default()
             .score
     };
-    let best = if shot.is_live {
+    let best = if shot.stage.ticks() == 0 {
+        shot.run.history().rows().last().map_or(0.0, |row| row.best)
+    } else if shot.is_live {
         (0..shot.stage.agents().len()).map(score).fold(f32::MIN, f32::max)
     } else {
         score(shot.leader)

@@ -32,7 +32,7 @@ pub fn toolbar(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
         let (icon, word) = if lab.playback.is_paused { ("▶", "Play") } else { ("⏸", "Pause") };
         for (icon, word, hint, action) in [
             (icon, word, "Pause or play (Space)", Action::TogglePause),
-            ("⏵", "Tick", "Advance by a single tick (S)", Action::Tick),
+            ("+1", "Tick", "Advance by a single tick (S)", Action::Tick),
             (
                 "⏭",
                 "Next",

@@ -55,7 +55,7 @@ impl Exhibit {
         self.stage.clear();
         match &mut self.show {
             Show::Replay { genes } | Show::Crash { genes, .. } => {
-                drop(self.stage.enter_with_genes(&*self.scene, genes))
+                self.stage.enter_with_genes(&*self.scene, genes);
             }
             Show::Race { ghosts, seed, has_started, .. } => {
                 // Counting down from the end keeps these courses apart from those of the run.

@@ -43,10 +43,12 @@ impl Flappy {
             judgement.champion = Some(Contender { merit: -1.0, ..results.contender(results.best) });
         }
         if self.goal.exam_courses == 0 {
-            judgement.is_solved = results
-                .rounds
-                .iter()
-                .any(|round| self.track.pipes_scored(round.ticks) >= self.goal.pipes);
+            judgement.is_solved =
+                results.rounds.chunks_exact(self.test.courses.len()).any(|rounds| {
+                    rounds
+                        .iter()
+                        .all(|round| self.track.pipes_scored(round.ticks) >= self.goal.pipes)
+                });
             return judgement;
         }
         let mut random = stream(results.seed, results.generation, Purpose::Exam);

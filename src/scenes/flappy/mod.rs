@@ -8,6 +8,8 @@ mod hard_courses;
 mod rules;
 mod settings;
 mod systems;
+#[cfg(test)]
+mod tests;
 mod track;
 #[cfg(feature = "gui")]
 mod view;
@@ -143,7 +145,10 @@ impl Scene for Flappy {
 
     fn goal(&self) -> String {
         match self.goal.exam_courses {
-            0 => format!("score {} on one course", counted(self.goal.pipes.into(), "pipe")),
+            0 => format!(
+                "score {} on every course of a generation",
+                counted(self.goal.pipes.into(), "pipe")
+            ),
             courses => format!("pass an exam of {}", counted(courses as u64, "fresh course")),
         }
     }

@@ -129,7 +129,7 @@ crate::settings! {
     pub struct Goal in "goal" {
         /// How many fresh full courses a champion must all finish; 0 means no exam.
         exam_courses: usize = Setting::whole("Exam courses", 0, 0..=100_000).usually(0.0..=5000.0).replays(),
-        /// Without an exam, the run is solved when a bird scores this many pipes.
+        /// Without an exam, the run is solved when a bird scores this many pipes on all its courses.
         pipes: u32 = Setting::whole("Pipes to score", 50, 1..=100_000).usually(1.0..=64.0).replays()
             .used_when(|settings| settings.get::<usize>("goal.exam_courses") == 0),
     }

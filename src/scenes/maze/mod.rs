@@ -9,6 +9,8 @@ mod judging;
 mod settings;
 mod systems;
 pub mod terrain;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "gui")]
 mod view;
 

@@ -9,7 +9,7 @@ use egui::{
 use super::landscape::{Landscape, RANGE};
 use super::{Peaks, Spot};
 use crate::app::art::{Sprites, gradient, ribbon};
-use crate::app::palette::{BLUE, GOLD, GREEN, INK};
+use crate::app::palette::{GOLD, GREEN, INK, Veil};
 use crate::app::widgets::note;
 use crate::app::{Request, Shot, View};
 use crate::settings::{Choice, Value};
@@ -132,7 +132,7 @@ fn mountains(painter: &Painter, area: Rect, landscape: Landscape, boldness: f32)
         painter.circle_filled(
             area.lerp_inside(vec2(across, 0.5 * down)),
             1.0,
-            INK.gamma_multiply(0.7 * (1.0 - down)),
+            INK.veiled(0.7 * (1.0 - down)),
         );
     }
     let ridge: Vec<Pos2> = (0..=(area.width() / 1.5) as usize + 1)
@@ -185,8 +185,10 @@ fn sea(ui: &Ui, painter: &Painter, area: Rect, run: &Run) {
                 + Vec2::Y * 2.0 * libm::sinf(0.33 * step as f32 + 9.0 * level)
         })
         .collect();
-    let (shallow, deep) =
-        (BLUE.gamma_multiply(0.42), Color32::from_rgba_unmultiplied(0x10, 0x2c, 0x5a, 215));
+    let (shallow, deep) = (
+        Color32::from_rgb(0x2c, 0x84, 0xc8).veiled(0.78),
+        Color32::from_rgb(0x12, 0x3c, 0x78).veiled(0.95),
+    );
     painter.add(ribbon(
         surface.iter().map(|&point| [(point, shallow), (pos2(point.x, area.bottom()), deep)]),
     ));

@@ -5,7 +5,7 @@ use egui::{Align2, FontId, Pos2, Rect, Ui, vec2};
 
 use super::super::rules::INPUT_NAMES;
 use super::super::systems::Senses;
-use crate::app::palette::{self, BLUE, GOLD, INK, MUTED};
+use crate::app::palette::{self, BLUE, GOLD, INK, MUTED, Veil};
 use crate::app::widgets::{canvas, key, note};
 use crate::neural::Network;
 use crate::sim::Brain;
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, agent: EntityRef<'_>, boldness: f32) {
             ends,
             (
                 (0.6 + 1.8 * strength) * boldness,
-                if weight < 0.0 { BLUE } else { GOLD }.gamma_multiply(0.15 + 0.7 * strength),
+                if weight < 0.0 { BLUE } else { GOLD }.veiled(0.15 + 0.7 * strength),
             ),
         );
     }

@@ -13,7 +13,7 @@ use egui::{
 use super::settings::Physics;
 use super::systems::{Bird, Crashed, Flap, Pipe, Sky};
 use crate::app::art::Sprites;
-use crate::app::palette::{BACKDROP, INK, RED};
+use crate::app::palette::{BACKDROP, INK, RED, Veil};
 use crate::app::{Request, Shot, View};
 use crate::settings::Value;
 use crate::sim::{Alive, Fitness, Ghost, Run, Stage};
@@ -196,13 +196,13 @@ fn birds(
         } else if is_star {
             1.0
         } else {
-            0.88
+            0.96
         };
         let colour = if fallen > 0.0 { Color32::LIGHT_GRAY } else { shot.colour(id, &agent) }
-            .gamma_multiply(opacity);
+            .veiled(opacity);
         sprites.add(0, place, size, tilt, colour);
         sprites.add(1, place, size, tilt - 0.8 * stroke, colour);
-        sprites.add(2, place, size, tilt, Color32::from_white_alpha(colour.a()));
+        sprites.add(2, place, size, tilt, Color32::WHITE.veiled(opacity));
         names.extend(agent.get::<Ghost>().filter(|_| fallen == 0.0).map(|ghost| (place, &ghost.0)));
         places.push((id, place));
     }
@@ -226,7 +226,7 @@ fn birds(
 fn headline(painter: &Painter, camera: Camera, sky: &Sky) {
     let size = (camera.area.height() * 0.1).clamp(26.0, 64.0).round();
     for (offset, colour) in
-        [(Vec2::splat(size / 20.0), BACKDROP.gamma_multiply(0.6)), (Vec2::ZERO, Color32::WHITE)]
+        [(Vec2::splat(size / 20.0), BACKDROP.veiled(0.8)), (Vec2::ZERO, Color32::WHITE)]
     {
         painter.text(
             camera.area.center_top() + vec2(0.0, 10.0) + offset,

@@ -9,6 +9,7 @@ use super::super::settings::Physics;
 use super::super::systems::Sky;
 use super::Camera;
 use crate::app::art::{Sprites, gradient, ribbon};
+use crate::app::palette::Veil;
 
 /// Every layer repeats after this much travel.
 pub const PERIOD: f32 = 48_000.0;
@@ -36,12 +37,8 @@ pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled:
     let height = floor - area.top();
     gradient(painter, area.with_max_y(floor), &SKY, true);
     let sun = pos2(area.left() + 0.78 * area.width(), floor - 0.36 * height);
-    for (radius, alpha) in [(0.15, 10), (0.11, 18), (0.08, 30), (0.055, 255)] {
-        painter.circle_filled(
-            sun,
-            radius * height,
-            Color32::from_rgba_unmultiplied(255, 240, 205, alpha),
-        );
+    for (radius, opacity) in [(0.15, 0.1), (0.11, 0.16), (0.08, 0.26), (0.055, 1.0)] {
+        painter.circle_filled(sun, radius * height, rgb(0xfff0cd).veiled(opacity));
     }
     // Scenery is measured in six-hundredths of the sky's height, whatever the world's size.
     let unit = height / 600.0;
@@ -51,13 +48,13 @@ pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled:
         1,
         200.0 * unit,
     );
-    for (start, y, size, alpha) in [
-        (90.0, 95.0, 170.0, 50),
-        (520.0, 190.0, 120.0, 60),
-        (860.0, 70.0, 210.0, 40),
-        (1300.0, 230.0, 150.0, 70),
-        (1700.0, 130.0, 110.0, 50),
-        (2100.0, 180.0, 190.0, 55),
+    for (start, y, size, opacity) in [
+        (90.0, 95.0, 170.0, 0.3),
+        (520.0, 190.0, 120.0, 0.4),
+        (860.0, 70.0, 210.0, 0.24),
+        (1300.0, 230.0, 150.0, 0.46),
+        (1700.0, 130.0, 110.0, 0.3),
+        (2100.0, 180.0, 190.0, 0.34),
     ] {
         let x = (start - 0.1 * travelled).rem_euclid(2400.0) - 120.0;
         clouds.add(
@@ -65,7 +62,7 @@ pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled:
             area.min + vec2(x, y) * unit,
             vec2(size, 0.4 * size) * unit,
             0.0,
-            Color32::from_white_alpha(alpha),
+            Color32::WHITE.veiled(opacity),
         );
     }
     clouds.paint(painter);

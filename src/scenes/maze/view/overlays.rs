@@ -10,7 +10,7 @@ use super::super::terrain::{Terrain, moves};
 use super::camera::Camera;
 use super::walls::{CRISP, cover};
 use crate::app::Shot;
-use crate::app::palette::{self, BLUE, GOLD, GREEN, PINK};
+use crate::app::palette::{self, BLUE, GOLD, GREEN, PINK, Veil};
 use crate::sim::Run;
 
 /// The moves of one generation that count towards the heat map.
@@ -112,7 +112,7 @@ impl Overlays {
         let grid = &scene.terrain.maze.grid;
         let mut picture = ColorImage::filled([grid.width, grid.height], Color32::TRANSPARENT);
         let archive = scene.archive.as_deref().filter(|_| self.shows_frontier);
-        let explored = BLUE.gamma_multiply(if grid.cell_count() > 10_000 { 0.4 } else { 0.13 });
+        let explored = BLUE.veiled(if grid.cell_count() > 10_000 { 0.4 } else { 0.13 });
         for &cell in archive.map(|archive| archive.found()).unwrap_or_default() {
             picture.pixels[cell as usize] = explored;
         }
@@ -121,13 +121,13 @@ impl Overlays {
             for (pixel, &visits) in
                 picture.pixels.iter_mut().zip(&self.visits).filter(|(_, visits)| **visits > 0)
             {
-                *pixel = palette::heat(libm::log1pf(visits as f32) / most).gamma_multiply(0.6);
+                *pixel = palette::heat(libm::log1pf(visits as f32) / most).veiled(0.6);
             }
         }
         for cell in
             archive.iter().flat_map(|archive| archive.frontier()).take(10 * run.population().size())
         {
-            picture.pixels[cell as usize] = PINK.gamma_multiply(0.42);
+            picture.pixels[cell as usize] = PINK.veiled(0.42);
         }
         picture
     }

@@ -8,7 +8,7 @@ use super::super::systems::{Plan, Walker};
 use super::super::terrain::Terrain;
 use super::camera::Camera;
 use crate::app::Shot;
-use crate::app::palette::{BACKDROP, BLUE, GOLD, INK, LINE, MUTED, RED};
+use crate::app::palette::{BACKDROP, BLUE, GOLD, INK, LINE, MUTED, RED, Veil};
 use crate::app::widgets::{canvas, key, note};
 use crate::random::mix;
 use crate::sim::{Brain, Fitness, Ghost};
@@ -63,7 +63,7 @@ pub fn draw(
                     (1.0 - age as f32 / length as f32) * if is_star { 0.7 } else { 0.22 };
                 trails.push(Shape::line_segment(
                     [std::mem::replace(&mut from, on_screen(cell)), from],
-                    (0.8 * radius * shot.boldness, colour.gamma_multiply(strength)),
+                    (0.8 * radius * shot.boldness, colour.veiled(strength)),
                 ));
             }
         }
@@ -126,8 +126,8 @@ pub fn inspect(ui: &mut Ui, scene: &MazeScene, agent: EntityRef<'_>) {
         let is_blocked = cell == before && !scene.terrain.is_goal(cell);
         let (fill, ink) = match (index + 1).cmp(&made) {
             std::cmp::Ordering::Equal => (GOLD, BACKDROP),
-            std::cmp::Ordering::Less if !is_blocked => (BLUE.gamma_multiply(0.45), INK),
-            _ => (LINE.gamma_multiply(0.6), MUTED),
+            std::cmp::Ordering::Less if !is_blocked => (BLUE.veiled(0.45), INK),
+            _ => (LINE.veiled(0.6), MUTED),
         };
         ui.painter().rect_filled(tile, 3.0, fill);
         ui.painter().text(

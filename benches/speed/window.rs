@@ -1,0 +1,75 @@
+//! The window's own work in a frame: simulation, panels and shapes, but not the renderer.
+
+use std::time::{Duration, Instant};
+
+use egui::{Context, Event, Key, RawInput, Rect, pos2};
+use finchlab::Run;
+use finchlab::internals::Lab;
+
+use super::{HEAP, median, seconds, start, start_maze};
+
+const FRAME: f32 = 1.0 / 60.0;
+
+/// Presses `keys`, shows the run at 60 frames a second, and prints what the frames took.
+fn watch(name: &str, run: Run, keys: &[Key], duration: Duration) {
+    let (folder, context) = (tempfile::tempdir().unwrap(), Context::default());
+    let mut lab = Lab::new(folder.path().to_owned(), 1).unwrap();
+    lab.start(run);
+    let press = |&key: &Key| Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Default::default(),
+    };
+    let (mut events, mut times, started) =
+        (keys.iter().map(press).collect::<Vec<_>>(), Vec::new(), Instant::now());
+    let mut first_half = 0.0;
+    HEAP.reset_peak_usage();
+    while started.elapsed() < duration {
+        let input = RawInput {
+            events: std::mem::take(&mut events),
+            screen_rect: Some(Rect::from_two_pos(pos2(0.0, 0.0), pos2(1360.0, 820.0))),
+            ..RawInput::default()
+        };
+        let took = seconds(|| {
+            lab.advance(FRAME);
+            context.run_ui(input, |ui| lab.show(ui)).textures_delta.clear();
+        });
+        times.push(1000.0 * took);
+        if started.elapsed() < duration / 2 {
+            first_half = HEAP.peak_usage_as_mb();
+        }
+        std::thread::sleep(Duration::from_secs_f64((f64::from(FRAME) - took).max(0.0)));
+    }
+    // The first frames load fonts and art.
+    times.drain(..3);
+    let (slowest, peak) = (times.iter().copied().fold(0.0, f64::max), HEAP.peak_usage_as_mb());
+    println!(
+        "  {name}: median {:.2} ms, slowest {slowest:.1} ms; {first_half:.0} MB by half time, {peak:.0} MB in all",
+        median(times)
+    );
+}
+
+pub fn frames() {
+    let duration = Duration::from_secs(5);
+    let mut flock = start("flappy-textbook", "evolution.population=10000 goal.pipes=100", 21);
+    (0..25).for_each(|_| flock.step());
+    let mut walkers =
+        start("maze-textbook", "evolution.population=10000 goal.shortest_route=true", 21);
+    walkers.step();
+    watch("flappy", start("flappy", "", 21), &[], duration);
+    watch("10,000 birds", flock.clone(), &[], duration);
+    watch("10,000 birds with the inspector", flock, &[Key::L], duration);
+    watch("10,000 walkers", walkers, &[], duration);
+    watch("512 x 512 maze", start_maze("--size 512x512"), &[], duration);
+    watch("512 x 512 maze in Turbo", start_maze("--size 512x512"), &[Key::T], duration);
+    watch("1024 x 1024 maze in Turbo", start_maze("--size 1024x1024"), &[Key::T], duration);
+}
+
+/// `TURBO_SECONDS` sets the length.
+pub fn turbo() {
+    let duration = std::env::var("TURBO_SECONDS").map_or(30, |seconds| seconds.parse().unwrap());
+    let endless = start("maze-textbook", "search.moves=18 goal.generations=1000000000", 21);
+    watch(&format!("{duration} s of Turbo"), endless, &[Key::T], Duration::from_secs(duration));
+}

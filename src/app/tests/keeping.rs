@@ -1,0 +1,106 @@
+use egui::{Key, Modifiers};
+
+use super::*;
+use crate::sim::Champion;
+use crate::testing::finished;
+
+fn solved(preset: &str) -> Window {
+    let mut window = Window::open(preset);
+    window.act(Action::ToggleTurbo);
+    window.settle();
+    window
+}
+
+#[test]
+fn restarting_changing_preset_and_closing_all_keep_the_champion() {
+    let mut window = solved("flappy-textbook");
+    for action in [Action::Restart(Some(2)), Action::Start(settings("flappy", ""), Some(3))] {
+        window.act(action);
+        window.act(Action::NextGeneration);
+        window.settle();
+    }
+    let mut window = window.reopened();
+    let mut kept: Vec<String> =
+        window.lab().shelf.champions.iter().map(|kept| kept.title.clone()).collect();
+    kept.sort();
+    assert_eq!(kept, ["flappy, seed 3", "flappy-textbook, seed 1", "flappy-textbook, seed 2"]);
+}
+
+#[test]
+fn the_next_window_offers_the_run_and_remembers_its_layout() {
+    let mut window = solved("maze");
+    let digest = window.run().digest();
+    window.act(Action::ToggleProjector);
+    let mut window = window.reopened();
+    window.click("Continue");
+    window.settle();
+    assert!(window.run().digest() == digest && window.lab().preferences.is_projector);
+}
+
+#[test]
+fn two_windows_keep_their_own_files() {
+    let mut first = solved("peaks");
+    let mut second = Lab::new(first.folder.path().to_owned(), 1).unwrap();
+    second.start(finished(&settings("peaks", ""), 2));
+    assert!(first.lab().close().is_empty() && second.close().is_empty());
+    let mut third = first.reopened();
+    let mut seeds: Vec<u64> =
+        third.lab().shelf.runs.iter().map(|kept| Run::load(&kept.path).unwrap().seed()).collect();
+    seeds.sort_unstable();
+    assert_eq!(seeds, [1, 2]);
+}
+
+#[test]
+fn an_unusable_data_folder_is_reported_and_stops_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("champions"), "a file in the way").unwrap();
+    let mut window = Window::in_folder(folder);
+    for action in [Action::NextGeneration, Action::Restart(None), Action::NextGeneration] {
+        window.act(action);
+        window.settle();
+    }
+    window.until(|lab| !lab.shelf.is_busy());
+    assert!(window.shows("not being kept") && window.run().generations() == 1);
+}
+
+#[test]
+fn an_opened_champion_is_confirmed_and_can_found_a_run() {
+    let mut window = Window::open("peaks");
+    let (champion, path) = (
+        finished(&settings("flappy-textbook", ""), 5).champion().unwrap(),
+        window.folder.path().join("bird.ron"),
+    );
+    champion.save(&path).unwrap();
+    window.open_file(&path);
+    assert!(window.shows("The replay confirms its recorded fitness"));
+    window.click("Breed from it");
+    assert_eq!(window.run().population().genome(0), champion.genes());
+}
+
+#[test]
+fn a_bad_file_is_named_and_leaves_the_run_alone() {
+    let mut window = solved("peaks");
+    let (digest, path) = (window.run().digest(), window.folder.path().join("broken.ron"));
+    std::fs::write(&path, "(preset: \"peaks\", evolution: (elites: -1))").unwrap();
+    window.open_file(&path);
+    assert!(
+        window.shows("broken.ron: `evolution.elites` must be") && window.run().digest() == digest
+    );
+}
+
+#[test]
+fn saving_asks_before_it_overwrites() {
+    let mut window = solved("peaks");
+    let path = window.folder.path().join("champion.ron");
+    std::fs::write(&path, "precious").unwrap();
+    let folder = window.folder.path().to_owned();
+    window.lab().files.start_in(folder);
+    window.harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
+    window.frames(20);
+    window.harness.key_press(Key::Enter);
+    window.frames(20);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
+    window.click("Overwrite");
+    window.until(|lab| !lab.shelf.is_busy());
+    assert_eq!(Champion::load(&path).unwrap().genes(), window.run().champion().unwrap().genes());
+}

@@ -1,0 +1,142 @@
+use std::sync::Arc;
+
+use egui::{Key, pos2};
+
+use super::*;
+
+fn layout(window: &Window) -> Arc<str> {
+    window.run().settings().get("world.maze")
+}
+
+#[test]
+fn one_drag_is_one_edit_and_can_be_reset() {
+    let mut window = Window::open("flappy");
+    window.click("Next");
+    window.settle();
+    assert!(!window.shows("Reset Gravity"));
+    window.slide("Gravity", 1.0);
+    assert_eq!(
+        (window.run().settings().get::<f32>("world.gravity"), window.run().recipe().edits.len()),
+        (2.0, 1)
+    );
+    window.click("Reset Gravity");
+    assert_eq!(window.run().settings(), &settings("flappy", ""));
+}
+
+#[test]
+fn settings_without_effect_are_hidden() {
+    let mut window = Window::open("maze-textbook");
+    assert!(
+        window.shows("Mutation rate")
+            && !window.shows("Tail length")
+            && !window.shows("Mutation size")
+    );
+    window.harness.get_by_role_and_label(Role::ComboBox, "Strategy").click();
+    window.frames(3);
+    window.click("MAP-Elites");
+    assert!(!window.shows("Mutation rate") && window.shows("Tail length"));
+}
+
+#[test]
+fn a_typed_seed_restarts_the_run() {
+    let mut window = Window::open("peaks");
+    for (typed, seed) in [("7", 17), ("x", 17)] {
+        window.harness.get_by_role_and_label(Role::TextInput, "Seed").click();
+        window.frames(2);
+        window.harness.get_by_role_and_label(Role::TextInput, "Seed").type_text(typed);
+        window.harness.key_press(Key::Enter);
+        window.frames(3);
+        assert_eq!(window.run().seed(), seed);
+    }
+    assert!(window.shows("The seed must be a whole number"));
+}
+
+#[test]
+fn two_clicks_compare_the_sliders_with_the_pinned_settings() {
+    let mut window = Window::open("maze-textbook");
+    window.click("Compare");
+    window.click("Pin current settings as A");
+    window.slide("Mutation rate", 0.88);
+    window.click("Run comparison");
+    window.settle();
+    assert!(window.shows("B does worse") && window.shows("Goal: to reach the exit"));
+}
+
+#[test]
+fn clicking_a_point_of_a_sweep_adopts_it() {
+    let mut window = Window::open("peaks");
+    window.click("Compare");
+    window.click("Sweep");
+    window.click("Run comparison");
+    window.settle();
+    window.drag(&[pos2(420.0, 600.0)]);
+    assert_eq!(window.run().settings().get::<f64>("evolution.mutation_rate"), 0.001);
+}
+
+#[test]
+fn a_lesson_shows_its_sliders_and_answers_after_its_comparison() {
+    let mut window = Window::open("flappy");
+    window.click("Lessons");
+    window.click("No mutation");
+    assert!(
+        window.shows("Predict:") && !window.shows("Answer:") && !window.shows("Crossover rate")
+    );
+    window.click("Find out");
+    window.settle();
+    assert!(window.shows("Answer:") && window.shows("Mutation does better"));
+}
+
+#[test]
+fn ancestry_steps_back_to_the_first_generation() {
+    let mut window = Window::open("flappy-textbook");
+    for _ in 0..3 {
+        window.click("Next");
+        window.settle();
+    }
+    window.click("Ancestry");
+    for generation in [4, 3, 2] {
+        window.until(|lab| !tab(lab).ancestry.is_busy());
+        assert!(window.shows(&format!("of generation {generation} ")));
+        window.harness.get_all_by_label_contains("Parent").next().unwrap().click();
+        window.frames(3);
+    }
+    assert!(window.shows("has no parents"));
+}
+
+#[test]
+fn a_drawn_wall_is_one_edit_that_can_be_undone_and_survives_closing() {
+    let mut window = Window::open("maze-textbook");
+    let original = layout(&window);
+    window.click("Draw");
+    window.drag(&[pos2(700.0, 150.0), pos2(700.0, 400.0), pos2(700.0, 700.0)]);
+    let drawn = layout(&window);
+    assert!(window.shows("walled off"), "{drawn}");
+    window.click("Undo");
+    assert_eq!(layout(&window), original);
+    window.click("Redo");
+    let mut window = window.reopened();
+    window.click("Continue");
+    window.settle();
+    assert_eq!(layout(&window), drawn);
+}
+
+#[test]
+fn an_unmarked_maze_asks_for_two_clicks_and_a_trapped_search_for_one() {
+    let mut window = Window::open("flappy");
+    let path = window.folder.path().join("plain.txt");
+    std::fs::write(&path, "...\n.#.\n...\n").unwrap();
+    window.open_file(&path);
+    assert!(window.shows("Click where its start is"));
+    window.drag(&[pos2(560.0, 270.0)]);
+    window.drag(&[pos2(840.0, 550.0)]);
+    assert_eq!(
+        (&*layout(&window), window.run().settings().preset_name()),
+        ("S..\n.#.\n..G\n", "maze")
+    );
+
+    window.lab().start(Run::new(settings("maze-textbook", "search.moves=9"), 1).unwrap());
+    window.frames(2);
+    let textbook = layout(&window);
+    window.click("Switch to MAP-Elites");
+    assert!(layout(&window) == textbook && window.shows("Tail length"));
+}

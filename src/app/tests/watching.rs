@@ -1,0 +1,129 @@
+use egui::Key;
+
+use super::*;
+use crate::app::session::Exhibit;
+use crate::testing::{changes, finished, stepped};
+
+/// The digest that the run's recipe gives without any window.
+fn unwatched(run: &Run) -> u64 {
+    stepped(Run::start(run.recipe().clone()).unwrap(), run.generations()).digest()
+}
+
+#[test]
+fn speed_frame_rate_and_patience_never_change_a_run() {
+    for (preset, gear, seconds, moves_on, shows_every_round) in [
+        ("flappy", 2, 0.1, true, false),
+        ("flappy", 8, 0.013, false, true),
+        ("flappy", 2, 0.25, true, true),
+        ("flappy-textbook", 8, 0.2, false, false),
+        ("maze-textbook", 0, 0.21, true, false),
+        ("maze", 6, 0.007, true, false),
+        ("peaks", 4, 0.05, true, false),
+    ] {
+        let mut window = Window::open(preset);
+        let lab = window.lab();
+        (lab.playback.gear, lab.playback.is_paused) = (gear, false);
+        (lab.preferences.moves_on, lab.preferences.shows_every_round) =
+            (moves_on, shows_every_round);
+        while !tab(lab).session.has_stopped() {
+            lab.advance(seconds);
+        }
+        let expected = finished(&settings(preset, ""), 1);
+        assert_eq!(
+            (window.run().digest(), window.run().steps()),
+            (expected.digest(), expected.steps()),
+            "{preset} in gear {gear}"
+        );
+    }
+}
+
+#[test]
+fn a_solved_run_says_so_replays_its_champion_and_can_go_on() {
+    let mut window = Window::open("flappy-textbook");
+    window.click("⚡ Turbo");
+    window.until(|lab| tab(lab).session.has_stopped() && tab(lab).graded.is_some());
+    let solved_at = window.run().generations();
+    assert!(
+        window.shows(&format!("Solved in generation {solved_at}"))
+            && window.shows("unseen courses")
+    );
+    let lab = window.lab();
+    assert_eq!(tab(lab).session.on_show(lab.playback).0.agents().len(), 1);
+    window.click("Keep evolving");
+    window.until(|lab| tab(lab).session.run().generations() > solved_at);
+}
+
+#[test]
+fn sliders_stay_live_in_turbo_and_the_run_stays_repeatable() {
+    let mut window = Window::open("maze-textbook");
+    window.act(Action::Edit(changes("search.moves=10 goal.generations=1000000000")));
+    window.act(Action::ToggleTurbo);
+    window.until(|lab| tab(lab).session.run().generations() > 0);
+    window.slide("Crossover rate", 0.1);
+    let edited_at = window.run().recipe().edits[0].generation;
+    window.until(|lab| {
+        tab(lab).session.is_turbo() && tab(lab).session.run().generations() > edited_at
+    });
+    window.act(Action::TogglePause);
+    assert_eq!(window.run().digest(), unwatched(window.run()));
+}
+
+#[test]
+fn each_scene_keeps_its_run_down_to_the_tick() {
+    let mut window = Window::open("flappy");
+    for key in [Key::N, Key::S, Key::S, Key::Num2, Key::N, Key::N, Key::Num1] {
+        window.harness.key_press(key);
+        window.frames(1);
+        window.settle();
+    }
+    let states: Vec<_> = window
+        .lab()
+        .tabs
+        .iter()
+        .map(|tab| (tab.session.run().generations(), tab.session.stage().ticks()))
+        .collect();
+    assert_eq!(states, [(1, 2), (2, 0), (0, 0)]);
+}
+
+#[test]
+fn a_fork_leaves_the_old_future_to_return_to() {
+    let mut window = Window::open("maze-textbook");
+    window.act(Action::ToggleTurbo);
+    window.settle();
+    let old_future = window.run().clone();
+    window.drag(&[egui::pos2(400.0, 830.0)]);
+    window.settle();
+    assert!(
+        window.shows("again. Change a setting to fork")
+            && window.run().generations() < old_future.generations()
+    );
+    assert_eq!(window.run().digest(), unwatched(window.run()));
+
+    window.act(Action::Edit(changes("evolution.mutation_rate=0.01")));
+    window.act(Action::ToggleTurbo);
+    window.settle();
+    assert!(
+        window.run().digest() != old_future.digest()
+            && window.run().digest() == unwatched(window.run())
+    );
+    window.click("Other futures");
+    window.harness.get_by_label_contains("Return to generation").click();
+    window.frames(3);
+    assert_eq!(window.run().digest(), old_future.digest());
+}
+
+#[test]
+fn the_player_is_an_entity_that_never_touches_the_run() {
+    let mut window = Window::open("flappy-textbook");
+    window.act(Action::ToggleTurbo);
+    window.settle();
+    let digest = window.run().digest();
+    window.click("Race it");
+    window.settle();
+    window.harness.key_press(Key::Space);
+    window.until(|lab| !Exhibit::is_player_alive(&tab(lab).guest.as_ref().unwrap().exhibit.stage));
+    let stage = &tab(window.lab()).guest.as_ref().unwrap().exhibit.stage;
+    // One flap lasts 48 ticks, where none lasts 34. The ghost flies on.
+    assert_eq!((stage.ticks(), stage.agents().len(), stage.alive()), (48, 2, 1));
+    assert!(window.shows("You: 0 pipes, crashed") && window.run().digest() == digest);
+}

@@ -1,0 +1,114 @@
+use super::generator::{Pattern, generate};
+use super::grid::{Move, Point};
+use super::*;
+use crate::settings::{Changes, Choice};
+use crate::sim::{Compute, Fitness, Recipe, Run};
+use crate::testing::{changes, finished, settings, stepped};
+
+fn scene(run: &Run) -> &MazeScene {
+    (run.scene() as &dyn Any).downcast_ref().unwrap()
+}
+
+fn walked(changes: &str, route: &str) -> Fitness {
+    let genes: Vec<f32> = route.chars().map(|letter| "NSEW".find(letter).unwrap() as f32).collect();
+    let mut rounds = [Fitness::default()];
+    MazeScene::build(&settings("maze-textbook", changes)).unwrap().evaluate(
+        &Population::of_one(&genes),
+        &mut rounds,
+        Compute::default(),
+    );
+    rounds[0]
+}
+
+#[test]
+fn the_textbook_maze_has_the_known_figures() {
+    let terrain = MazeScene::build(&settings("maze-textbook", "")).unwrap().terrain;
+    assert_eq!(
+        (terrain.maze.start, &*terrain.maze.goals, terrain.shortest()),
+        (Point { x: 14, y: 7 }, &[Point { x: 0, y: 2 }][..], Some(19))
+    );
+    // Off the grid, into a wall and into a wall: nothing moves.
+    assert_eq!(walked("", "ENS"), Fitness { score: 1.0 / 20.0, ticks: 3 });
+    assert_eq!(walked("", "WWN"), Fitness { score: 1.0 / 18.0, ticks: 3 });
+}
+
+#[test]
+fn an_agent_stops_at_the_goal_and_shorter_routes_can_be_rewarded() {
+    let terrain = MazeScene::build(&settings("maze-textbook", "")).unwrap().terrain;
+    let route: String = terrain.shortest_route().into_iter().map(Move::letter).collect();
+    assert_eq!(walked("", &format!("{route}EEE")), Fitness { score: 1.0, ticks: 19 });
+    let rewarded = |route: &str| walked("search.short_route_reward=2", route).score;
+    assert_eq!([rewarded(&route), rewarded(&format!("WE{route}"))], [3.0, 1.0 + 38.0 / 21.0]);
+}
+
+#[test]
+fn genomes_grow_up_to_their_limit() {
+    let run =
+        Run::new(settings("maze-textbook", "search.growth=5 search.most_moves=50"), 1).unwrap();
+    assert_eq!(
+        [0, 10, 90]
+            .map(|generations| stepped(run.clone(), generations).population().genome_length()),
+        [35, 40, 50]
+    );
+}
+
+#[test]
+fn map_elites_finds_the_shortest_route_in_every_kind_of_maze() {
+    for (&pattern, seed) in Pattern::ALL.iter().cycle().zip(1..=24) {
+        let maze = generate(pattern, 10 + 2 * seed as usize, 21, seed).unwrap();
+        let run =
+            finished(&with_maze(&settings("maze", "goal.generations=2000"), &maze).unwrap(), seed);
+        let (terrain, champion) = (&scene(&run).terrain, run.champion().unwrap());
+        let walk = terrain.walk(terrain.start, moves(champion.genes()));
+        assert!(
+            terrain.is_goal(walk.cell) && Some(walk.moves_made) == terrain.shortest(),
+            "{pattern:?} {seed}"
+        );
+        assert_eq!(champion.replay(), champion.fitness());
+    }
+}
+
+#[test]
+fn no_elite_keeps_a_route_through_a_new_wall() {
+    let mut run = finished(&settings("maze", ""), 1);
+    let (old, mut maze) = (scene(&run).clone(), scene(&run).terrain.maze.clone());
+    let (direction, cell) =
+        old.terrain.trace(old.terrain.start, old.terrain.shortest_route()).nth(25).unwrap();
+    maze.grid.set_wall(old.terrain.point(cell), direction.reversed(), true);
+    run.edit(Changes::from([(LAYOUT.to_owned(), formats::write(&maze).as_str().into())])).unwrap();
+    assert!(!run.is_solved() && run.champion().is_none());
+
+    let (terrain, archive) = (&scene(&run).terrain, scene(&run).archive.as_ref().unwrap());
+    assert!((25..old.archive.unwrap().found().len()).contains(&archive.found().len()));
+    for &cell in archive.found() {
+        let walk = terrain.walk(terrain.start, archive.route(terrain, cell));
+        assert_eq!((walk.cell, Some(walk.moves_made)), (cell, archive.length(cell)));
+    }
+    assert!(run.population().genomes().all(|genome| archive.contains(genome[0] as u32)));
+}
+
+#[test]
+fn a_run_can_start_from_a_champions_route() {
+    let champion = finished(&settings("maze", ""), 1).champion().unwrap();
+    let recipe =
+        Recipe { ancestor: Some(champion.genes.into()), ..Recipe::new(champion.settings, 2) };
+    assert!(stepped(Run::start(recipe).unwrap(), 1).is_solved());
+}
+
+#[test]
+fn a_run_that_cannot_succeed_says_why() {
+    let hindrance = |settings: Settings, generations| {
+        stepped(Run::new(settings, 1).unwrap(), generations).hindrance().unwrap_or_default()
+    };
+    let textbook = settings("maze-textbook", "");
+    assert_eq!(hindrance(textbook.clone(), 1), "");
+    assert!(hindrance(textbook.with(LAYOUT, "S#G").unwrap(), 1).contains("walled off"));
+    assert!(
+        hindrance(textbook.changed(&changes("search.moves=18")).unwrap(), 1).contains("needs 19")
+    );
+    let deceptive = with_maze(&textbook, &generate(Pattern::Deceptive, 9, 9, 1).unwrap()).unwrap();
+    assert!(
+        hindrance(deceptive.with("search.moves", 90.0).unwrap(), 80)
+            .contains("collapsed into one dead end, at 7,4")
+    );
+}

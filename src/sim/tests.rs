@@ -1,0 +1,161 @@
+//! A run is its recipe: engines, threads, vector widths, saving and rewinding change no bit.
+
+use proptest::prelude::*;
+use rand::RngExt;
+use rand::seq::{IndexedRandom, IteratorRandom};
+
+use super::*;
+use crate::scenes::registry;
+use crate::settings::Settings;
+use crate::store::Document;
+use crate::testing::{any_value, changes, random, seeded, settings, stepped};
+
+fn outcome(run: &Run) -> (u64, u64, Option<Best>) {
+    (run.digest(), run.steps(), run.progress().champion.clone())
+}
+
+/// A preset with many settings changed at random, kept small enough for the ECS engine.
+fn any_settings(seed: u64) -> Settings {
+    let random = &mut random(seed);
+    let (schema, preset) = registry::presets().choose(random).unwrap();
+    let mut settings = Settings::preset(preset.name).unwrap();
+    for _ in 0..14 {
+        let setting = schema.settings.choose(random).unwrap();
+        let changed =
+            any_value(setting, random).and_then(|value| settings.with(setting.key, value).ok());
+        settings = changed.filter(|changed| registry::build(changed).is_ok()).unwrap_or(settings);
+    }
+    let population = f64::from(random.random_range(2..90));
+    for (key, most) in [
+        ("evolution.population", population),
+        ("world.ticks", 400.0),
+        ("courses.fresh", 3.0),
+        ("goal.exam_courses", 70.0),
+        ("search.moves", 200.0),
+    ] {
+        if schema.setting(key).is_ok() {
+            settings = settings.with(key, settings.get::<f64>(key).min(most)).unwrap();
+        }
+    }
+    settings
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_engine_width_and_thread_count_gives_the_same_run(seed: u64) {
+        let start = Run::new(any_settings(seed), seed).unwrap();
+        let mut stage = Stage::for_run(start.clone());
+        (0..5).for_each(|_| stage.play_generation(Compute::one_thread()));
+        for ((name, compute), threads) in Compute::every_width().into_iter().zip([3, 1, 2, 7]) {
+            let mut run = start.clone();
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| (0..5).for_each(|_| run.step_with(compute)));
+            prop_assert_eq!(outcome(&run), outcome(stage.manager().run()), "{} on {} threads", name, threads);
+        }
+        let champion = stage.manager().run().champion().unwrap();
+        prop_assert_eq!(champion.replay(), champion.fitness());
+    }
+
+    #[test]
+    fn a_checkpoint_of_any_settings_resumes_exactly(seed: u64) {
+        let run = stepped(Run::new(any_settings(seed), seed).unwrap(), seed % 5);
+        let resumed = Run::from_text(&run.to_ron().unwrap()).unwrap();
+        prop_assert_eq!(resumed.to_ron().unwrap(), run.to_ron().unwrap());
+        prop_assert_eq!(outcome(&stepped(resumed, 4)), outcome(&stepped(run, 4)));
+    }
+}
+
+#[test]
+fn the_engines_agree_on_long_flights_exams_and_large_mazes() {
+    for (preset, changes, generations) in [
+        ("flappy-textbook", "evolution.population=70", 14),
+        ("flappy", "goal.exam_courses=100", 14),
+        ("flappy-arcade", "world.pipe_starts=[100,130,140] world.pipe_return=60 world.gap=200", 6),
+        ("maze-textbook", "evolution.population=1001 search.moves=300", 2),
+    ] {
+        let start = Run::new(settings(preset, changes), 1).unwrap();
+        let mut stage = Stage::for_run(start.clone());
+        (0..generations).for_each(|_| stage.play_generation(Compute::default()));
+        assert_eq!(
+            outcome(stage.manager().run()),
+            outcome(&stepped(start, generations)),
+            "{preset}"
+        );
+    }
+}
+
+#[test]
+fn agents_are_entities_and_the_manager_breeds_when_all_are_dead() {
+    let mut stage = Stage::for_run(Run::new(settings("flappy-textbook", ""), 1).unwrap());
+    let is_whole = |agent: bevy_ecs::world::EntityRef<'_>| {
+        agent.contains::<Genome>()
+            && agent.contains::<Brain<crate::Network>>()
+            && agent.contains::<Fitness>()
+    };
+    assert_eq!(
+        (stage.alive(), stage.agents().filter(|&agent| is_whole(agent)).count()),
+        (100, 100)
+    );
+    (0..40).for_each(|_| stage.tick());
+    let entities = stage.world().entities().count_spawned();
+    assert!((1..100).contains(&stage.alive()) && stage.manager().run().generations() == 0);
+    (0..3).for_each(|_| stage.play_generation(Compute::default()));
+    assert_eq!((stage.alive(), stage.ticks(), stage.manager().run().generations()), (100, 0, 3));
+    assert_eq!(stage.world().entities().count_spawned(), entities);
+}
+
+#[test]
+fn a_rate_applies_at_the_next_breeding_and_a_world_at_once() {
+    let before = stepped(Run::new(settings("flappy-textbook", ""), 1).unwrap(), 3);
+    let after_edit = |change: &str, generations| {
+        let mut run = before.clone();
+        run.edit(changes(change)).unwrap();
+        stepped(run, generations).digest() == stepped(before.clone(), generations).digest()
+    };
+    assert!(
+        after_edit("evolution.mutation_rate=0.5", 1)
+            && !after_edit("evolution.mutation_rate=0.5", 2)
+    );
+    assert!(!after_edit("world.gravity=0.7", 1));
+
+    let mut run = before.clone();
+    assert!(
+        run.edit(changes("world.gap=10")).is_err()
+            && run.edit(changes("brain.hidden=[3]")).is_err()
+    );
+    assert_eq!(run.to_ron().unwrap(), before.to_ron().unwrap());
+}
+
+#[test]
+fn rewinding_finds_every_generation_again_through_its_edits() {
+    for (preset, edits) in [
+        ("maze-textbook", ["search.moves=50", "search.fitness=novelty", "evolution.population=33"]),
+        ("maze", ["search.tail=4", "world.maze=S...G", "evolution.population=9"]),
+    ] {
+        let mut run = Run::new(settings(preset, ""), 4).unwrap();
+        let (mut timeline, mut digests) = (Timeline::new(run.clone()), Vec::new());
+        for generation in 1..=400 {
+            if generation % 101 == 0 {
+                run.edit(changes(edits[generation / 101 - 1])).unwrap();
+                timeline = timeline.forked_at(run.clone());
+            }
+            run.step();
+            timeline.pass(&run);
+            digests.push(run.digest());
+        }
+        timeline.reach(&run);
+        let mut reopened = Timeline::new(Run::from_text(&run.to_ron().unwrap()).unwrap());
+        for generation in [350, 1, 2, 100, 101, 102, 202, 399] {
+            for timeline in [&mut timeline, &mut reopened] {
+                let past = timeline.seek(generation, || false).unwrap();
+                assert_eq!(
+                    stepped(past.clone(), 1).digest(),
+                    digests[generation as usize - 1],
+                    "{preset} {generation}"
+                );
+                assert_eq!(stepped(past, 401 - generation).digest(), run.digest());
+            }
+        }
+    }
+}

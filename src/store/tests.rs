@@ -1,0 +1,167 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::error::Result;
+use crate::scenes::registry;
+use crate::settings::Settings;
+use crate::sim::Run;
+use crate::testing::{changes, seeded, settings, stepped};
+
+fn edited_run(preset: &str) -> Run {
+    let mut run = stepped(Run::new(settings(preset, "evolution.population=6"), 3).unwrap(), 3);
+    run.edit(changes("evolution.population=7")).unwrap();
+    stepped(run, 2)
+}
+
+fn champion_text(run: &Run) -> String {
+    ChampionFile { champion: run.champion().unwrap(), report: None }.to_ron().unwrap()
+}
+
+fn refusal<D: Document>(text: &str) -> String {
+    D::from_text(text).map(drop).expect_err(text).to_string()
+}
+
+#[test]
+fn every_presets_files_open_as_they_were_saved() {
+    for (_, preset) in registry::presets() {
+        let run = edited_run(preset.name);
+        for ending in ["\n", "\r\n"] {
+            assert_eq!(
+                &Settings::from_text(&run.settings().to_ron().unwrap().replace('\n', ending))
+                    .unwrap(),
+                run.settings()
+            );
+            let (saved, opened) = (
+                run.champion().unwrap(),
+                ChampionFile::from_text(&champion_text(&run).replace('\n', ending))
+                    .unwrap()
+                    .champion,
+            );
+            assert_eq!(
+                (&opened.genes, &opened.recipe, opened.replay()),
+                (&saved.genes, &saved.recipe, saved.fitness)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_partial_file_may_be_typed_loosely() {
+    let expected = settings(
+        "flappy",
+        "evolution.selection=stochastic_universal world.gap=99 brain.hidden=[4]",
+    );
+    for text in [
+        r#"Settings(version: 1, preset: "flappy", evolution: (selection: "stochastic_universal"), world: (gap: 99.0), brain: (hidden: [4]))"#,
+        "// Mine\n(world: (gap: 99 /* px */,), preset: flappy,\n evolution: (selection: StochasticUniversal // fair\n), brain: (hidden: 4))",
+    ] {
+        assert_eq!(Settings::from_text(text).unwrap(), expected);
+    }
+}
+
+#[test]
+fn bad_settings_are_refused_with_the_place_or_key_and_what_is_allowed() {
+    for (body, cause) in [
+        ("evolution: (populaton: 5)", "did you mean `evolution.population`?"),
+        (
+            "evolutoin: (population: 5)",
+            "line 1, column 29: there is no group of settings called `evolutoin`; did you mean `evolution`?",
+        ),
+        ("population: 5", "belongs in a group"),
+        (
+            "evolution: (mutation_rate: NaN)",
+            "`evolution.mutation_rate` must be a number from 0 to 1, not `NaN`",
+        ),
+        ("evolution: (population: 2.5)", "a whole number from 2 to 1000000"),
+        ("evolution: (elites: 96)", "must be less than `evolution.population`"),
+        ("evolution: (mutation: bit_flip)", "one of gaussian, uniform_reset"),
+        ("evolution: (population: 900000)", "past the limit"),
+        ("world: (gap: 50, gap: 60)", "`gap` is given twice"),
+        ("world: (gap 50)", "line 1, column"),
+        ("version: 2", "newer Finch Lab"),
+        (&format!("world: (gap: {}{})", "[".repeat(500), "]".repeat(500)), "nested too deeply"),
+    ] {
+        let message = refusal::<Settings>(&format!("(preset: \"flappy\", {body})"));
+        assert!(message.contains(cause), "{message}");
+    }
+    assert!(refusal::<Settings>("(world: (gap: 50))").contains("name the preset"));
+}
+
+#[test]
+fn wrong_damaged_and_newer_files_are_told_apart() {
+    let run = edited_run("flappy");
+    let text = champion_text(&run);
+    for (text, cause) in [
+        (run.to_ron().unwrap(), "this is a checkpoint, not a champion"),
+        ("hello".to_owned(), "this is not a champion"),
+        (text[..text.len() / 2].to_owned(), "cut off"),
+        (text.replacen("version: 1,", "version: 9, wings: 2,", 1), "version 9 is from a newer"),
+        (text.replacen("genes: [", "genes: [0.5, ", 1), "needs 37 genes, not 38"),
+        (text.replacen("genes: [", "genes: [NaN, ", 1), "not a finite number"),
+        (text.replacen("outputs: 1", "outputs: 2", 1), "`brain` is not"),
+    ] {
+        assert!(
+            refusal::<ChampionFile>(&text).contains(cause),
+            "{}",
+            refusal::<ChampionFile>(&text)
+        );
+    }
+}
+
+/// Opens a file of any kind and uses it.
+fn exercise(text: &str) -> Result<()> {
+    let step = |run: Run| {
+        // A damaged number may well be a valid, huge population.
+        if run.settings().get::<usize>("evolution.population") < 2000 {
+            let run = stepped(run, 2);
+            crate::sim::Timeline::new(run.clone()).seek(2, || false);
+            Run::from_text(&run.to_ron().unwrap()).unwrap();
+        }
+    };
+    match FileKind::of(text) {
+        Some(FileKind::Champion) => ChampionFile::from_text(text).map(|file| {
+            drop((file.champion.replay(), file.champion.export(), file.champion.describe()))
+        }),
+        Some(FileKind::Checkpoint) => Run::from_text(text).map(step),
+        Some(FileKind::Lesson) => Lesson::from_text(text).map(drop),
+        _ => Settings::from_text(text).and_then(|settings| Run::new(settings, 1)).map(step),
+    }
+}
+
+static SAMPLES: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
+    let files =
+        |run: Run| [to_ron(run.settings()).unwrap(), champion_text(&run), run.to_ron().unwrap()];
+    let lessons = Lesson::built_in().into_iter().take(2).map(|lesson| lesson.to_ron().unwrap());
+    registry::presets()
+        .flat_map(|(_, preset)| files(edited_run(preset.name)))
+        .chain(lessons)
+        .collect()
+});
+
+proptest! {
+    #![proptest_config(seeded(std::env::var("PROPTEST_CASES").map_or(1500, |cases| cases.parse().unwrap())))]
+
+    /// Each case replaces one value, or some punctuation, with something awkward.
+    #[test]
+    fn damaged_files_are_refused_or_work(
+        sample: prop::sample::Index,
+        place: prop::sample::Index,
+        replacement in prop::sample::select(&["", "0", "1", "-1", "3", "99", "0.5", "1e38", "-3e38", "4294967295", "18446744073709551615", "NaN", "inf", "[]", "()", "None", "\"\"", "[0]", "(", "\"", "é"][..]),
+    ) {
+        let text = sample.get(&SAMPLES);
+        let starts: Vec<usize> = text.match_indices([':', '[']).map(|(at, _)| at + 1).collect();
+        let start = *place.get(&starts);
+        let is_list = text[start..].starts_with(" [");
+        let end = start + text[start..].find(|c| c == ']' || !is_list && ",)".contains(c)).map_or(0, |at| at + usize::from(is_list));
+        if let Err(error) = exercise(&format!("{}{replacement}{}", &text[..start], &text[end..])) {
+            prop_assert!((10..2000).contains(&error.to_string().len()), "{error}");
+        }
+    }
+}
+
+#[test]
+fn a_lesson_of_format_1_opens() {
+    let lesson = Lesson::from_text(include_str!("../../tests/saved/v1/lesson.ron")).unwrap();
+    assert_eq!(lesson.settings, settings("maze-textbook", "evolution.mutation_rate=0.08"));
+    assert_eq!(lesson.comparison.changes, changes("evolution.elites=5"));
+}

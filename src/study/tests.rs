@@ -1,0 +1,113 @@
+//! What the presets and the lessons claim, over many seeds.
+
+use super::*;
+use crate::statistics::{quantile, sorted};
+use crate::store::Lesson;
+use crate::testing::{finished, settings};
+
+fn gather(study: Study) -> Findings {
+    Findings::gather(study, || false, |_| {})
+}
+
+fn trials(preset: &str, changes: &str, runs: usize, first_seed: u64) -> Vec<Trial> {
+    gather(Study::new(vec![Arm::new(preset, settings(preset, changes))], runs, first_seed).unwrap())
+        .trials
+        .remove(0)
+}
+
+#[test]
+fn presets_learn_at_their_known_pace() {
+    for (preset, runs, fewest_solved, median) in [
+        ("flappy-textbook", 100, 100, 5.0..=12.0),
+        ("maze-textbook", 100, 90, 15.0..=30.0),
+        ("peaks", 100, 95, 5.0..=40.0),
+        ("maze", 100, 100, 5.0..=30.0),
+        ("flappy", 12, 12, 4.0..=20.0),
+    ] {
+        let trials = trials(preset, "", runs, 1000);
+        let generations =
+            quantile(&sorted(trials.iter().map(|trial| trial.generations as f64)), 0.5);
+        assert!(
+            Tally::of(&trials).solved >= fewest_solved && median.contains(&generations),
+            "{preset}: {generations}"
+        );
+    }
+}
+
+#[test]
+fn examined_champions_hold_up() {
+    for (preset, runs) in [("flappy", 6), ("flappy-arcade", 2)] {
+        let tally = Tally::of(&trials(preset, "", runs, 1));
+        assert!(tally.solved == runs && tally.unseen >= Some(0.995), "{preset}: {tally:?}");
+    }
+}
+
+#[test]
+fn evolution_beats_random_search() {
+    let evolved = Arm::new("Evolution", settings("maze-textbook", "goal.generations=100"));
+    let findings = gather(Study::new(vec![evolved.baseline().unwrap(), evolved], 40, 1).unwrap());
+    assert!(findings.verdicts()[0].text.starts_with("Evolution does better"));
+}
+
+#[test]
+fn equal_arms_are_called_different_about_one_time_in_twenty() {
+    // The cap leaves some runs unsolved, so that ties and censoring are both at work.
+    let trials = trials("peaks", "goal.generations=30", 10_000, 1);
+    let pairs = (0..1000).map(|pair| {
+        [0, 5000].map(|half| {
+            (0..25)
+                .map(|run| trials[half + (pair * 5 + run * 199) % 5000].clone())
+                .collect::<Vec<_>>()
+        })
+    });
+    let alarms = pairs.filter(|[a, b]| Verdict::between(("A", a), ("B", b)).is_clear).count();
+    assert!((30..=70).contains(&alarms), "{alarms} of 1000");
+}
+
+#[test]
+fn every_arm_takes_the_first_arms_goal_and_runs_as_it_would_alone() {
+    let arms =
+        vec![Arm::new("A", settings("maze-textbook", "")), Arm::new("B", settings("maze", ""))];
+    let findings = gather(Study::new(arms, 3, 7).unwrap());
+    assert!(findings.study.has_replaced_goals && findings.study.goal == "reach the exit");
+    let alone = finished(&settings("maze", "goal.shortest_route=false"), 8);
+    assert_eq!(findings.trials[1][1].digest, format!("{:016x}", alone.digest()));
+}
+
+#[test]
+fn names_stay_text_in_a_spreadsheet() {
+    let findings =
+        gather(Study::new(vec![Arm::new("=1+1, \"B\"", settings("peaks", ""))], 1, 1).unwrap());
+    let table = String::from_utf8(findings.to_csv().unwrap()).unwrap();
+    assert!(
+        table.starts_with("arm,seed,solved,") && table.contains("\n\"'=1+1, \"\"B\"\"\",1,"),
+        "{table}"
+    );
+}
+
+#[test]
+fn every_lesson_shows_the_effect_that_it_claims() {
+    for lesson in Lesson::built_in() {
+        let findings = gather(lesson.study(100, 5000).unwrap());
+        let [a, b] = [0, 1].map(|arm| Tally::of(&findings.trials[arm]));
+        let halves_the_cost = findings.verdicts()[0]
+            .evaluations_ratio
+            .is_some_and(|ratio| ratio.value < 0.5 && ratio.high < 1.0);
+        let ever_falls = |arm: usize| {
+            findings.trials[arm]
+                .iter()
+                .any(|trial| trial.curve.windows(2).any(|pair| pair[1].1 < pair[0].1))
+        };
+        let holds = match lesson.title.as_str() {
+            "No mutation" => a.solved < 50 && b.solved >= 95,
+            "Too much selection pressure" | "Coarse, then fine" => halves_the_cost,
+            "What elites do" => halves_the_cost && ever_falls(0) && !ever_falls(1),
+            "The lucky champion" => {
+                (0.65..0.85).contains(&a.unseen.unwrap()) && b.unseen > Some(0.9)
+            }
+            "The deceptive maze" => a.solved < 35 && b.solved > 85,
+            other => panic!("no claim is known for {other}"),
+        };
+        assert!(holds, "{}: {a:?} against {b:?}", lesson.title);
+    }
+}

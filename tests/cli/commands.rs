@@ -1,0 +1,152 @@
+use std::process::Stdio;
+
+use serde_json::json;
+
+use super::{PRESETS, Shell, wait_until};
+
+#[test]
+fn a_printed_preset_trains_like_the_preset() {
+    let shell = Shell::new();
+    assert_eq!(shell.text("presets").lines().count(), PRESETS.len());
+    for preset in PRESETS {
+        shell.write("mine.ron", shell.text(&format!("presets {preset}")));
+        let digest = |source: &str| {
+            shell.json(&format!("train {source} --seed 3 --generations 3"))["digest"].take()
+        };
+        assert_eq!(digest("mine.ron"), digest(preset), "{preset}");
+    }
+}
+
+/// CI runs this with and without the `gui` feature. A change here breaks every saved result.
+#[test]
+fn digests_are_pinned_for_every_engine_and_thread_count() {
+    let shell = Shell::new();
+    for (preset, digest, steps) in [
+        ("flappy", "404abf1df74f3ee7", 30_665_647),
+        ("flappy-textbook", "44bffb3103bec3f4", 976_850),
+        ("flappy-arcade", "2451768b7a71e034", 35_629_425),
+        ("maze", "95f3bcdc5cdd8f08", 26_709),
+        ("maze-textbook", "ce6c0a48670532f3", 58_800),
+        ("peaks", "03bf834545ed1e43", 480),
+    ] {
+        for options in ["--threads 1", "--threads 3", "--engine ecs"] {
+            let result = shell
+                .json(&format!("train {preset} --seed 1 --generations 12 --keep-going {options}"));
+            assert_eq!(
+                (&result["digest"], &result["steps"]),
+                (&json!(digest), &json!(steps)),
+                "{preset} {options}"
+            );
+        }
+    }
+}
+
+#[test]
+fn train_writes_a_champion_that_eval_confirms_and_a_history() {
+    let shell = Shell::new();
+    for preset in PRESETS {
+        let trained = shell.json(&format!("train {preset} --seed 2 --generations 5 --keep-going --set evolution.population=20 --out best.ron --history run.csv"));
+        assert_eq!((&trained["generations"], &trained["evaluations"]), (&json!(5), &json!(100)));
+        let evaluated = shell.json("eval best.ron --courses 30");
+        assert_eq!(
+            (&evaluated["matches_record"], &evaluated["champion"]),
+            (&json!(true), &trained["champion"])
+        );
+        assert_eq!(
+            evaluated["courses"] == 30 && evaluated["mean_pipes"].is_number(),
+            preset.starts_with("flappy")
+        );
+        assert!(
+            shell.read("run.csv").starts_with("generation,evaluations,best,mean,")
+                && shell.read("run.csv").lines().count() == 6
+        );
+    }
+    shell.write("best.ron", shell.read("best.ron").replacen("fitness: ", "fitness: 1", 1));
+    assert_eq!(shell.json("eval best.ron")["matches_record"], false);
+}
+
+#[test]
+fn a_resumed_run_ends_like_one_never_interrupted() {
+    let shell = Shell::new();
+    for preset in PRESETS {
+        let mut whole = shell.json(&format!(
+            "train {preset} --seed 5 --generations 14 --keep-going --history whole.csv"
+        ));
+        shell.text(&format!(
+            "train {preset} --seed 5 --generations 6 --keep-going --checkpoint run.ron"
+        ));
+        let mut resumed = shell.json("resume run.ron --generations 14 --keep-going --checkpoint run.ron --history resumed.csv");
+        let mut already_past = shell.json("resume run.ron --generations 3");
+        for result in [&mut whole, &mut resumed, &mut already_past] {
+            result["seconds"].take();
+        }
+        assert_eq!([&resumed, &already_past], [&whole; 2], "{preset}");
+        assert_eq!(shell.read("resumed.csv"), shell.read("whole.csv"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_a_checkpoint_of_the_generation_reached() {
+    let shell = Shell::new();
+    let line = "train maze-textbook --seed 1 --generations 1000000000 --keep-going --checkpoint run.ron --json";
+    let training = shell.command(line).stdout(Stdio::piped()).spawn().unwrap();
+    wait_until(|| shell.path("run.ron").exists());
+    assert!(
+        std::process::Command::new("sh")
+            .args(["-c", &format!("kill -INT {}", training.id())])
+            .status()
+            .unwrap()
+            .success()
+    );
+    let stopped: serde_json::Value =
+        serde_json::from_slice(&training.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(
+        (&stopped["interrupted"], &stopped["digest"]),
+        (&json!(true), &shell.json("resume run.ron --generations 1")["digest"])
+    );
+}
+
+#[test]
+fn compare_gives_every_arm_the_same_seeds_and_the_digests_of_train() {
+    let shell = Shell::new();
+    let study = shell.json("compare flappy-textbook --vary brain.hidden=[3],[4,4] --vary evolution.elites=0,2 --runs 4 --seed 10 --csv runs.csv");
+    let last = &study["arms"][3];
+    assert_eq!(
+        (&last["name"], &last["runs"][2]["seed"]),
+        (&json!("hidden=[4, 4] elites=2"), &json!(12))
+    );
+    let alone = shell
+        .json("train flappy-textbook --seed 12 --set brain.hidden=[4,4] --set evolution.elites=2");
+    assert_eq!(
+        (&last["runs"][2]["digest"], shell.read("runs.csv").lines().count()),
+        (&alone["digest"], 17)
+    );
+}
+
+#[test]
+fn a_generated_maze_is_read_and_solved_by_its_shortest_route() {
+    let shell = Shell::new();
+    shell.text("maze generate --size 30x12 --style rooms --seed 4 --out maze.txt");
+    let info = shell.json("maze info maze.txt --goal 20,3");
+    assert_eq!(
+        [&info["width"], &info["start"], &info["goals"]],
+        [&json!(30), &json!([0, 11]), &json!([[20, 3]])]
+    );
+    let trained = shell.json("train maze --maze maze.txt --goal 20,3 --seed 1");
+    assert_eq!(info["shortest"], trained["champion"]["route"].as_str().unwrap().len());
+}
+
+#[test]
+fn a_closed_pipe_loses_no_file_and_is_no_error() {
+    let shell = Shell::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let status = shell
+        .command("train peaks --out best.ron")
+        .stdout(writer.try_clone().unwrap())
+        .stderr(writer)
+        .status()
+        .unwrap();
+    assert!(status.success() && shell.path("best.ron").exists());
+}

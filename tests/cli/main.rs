@@ -1,0 +1,71 @@
+//! The built program, as scripts and people use it.
+
+mod commands;
+mod refusals;
+mod saved;
+#[cfg(all(feature = "gui", target_os = "linux"))]
+mod window;
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A folder to run the program in.
+struct Shell(TempDir);
+
+impl Shell {
+    fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("finch 雀 lab").tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_finchlab"));
+        command
+            .args(line.split_whitespace())
+            .current_dir(self.0.path())
+            .env("FINCHLAB_DATA", self.path("data"));
+        command
+    }
+
+    fn run(&self, line: &str) -> Output {
+        self.command(line).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap()
+    }
+
+    #[track_caller]
+    fn text(&self, line: &str) -> String {
+        let output = self.run(line);
+        assert!(output.status.success(), "{line}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    fn json(&self, line: &str) -> Value {
+        serde_json::from_str(&self.text(&format!("{line} --json"))).unwrap()
+    }
+}
+
+#[track_caller]
+fn wait_until(is_done: impl Fn() -> bool) {
+    let started = std::time::Instant::now();
+    while !is_done() {
+        assert!(started.elapsed().as_secs() < 120, "it never happened");
+        std::thread::sleep(std::time::Duration::from_millis(50));
+    }
+}
+
+const PRESETS: [&str; 6] =
+    ["flappy", "flappy-textbook", "flappy-arcade", "maze", "maze-textbook", "peaks"];
