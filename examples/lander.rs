@@ -56,7 +56,7 @@ impl Scene for Landers {
         Box::new(LanderView)
     }
 
-    fn genes(&self, _generation: u64) -> GeneSpace {
+    fn genes(&self) -> GeneSpace {
         GeneSpace::weights(self.shape.xavier_bounds(), 4.0)
     }
 

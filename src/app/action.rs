@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::files::{Dialog, Output};
 use super::session::{Exhibit, SPEEDS};
-use super::shelf::ground;
+use super::shelf::{KeptChampion, world_of};
 use super::tab::{Focus, Guest};
 use super::{Lab, Request};
 use crate::error::{Error, Result, invalid};
@@ -227,12 +227,11 @@ impl Lab {
 
     fn race_champions(&mut self) {
         let tab = &self.tabs[self.current];
-        let here = ground(tab.session.run().settings());
-        let own = tab.champion().filter(|champion| ground(&champion.settings) == here);
-        let is_rival = |kept: &&super::shelf::Kept| {
-            kept.scene == tab.entry.schema.name
-                && kept.ground == here
-                && !kept.path.to_string_lossy().contains(&tab.session.branch.name)
+        let (here, own_path) =
+            (world_of(tab.session.run().settings()), self.shelf.champion_path(&tab.session.branch));
+        let own = tab.champion().filter(|champion| world_of(&champion.settings) == here);
+        let is_rival = |kept: &&KeptChampion| {
+            kept.scene == tab.entry.schema.name && kept.world == here && kept.path != own_path
         };
         let rivals = self
             .shelf

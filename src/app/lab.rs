@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::io::Cursor;
 use std::path::PathBuf;
 
@@ -9,7 +10,7 @@ use super::files::{Files, Opened, Output};
 use super::notices::Notices;
 use super::preferences::Preferences;
 use super::session::{Exhibit, Playback};
-use super::shelf::Shelf;
+use super::shelf::{KeptRun, Shelf};
 use super::tab::{Guest, Tab};
 use crate::error::{InFile, Result, invalid};
 use crate::scenes::registry;
@@ -33,7 +34,8 @@ pub struct Lab {
     pub(super) shelf: Shelf,
     pub(super) notices: Notices,
     pub(super) lessons: Vec<Lesson>,
-    pub(super) offers_earlier_runs: bool,
+    /// Each scene's last run from before this window, newest first, until the user has answered.
+    pub(super) offered_runs: Vec<KeptRun>,
     pub(super) shows_help: bool,
     pub(super) wants_to_quit: bool,
     pub(super) failures_watched: usize,
@@ -50,15 +52,19 @@ impl Lab {
             Ok(Tab::new(entry, Run::new(Settings::preset(entry.schema.presets[0].name)?, seed)?))
         };
         let shelf = Shelf::open(folder);
+        let mut unseen: BTreeSet<&str> =
+            registry::entries().iter().map(|entry| entry.schema.name).collect();
+        let offered_runs =
+            shelf.runs.iter().filter(|kept| unseen.remove(&*kept.scene)).cloned().collect();
         Ok(Self {
             tabs: registry::entries().into_iter().map(tab).collect::<Result<_>>()?,
             current: 0,
             playback: Playback::default(),
-            preferences: Preferences::load(&shelf.preferences_path()),
+            preferences: shelf.preferences(),
             files: Files::new(),
             notices: Notices::default(),
             lessons: Lesson::built_in(),
-            offers_earlier_runs: !shelf.runs.is_empty(),
+            offered_runs,
             shows_help: false,
             wants_to_quit: false,
             failures_watched: 0,
@@ -114,7 +120,11 @@ impl Lab {
         self.seconds_since_saving += seconds;
         let is_due = self.seconds_since_saving > SECONDS_BETWEEN_SAVES && !self.shelf.is_busy();
         self.keep_work(is_due);
+        let failures = self.shelf.failures;
         self.shelf.collect(false).into_iter().for_each(|outcome| self.notices.report(outcome));
+        if self.shelf.failures > failures {
+            self.tabs.iter_mut().for_each(|tab| tab.session.branch.mark_unkept());
+        }
     }
 
     /// Whether the next frame will differ from this one without any input.
@@ -125,17 +135,16 @@ impl Lab {
             || self.picture.is_some()
     }
 
-    /// Keeps the champions of runs that were left and, if `everything`, all that has changed.
+    /// Keeps the branches that were left and, if `everything`, all others that have changed.
     fn keep_work(&mut self, everything: bool) {
-        for tab in &mut self.tabs {
-            for branch in tab.session.retired.drain(..) {
-                self.shelf.keep_champion(&branch.name, branch.timeline.head().clone());
+        for Tab { session, .. } in &mut self.tabs {
+            for mut branch in session.retired.drain(..) {
+                if branch.mark_kept() {
+                    self.shelf.keep(&branch, true);
+                }
             }
-            let (session, head) = (&tab.session, tab.session.head());
-            let state = (session.revision, head.generations());
-            if everything && std::mem::replace(&mut tab.kept, state) != state {
-                self.shelf.keep_champion(&session.branch.name, head.clone());
-                self.shelf.keep_run(head.clone());
+            if everything && session.branch.mark_kept() {
+                self.shelf.keep(&session.branch, false);
             }
         }
         if everything {
@@ -147,17 +156,22 @@ impl Lab {
     pub(super) fn close(&mut self) -> Vec<crate::Error> {
         self.tabs.iter_mut().for_each(|tab| tab.session.stop_turbo());
         self.keep_work(true);
-        let preferences = self.preferences.clone();
-        self.shelf.store(self.shelf.preferences_path(), move |path| {
-            preferences.save(path).map(|()| None)
-        });
+        self.shelf.keep_preferences(self.preferences.clone());
         self.shelf.collect(true).into_iter().filter_map(Result::err).collect()
     }
 
     pub(super) fn take_in(&mut self, opened: Opened) -> Result<()> {
         match opened {
-            Opened::Settings(settings) => self.perform(Action::Start(settings, None)),
-            Opened::Run(run) => self.start(*run),
+            Opened::Settings(settings) => {
+                self.perform(Action::Start(settings, None));
+                self.tabs[self.current].lesson = None;
+            }
+            Opened::Run(run) => {
+                self.start(*run);
+                let tab = &mut self.tabs[self.current];
+                tab.lesson = None;
+                tab.session.branch.mark_kept();
+            }
             Opened::Lesson(lesson) => self.perform(Action::Lesson(Some(lesson))),
             Opened::Ghosts(ghosts) => self.race(ghosts)?,
             Opened::Champion(file, confirmation) => {
@@ -181,7 +195,8 @@ impl Lab {
                     .in_file(&path)?;
                 outcome.in_file(&path)?;
                 self.show_scene(index);
-                (self.tabs[index].guest, self.tabs[index].is_comparing) = (None, false);
+                let tab = &mut self.tabs[index];
+                (tab.guest, tab.lesson, tab.is_comparing) = (None, None, false);
                 requests.into_iter().for_each(|request| self.perform(request.into()));
             }
         }

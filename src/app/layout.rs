@@ -51,7 +51,7 @@ impl Lab {
         let frame = Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 7));
         let (size, is_projector) = (ui.available_size(), self.preferences.is_projector);
         Panel::top("toolbar").frame(frame).show(ui, |ui| panels::toolbar(ui, self, actions));
-        if self.offers_earlier_runs {
+        if !self.offered_runs.is_empty() {
             Panel::top("offer")
                 .frame(frame)
                 .show(ui, |ui| panels::offer_earlier_runs(ui, self, actions));

@@ -47,15 +47,16 @@ pub struct Tab {
     /// The session's revision and the champion's generation that were last graded.
     graded_for: Option<(u64, u64)>,
     grading_cooldown: f32,
-    /// The session's revision and generations that were last saved to the data folder.
-    pub kept: (u64, u64),
 }
 
 impl Tab {
     pub fn new(entry: &'static Entry, run: Run) -> Self {
+        let mut session = Session::new(run);
+        // A preset that nobody has touched is not worth keeping.
+        session.branch.mark_kept();
         Self {
             entry,
-            session: Session::new(run),
+            session,
             guest: None,
             view: (entry.view)(),
             focus: Focus::Nobody,
@@ -69,7 +70,6 @@ impl Tab {
             grading: None,
             graded_for: None,
             grading_cooldown: 0.0,
-            kept: (0, 0),
         }
     }
 

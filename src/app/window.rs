@@ -27,7 +27,7 @@ pub fn open_window(source: Option<PathBuf>) -> Result<()> {
     let mut lab = Lab::new(shelf::default_folder(), fresh_seed())?;
     if let Some(source) = source {
         lab.take_in(files::read(&source)?)?;
-        lab.offers_earlier_runs = false;
+        lab.offered_runs.clear();
         if let Some(folder) =
             source.canonicalize().ok().as_deref().and_then(std::path::Path::parent)
         {

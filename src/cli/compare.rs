@@ -17,7 +17,7 @@ use crate::words::counted;
   finchlab compare maze-textbook --vary evolution.mutation_rate=0.001,0.01,0.05 --csv runs.csv
   finchlab compare peaks --vary evolution.strategy=genetic,random")]
 pub struct Compare {
-    /// Presets or settings files of one scene; the others are compared with the first, by its goal
+    /// Presets or settings files of one scene; the others are compared with the first, all by one goal
     #[arg(value_name = "PRESET|SETTINGS.ron", required = true)]
     sources: Vec<PathBuf>,
     /// Make one arm for each value; several of these make every combination
@@ -46,11 +46,8 @@ impl Compare {
         let arms = self.arms()?;
         check_outputs(&self.csv, self.sources.iter().chain(&self.adjustments.maze))?;
         let study = Study::new(arms, self.runs, seed_or_fresh(self.seed))?;
-        if study.has_replaced_goals {
-            remark(format!(
-                "Every arm is judged by the goal of {}, in place of its own.",
-                study.arms[0].name
-            ));
+        if let Some(owner) = &study.goal_owner {
+            remark(format!("Every arm is judged by the goal of {owner}, in place of its own."));
         }
         catch_interrupts();
         let bar = progress_bar(study.total_runs() as u64, "runs");

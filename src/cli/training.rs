@@ -1,6 +1,6 @@
 //! The loop and the outputs that `train` and `resume` share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::options::{Threads, check_outputs};
 use super::terminal::{catch_interrupts, is_interrupted, progress_bar, remark, say};
-use crate::error::{Result, ensure};
+use crate::error::{Result, ensure, invalid};
 use crate::sim::{Champion, Compute, Run, Stage};
 use crate::store::{ChampionFile, Document, HistoryFile};
 use crate::words::{count, counted, number};
@@ -66,11 +66,8 @@ impl Training {
     pub fn run(&self, run: Run) -> Result<()> {
         catch_interrupts();
         self.threads.install(|| {
-            let mut history = self
-                .history
-                .as_deref()
-                .map(|path| HistoryFile::start(path, run.history()))
-                .transpose()?;
+            let mut history =
+                self.history.as_deref().map(|path| history_so_far(path, &run)).transpose()?;
             let started = Instant::now();
             let run = self.evolve(run, history.as_mut());
             let seconds = started.elapsed().as_secs_f64();
@@ -83,7 +80,12 @@ impl Training {
                 .map(ChampionFile::graded);
             let saved = [
                 self.checkpoint.as_ref().map(|path| run.save(path)),
-                self.out.as_ref().zip(graded.as_ref()).map(|(path, graded)| graded.write(path)),
+                self.out.as_ref().map(|path| match &graded {
+                    Some(graded) => graded.write(path),
+                    None => Err(invalid!(
+                        "the run has no champion in its present world; raise --generations"
+                    )),
+                }),
                 history.map(HistoryFile::finish),
             ];
             if let Some(hindrance) = run.hindrance() {
@@ -137,6 +139,23 @@ impl Training {
         bar.finish_and_clear();
         run
     }
+}
+
+/// A long run keeps only some of its summaries, so the rest are found by running it again.
+fn history_so_far(path: &Path, run: &Run) -> Result<HistoryFile> {
+    let (mut file, rows) = (HistoryFile::start(path)?, run.history().rows());
+    if rows.len() as u64 == run.generations() {
+        rows.iter().for_each(|row| file.add(row));
+        return Ok(file);
+    }
+    remark(format!("Replaying {} for the history.", counted(run.generations(), "generation")));
+    let mut again = Run::start(run.recipe().clone())?;
+    while again.generations() < run.generations() {
+        ensure!(!is_interrupted(), "interrupted before the run went on; no file has changed");
+        again.step();
+        again.history().rows().last().into_iter().for_each(|row| file.add(row));
+    }
+    Ok(file)
 }
 
 fn to_json(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {

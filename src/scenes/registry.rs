@@ -98,8 +98,12 @@ pub fn check_group(name: &str) -> Result<()> {
 pub fn build(settings: &Settings) -> Result<Box<dyn Scene>> {
     let entry = entries().into_iter().find(|entry| entry.schema.name == settings.schema().name);
     let scene = (entry.expect("settings belong to a registered scene").build)(settings)?;
+    check_size(settings, &*scene).map(|()| scene)
+}
+
+pub fn check_size(settings: &Settings, scene: &dyn Scene) -> Result<()> {
     let (population, genes) =
-        (settings.get::<u64>("evolution.population"), scene.genes(u64::MAX).length() as u64);
+        (settings.get::<u64>("evolution.population"), scene.longest_genome() as u64);
     ensure!(
         population.saturating_mul(genes) <= limits::TOTAL_GENES as u64,
         "a population of {} with {} genes each is past the limit of {} genes in all; lower `evolution.population`",
@@ -107,5 +111,5 @@ pub fn build(settings: &Settings) -> Result<Box<dyn Scene>> {
         count(genes),
         count(limits::TOTAL_GENES as u64)
     );
-    Ok(scene)
+    Ok(())
 }

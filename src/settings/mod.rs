@@ -1,6 +1,7 @@
 //! Settings, each declared once. Files, `--set`, validation, sliders and the reference follow.
 
 mod declare;
+mod patch;
 #[cfg(test)]
 mod reference;
 mod schema;

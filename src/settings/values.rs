@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Applies, FromValue, Schema, Setting, Value};
+use super::{Applies, FromValue, Kind, Schema, Setting, Value, patch};
 use crate::error::{Result, ensure};
 
 /// New values by dotted key.
@@ -70,7 +70,11 @@ impl Settings {
         let mut values = self.values.to_vec();
         for (key, value) in changes {
             let index = self.schema.index_of(key)?;
-            values[index] = self.schema.settings[index].accept(value)?;
+            let setting = &self.schema.settings[index];
+            values[index] = match (&setting.kind, &values[index], value) {
+                (Kind::Document, Value::Text(old), Value::List(pairs)) => patch::apply(old, pairs)?,
+                _ => setting.accept(value)?,
+            };
         }
         // A value that was not itself changed gives way to a lowered ceiling.
         for (index, setting) in self.schema.settings.iter().enumerate() {
@@ -96,6 +100,19 @@ impl Settings {
             .filter(|((_, value), base)| value != base)
             .map(|((setting, value), _)| (setting.key.to_owned(), value.clone()))
             .collect()
+    }
+
+    /// The same changes, with a document's given as a patch where that is much shorter.
+    pub(crate) fn as_patches(&self, mut changes: Changes) -> Changes {
+        for (setting, old) in
+            self.iter().filter(|(setting, _)| matches!(setting.kind, Kind::Document))
+        {
+            if let (Value::Text(old), Some(Value::Text(new))) = (old, changes.get(setting.key)) {
+                changes
+                    .extend(patch::between(old, new).map(|patch| (setting.key.to_owned(), patch)));
+            }
+        }
+        changes
     }
 
     /// The latest moment at which all of `changes` can take effect.
@@ -127,7 +144,7 @@ impl Settings {
     pub(crate) fn describe(&self, changes: &Changes) -> String {
         let parts: Vec<String> = (self.schema.settings.iter())
             .filter_map(|setting| match (&setting.kind, changes.get(setting.key)?) {
-                (super::Kind::Document, _) => Some(format!("{} changed", setting.label)),
+                (Kind::Document, _) => Some(format!("{} changed", setting.label)),
                 (_, value) => {
                     Some(format!("{} {}", setting.label, value.to_string().replace('_', " ")))
                 }

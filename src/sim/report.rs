@@ -56,8 +56,11 @@ impl Report {
             percent(high)
         )];
         lines.extend(self.means.iter().map(|(name, mean)| format!("Mean {name}: {mean:.1}.")));
-        let deaths: Vec<String> =
-            self.deaths.iter().map(|(cause, times)| format!("{cause} {times}")).collect();
+        let deaths: Vec<String> = self
+            .deaths
+            .iter()
+            .map(|(cause, times)| format!("{cause} ({})", count(*times as u64)))
+            .collect();
         if !deaths.is_empty() {
             lines.push(format!("Died on: {}.", deaths.join(", ")));
         }

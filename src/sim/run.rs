@@ -77,8 +77,12 @@ impl Run {
     pub(crate) fn start(recipe: Recipe) -> Result<Self> {
         let mut run = Self::assemble(recipe, 0, Generation::default())?;
         let ancestor = run.recipe.ancestor.clone();
+        if let Some(ancestor) = &ancestor {
+            run.scene.descend_from(ancestor);
+            run.evolution.space = run.scene.genes();
+        }
         if run.evolution.breeding.strategy == Strategy::MapElites {
-            run.breed_from_archive(ancestor.as_deref());
+            run.breed_from_archive();
         } else {
             run.evolution.populate(ancestor.as_deref());
         }
@@ -114,6 +118,7 @@ impl Run {
         run.scene.clone().rehearse(run.population().genome(0), None)?;
         if let Some(memory) = memory {
             run.scene.recall(memory)?;
+            registry::check_size(&run.settings, &*run.scene)?;
         }
         run.try_champion().transpose()?;
         run.begin_generation();
@@ -128,7 +133,7 @@ impl Run {
     fn assemble(recipe: Recipe, edits_made: usize, generation: Generation) -> Result<Self> {
         let settings = recipe.settings_after(edits_made)?;
         let scene = registry::build(&settings)?;
-        let space = scene.genes(generation.number);
+        let space = scene.genes();
         Ok(Self {
             evolution: Evolution::resume(space, Breeding::read(&settings), recipe.seed, generation),
             generation_cap: settings.get(registry::GENERATION_CAP),
@@ -208,10 +213,10 @@ impl Run {
     }
 
     fn breed(&mut self, mut lineage: Option<&mut Lineage>) {
-        self.evolution.space = self.scene.genes(self.generations());
+        self.evolution.space = self.scene.genes();
         let strategy = self.evolution.breeding.strategy;
         if strategy == Strategy::MapElites {
-            self.breed_from_archive(None);
+            self.breed_from_archive();
         } else {
             self.evolution
                 .breed(!self.is_solved(), lineage.as_mut().map(|lineage| &mut lineage.births));
@@ -227,9 +232,9 @@ impl Run {
         }
     }
 
-    fn breed_from_archive(&mut self, ancestor: Option<&[f32]>) {
+    fn breed_from_archive(&mut self) {
         let (children, random) = self.evolution.nursery();
-        self.scene.breed_from_archive(Nursery { children, random, ancestor });
+        self.scene.breed_from_archive(Nursery { children, random });
     }
 
     /// Sets the generation's test, and makes the edits that a rewound run has come up to.
@@ -247,9 +252,10 @@ impl Run {
     /// Changes settings from this generation on, and drops any edits that lay ahead.
     /// On an error the run is as it was.
     pub(crate) fn edit(&mut self, changes: Changes) -> Result<()> {
-        self.apply(&changes)?;
+        let patches = self.settings.as_patches(changes);
+        self.apply(&patches)?;
         self.recipe.edits.truncate(self.edits_made);
-        self.recipe.edits.push(Edit { generation: self.current_generation(), changes });
+        self.recipe.edits.push(Edit { generation: self.current_generation(), changes: patches });
         self.edits_made += 1;
         Ok(())
     }
@@ -260,6 +266,7 @@ impl Run {
         let settings = self.settings.changed(changes)?;
         let mut scene = registry::build(&settings)?;
         scene.inherit(&*self.scene, &mut self.evolution.generation.population);
+        registry::check_size(&settings, &*scene)?;
         scene.begin(self.recipe.seed, self.generations());
         if applies == Applies::Replay {
             (self.progress.champion, self.progress.solved_at) = (None, None);

@@ -35,8 +35,8 @@ pub trait Scene: Any + DynClone + Send + Sync {
     where
         Self: Sized;
 
-    /// The genes of the generation that follows `generation` others. Genomes never get shorter.
-    fn genes(&self, generation: u64) -> GeneSpace;
+    /// The length and range of the next genomes to be bred.
+    fn genes(&self) -> GeneSpace;
 
     /// Adds the rules, each system in one [`Step`](super::Step). Ambiguous order is an error.
     fn add_systems(&self, schedule: &mut Schedule);
@@ -69,6 +69,14 @@ pub trait Scene: Any + DynClone + Send + Sync {
     fn rounds(&self) -> usize {
         1
     }
+
+    /// The most genes that a genome can come to have.
+    fn longest_genome(&self) -> usize {
+        self.genes().length()
+    }
+
+    /// Makes room for the champion that a new run starts from.
+    fn descend_from(&mut self, ancestor: &[f32]) {}
 
     /// Prepares the test of the generation that follows `generation` others.
     fn begin(&mut self, seed: u64, generation: u64) {}
@@ -111,7 +119,7 @@ pub trait Scene: Any + DynClone + Send + Sync {
 
     /// Sets a champion's test again, and refuses genes that cannot take it.
     fn rehearse(&mut self, genes: &[f32], test: Option<&Memory>) -> Result<()> {
-        let needed = self.genes(0).length();
+        let needed = self.genes().length();
         ensure!(genes.len() == needed, "these settings need {needed} genes, not {}", genes.len());
         Ok(())
     }
@@ -159,6 +167,4 @@ pub trait Batch {
 pub struct Nursery<'a> {
     pub(crate) children: &'a mut Population,
     pub(crate) random: Random,
-    /// The champion that a new run starts from.
-    pub(crate) ancestor: Option<&'a [f32]>,
 }

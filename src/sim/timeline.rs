@@ -10,7 +10,7 @@ const SNAPSHOT_BUDGET_BYTES: usize = 128 << 20;
 #[derive(Clone)]
 pub struct Timeline {
     head: Run,
-    /// By the number of generations evaluated, always a multiple of `stride`.
+    /// By the number of generations evaluated. New ones are taken at multiples of `stride`.
     snapshots: BTreeMap<u64, Arc<Run>>,
     stride: u64,
 }
@@ -31,6 +31,17 @@ impl Timeline {
             return;
         }
         self.snapshots.entry(run.generations()).or_insert_with(|| Arc::new(run.clone()));
+        self.thin();
+    }
+
+    /// Takes in the snapshots of a timeline that this one continues.
+    pub(crate) fn adopt_snapshots(&mut self, mut past: Self) {
+        self.snapshots.append(&mut past.snapshots);
+        self.thin();
+    }
+
+    fn thin(&mut self) {
+        let Some((_, run)) = self.snapshots.last_key_value() else { return };
         let bytes = 2 * size_of_val(run.population().genes())
             + size_of_val(run.history().rows())
             + run.scene().memory_bytes();

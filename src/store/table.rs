@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk;
 use crate::error::{InFile, Result};
-use crate::sim::{History, Summary};
+use crate::sim::Summary;
 
 /// A user's text as a CSV cell that a spreadsheet will not run as a formula.
 pub fn as_spreadsheet_text(text: &str) -> String {
@@ -23,11 +23,9 @@ pub struct HistoryFile {
 }
 
 impl HistoryFile {
-    pub fn start(path: &Path, so_far: &History) -> Result<Self> {
+    pub fn start(path: &Path) -> Result<Self> {
         let rows = csv::Writer::from_writer(tempfile::tempfile().in_file(&std::env::temp_dir())?);
-        let mut file = Self { path: path.to_owned(), rows, outcome: Ok(()) };
-        so_far.rows().iter().for_each(|row| file.add(row));
-        Ok(file)
+        Ok(Self { path: path.to_owned(), rows, outcome: Ok(()) })
     }
 
     pub fn add(&mut self, row: &Summary) {

@@ -6,6 +6,7 @@ use crate::evolution::Strategy;
 use crate::limits;
 use crate::scenes::registry;
 use crate::settings::{Changes, Choice, Settings, Value};
+use crate::sim::Scene;
 
 /// One of the settings under comparison.
 #[derive(Clone, Debug)]
@@ -17,6 +18,20 @@ pub struct Arm {
 impl Arm {
     pub fn new(name: &str, settings: Settings) -> Self {
         Self { name: name.to_owned(), settings }
+    }
+
+    fn scene(&self) -> Result<Box<dyn Scene>> {
+        registry::build(&self.settings).map_err(|error| invalid!("{}: {error}", self.name))
+    }
+
+    fn with_goal_of(&self, owner: &Self) -> Result<Self> {
+        let goal: Changes = owner
+            .settings
+            .changes_from(&self.settings)
+            .into_iter()
+            .filter(|(key, _)| is_goal(key))
+            .collect();
+        Ok(Self::new(&self.name, self.settings.changed(&goal)?))
     }
 
     /// The same world under random search.
@@ -57,7 +72,8 @@ fn is_goal(key: &str) -> bool {
     key.starts_with("goal.") && key != registry::GENERATION_CAP
 }
 
-/// Arms that are each run on the same seeds and judged by the first arm's goal.
+/// Arms that are each run on the same seeds and judged by one goal: the first arm's, unless
+/// that is out of another's reach.
 #[derive(Clone, Debug)]
 pub struct Study {
     pub arms: Vec<Arm>,
@@ -65,12 +81,12 @@ pub struct Study {
     pub first_seed: u64,
     /// The common goal in words.
     pub goal: String,
-    /// Whether any arm's own goal gave way to it.
-    pub has_replaced_goals: bool,
+    /// The arm that it comes from, if any other's own goal gave way to it.
+    pub goal_owner: Option<String>,
 }
 
 impl Study {
-    pub fn new(mut arms: Vec<Arm>, runs: usize, first_seed: u64) -> Result<Self> {
+    pub fn new(arms: Vec<Arm>, runs: usize, first_seed: u64) -> Result<Self> {
         let (most_arms, most_runs, most) =
             (limits::STUDY_ARMS, limits::STUDY_RUNS_PER_ARM, limits::STUDY_RUNS);
         ensure!(
@@ -87,29 +103,36 @@ impl Study {
             "{} arms of {runs} runs are past the limit of {most} runs in a study",
             arms.len()
         );
-        let first = arms[0].settings.clone();
-        let mut has_replaced_goals = false;
-        for arm in &mut arms {
-            let (scene, other) = (first.schema().name, arm.settings.schema().name);
+        for arm in &arms {
+            let (scene, other) = (arms[0].settings.schema().name, arm.settings.schema().name);
             ensure!(
                 scene == other,
                 "a {scene} run and a {other} run have no goal in common, so they cannot be compared"
             );
-            let goal: Changes = first
-                .changes_from(&arm.settings)
-                .into_iter()
-                .filter(|(key, _)| is_goal(key))
-                .collect();
-            has_replaced_goals |= !goal.is_empty();
-            arm.settings = arm.settings.changed(&goal)?;
-            registry::build(&arm.settings).map_err(|error| invalid!("{}: {error}", arm.name))?;
+            arm.scene()?;
         }
+        // A goal must not defeat an arm by itself, as 50 pipes would on a course that has six.
+        let is_fair = |owner: &&Arm| {
+            let is_hindered = |arm: &Arm| arm.scene().is_ok_and(|scene| scene.obstacle().is_some());
+            arms.iter().all(|arm| {
+                arm.with_goal_of(owner).is_ok_and(|judged| {
+                    judged.settings == arm.settings || !is_hindered(&judged) || is_hindered(arm)
+                })
+            })
+        };
+        let owner = arms.iter().find(is_fair).ok_or_else(|| {
+            invalid!("no arm has a goal that all the others can reach; give them one with --set")
+        })?;
+        let judged: Vec<Arm> =
+            arms.iter().map(|arm| arm.with_goal_of(owner)).collect::<Result<_>>()?;
+        let is_imposed =
+            arms.iter().zip(&judged).any(|(arm, judged)| arm.settings != judged.settings);
         Ok(Self {
-            goal: registry::build(&first)?.goal(),
-            arms,
+            goal: owner.scene()?.goal(),
+            goal_owner: is_imposed.then(|| owner.name.clone()),
+            arms: judged,
             runs,
             first_seed,
-            has_replaced_goals,
         })
     }
 
@@ -123,6 +146,8 @@ impl Study {
         is_cancelled: impl Fn() -> bool + Sync,
         finished: impl Fn(usize, Trial) + Sync,
     ) {
+        // While a scene lives, later ones share its large parts, such as a maze's tables.
+        let _shared: Vec<_> = self.arms.iter().map(Arm::scene).collect();
         (0..self.total_runs()).take_while(|_| !is_cancelled()).par_bridge().for_each(|index| {
             let (arm, seed) = (
                 index % self.arms.len(),

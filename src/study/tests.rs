@@ -69,9 +69,18 @@ fn every_arm_takes_the_first_arms_goal_and_runs_as_it_would_alone() {
     let arms =
         vec![Arm::new("A", settings("maze-textbook", "")), Arm::new("B", settings("maze", ""))];
     let findings = gather(Study::new(arms, 3, 7).unwrap());
-    assert!(findings.study.has_replaced_goals && findings.study.goal == "reach the exit");
+    assert!(
+        findings.study.goal_owner.as_deref() == Some("A")
+            && findings.study.goal == "reach the exit"
+    );
     let alone = finished(&settings("maze", "goal.shortest_route=false"), 8);
     assert_eq!(findings.trials[1][1].digest, format!("{:016x}", alone.digest()));
+}
+
+#[test]
+fn a_goal_that_an_arm_cannot_reach_is_not_imposed_on_it() {
+    let arms = ["flappy-textbook", "flappy"].map(|preset| Arm::new(preset, settings(preset, "")));
+    assert_eq!(Study::new(arms.to_vec(), 1, 1).unwrap().goal_owner.as_deref(), Some("flappy"));
 }
 
 #[test]

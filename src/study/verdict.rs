@@ -2,7 +2,7 @@ use serde::Serialize;
 
 use super::{Findings, Trial};
 use crate::statistics::{Estimate, difference_of_shares, mann_whitney, quantile, shift, sorted};
-use crate::words::{number, percent};
+use crate::words::{count, number, percent};
 
 /// Fewer runs than this in an arm cannot show a difference at the 5% level.
 const FEWEST_RUNS: usize = 4;
@@ -97,8 +97,7 @@ impl Verdict {
             return verdict;
         }
         let evaluations = Costs::of([a, b], |trial| trial.evaluations);
-        let [a_solved, b_solved] =
-            [a, b].map(|trials| trials.iter().filter(|trial| trial.solved).count());
+        let [a_solved, b_solved] = evaluations.solved();
         let difference = difference_of_shares((a_solved, a.len()), (b_solved, b.len()));
         verdict.p_value = mann_whitney(&evaluations.logarithms[0], &evaluations.logarithms[1]);
         verdict.is_clear = verdict.p_value < 0.05;
@@ -106,8 +105,16 @@ impl Verdict {
         verdict.steps_ratio = Costs::of([a, b], |trial| trial.steps).ratio();
         verdict.solved_difference = Some(difference);
 
+        let outlasted =
+            a.iter().chain(b).filter(|trial| trial.solved).count() - a_solved - b_solved;
+        let budget = match evaluations.budget.filter(|_| outlasted > 0) {
+            Some(budget) => {
+                format!(" within the {} evaluations that both were given", count(budget))
+            }
+            None => String::new(),
+        };
         let solves = format!(
-            "{b_name} solves {b_solved} of {} runs and {a_name} {a_solved} of {}",
+            "{b_name} solves {b_solved} of {} runs and {a_name} {a_solved} of {}{budget}",
             b.len(),
             a.len()
         );
@@ -116,17 +123,17 @@ impl Verdict {
                 let mut text = if verdict.is_clear {
                     format!("{b_name} needs {}.", against(ratio, "evaluations", a_name))
                 } else {
+                    let [low, high] = [ratio.low, ratio.high]
+                        .map(|ratio| format!("{:+.0}%", (100.0 * (ratio - 1.0)).round() + 0.0));
                     format!(
-                        "No clear difference: {b_name} needs from {} to {} evaluations than {a_name} (95% interval).",
-                        change(ratio.low),
-                        change(ratio.high)
+                        "No clear difference in evaluations between {b_name} and {a_name} (95% interval {low} to {high})."
                     )
                 };
                 if let Some(ticks) = verdict.steps_ratio.filter(|ticks| {
                     (ticks.low > 1.0 || ticks.high < 1.0)
                         && (ticks.value / ratio.value - 1.0).abs() > 0.1
                 }) {
-                    text += &format!(" It takes {}.", against(ticks, "ticks", a_name));
+                    text += &format!(" {b_name} takes {}.", against(ticks, "ticks", a_name));
                 }
                 if a_solved + b_solved < a.len() + b.len() {
                     format!("{text} {solves}.")
@@ -135,7 +142,7 @@ impl Verdict {
                 }
             }
             None if a_solved + b_solved == 0 => format!(
-                "No clear difference: neither {a_name} nor {b_name} reached the goal in any run."
+                "No clear difference: neither {a_name} nor {b_name} reached the goal{budget}."
             ),
             None => {
                 let [value, low, high] = [difference.value, difference.low, difference.high]
@@ -162,17 +169,26 @@ impl Verdict {
 /// then all tie at just over it, so that a larger budget cannot flatter an arm.
 struct Costs {
     logarithms: [Vec<f64>; 2],
+    budget: Option<u64>,
     ceiling: f64,
 }
 
 impl Costs {
     fn of(arms: [&[Trial]; 2], cost: fn(&Trial) -> u64) -> Self {
-        let given_up = arms.into_iter().flatten().filter(|trial| !trial.solved).map(cost).min();
-        let ceiling = given_up.map_or(f64::INFINITY, |budget| libm::log(budget as f64 + 1.0));
+        let budget = arms.into_iter().flatten().filter(|trial| !trial.solved).map(cost).min();
+        let ceiling = budget.map_or(f64::INFINITY, |budget| libm::log(budget as f64 + 1.0));
         let logarithm = |trial: &Trial| {
             if trial.solved { libm::log(cost(trial).max(1) as f64).min(ceiling) } else { ceiling }
         };
-        Self { logarithms: arms.map(|trials| sorted(trials.iter().map(logarithm))), ceiling }
+        Self {
+            logarithms: arms.map(|trials| sorted(trials.iter().map(logarithm))),
+            budget,
+            ceiling,
+        }
+    }
+
+    fn solved(&self) -> [usize; 2] {
+        self.logarithms.each_ref().map(|costs| costs.partition_point(|&cost| cost < self.ceiling))
     }
 
     fn ratio(&self) -> Option<Estimate> {
@@ -249,6 +265,14 @@ mod tests {
     fn a_larger_budget_is_no_advantage() {
         let (a, b) =
             (trials((1..=100).map(|n| n * 10), 300), trials((1..=100).map(|n| n * 10), 1000));
-        assert!(!Verdict::between(("A", &a), ("B", &b)).is_clear);
+        let verdict = Verdict::between(("A", &a), ("B", &b));
+        assert!(
+            !verdict.is_clear
+                && verdict
+                    .text
+                    .contains("30 of 100 runs and A 30 of 100 within the 300 evaluations"),
+            "{}",
+            verdict.text
+        );
     }
 }

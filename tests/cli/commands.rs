@@ -85,6 +85,14 @@ fn a_resumed_run_ends_like_one_never_interrupted() {
     }
 }
 
+#[test]
+fn a_resumed_history_is_whole_however_long_the_run() {
+    let shell = Shell::new();
+    shell.text("train peaks --seed 5 --generations 5000 --keep-going --checkpoint run.ron --history whole.csv");
+    shell.text("resume run.ron --history resumed.csv");
+    assert_eq!(shell.read("resumed.csv"), shell.read("whole.csv"));
+}
+
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_a_checkpoint_of_the_generation_reached() {

@@ -132,7 +132,7 @@ impl Compare {
             };
             let results = ui.scope(|ui| {
                 let study = &analysis.findings.study;
-                let replaced = if study.has_replaced_goals { ", the first arm's, for every arm" } else { "" };
+                let replaced = study.goal_owner.as_ref().map(|owner| format!(" of {owner}, for every arm")).unwrap_or_default();
                 note(ui, format!("Goal{replaced}: to {}. {} each, from seed {}.", study.goal, counted(study.runs as u64, "run"), study.first_seed));
                 if self.axes.is_none() {
                     summary(ui, analysis);

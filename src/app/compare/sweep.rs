@@ -73,7 +73,7 @@ impl Range {
             } else {
                 low + (high - low) * along
             };
-            let rounded: f64 = format!("{exact:.2e}").parse().unwrap_or(exact);
+            let rounded: f64 = format!("{exact:.1e}").parse().unwrap_or(exact);
             Value::Number(if is_whole { rounded.round() } else { rounded })
         };
         let mut values: Vec<Value> = match &self.setting.kind {
@@ -253,6 +253,7 @@ fn curve(
         .enumerate()
         .filter_map(|(index, value)| Some([index as f64, (*value)?]))
         .collect();
+    let floor = points.iter().map(|point| point[1]).fold(0.0, f64::min);
     let marks = |_| {
         (0..ticks.len()).map(|index| GridMark { value: index as f64, step_size: 10.0 }).collect()
     };
@@ -265,7 +266,9 @@ fn curve(
         .x_grid_spacer(marks);
     let plot = plot
         .x_axis_formatter(|mark, _| spelled_out(&ticks[mark.value as usize].to_string()))
-        .y_axis_formatter(move |mark, _| measure.format(mark.value));
+        .y_axis_formatter(move |mark, _| {
+            if mark.value < floor { String::new() } else { measure.format(mark.value) }
+        });
     let shown = plot.show(ui, |plot| {
         plot.line(Line::new("", points.clone()).color(GOLD).width(2.0));
         plot.points(Points::new("", points).color(GOLD).radius(5.0));

@@ -5,7 +5,7 @@ use crate::app::Lab;
 use crate::app::action::Action;
 use crate::app::preferences::SCALES;
 use crate::app::session::PATIENCE_SECONDS;
-use crate::app::widgets::primary_button;
+use crate::app::widgets::{primary_button, spelled_out};
 
 pub fn menus(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
     let mut item = |ui: &mut Ui, text: &str, is_enabled: bool, action: Action| {
@@ -22,17 +22,13 @@ pub fn menus(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
 
     title("File").ui(ui, |ui| {
         item(ui, "Open…", true, Action::AskToOpen);
-        ui.add_enabled_ui(!lab.shelf.runs.is_empty(), |ui| {
+        let mut earlier =
+            lab.shelf.runs.iter().filter(|kept| kept.scene == tab.entry.schema.name).peekable();
+        ui.add_enabled_ui(earlier.peek().is_some(), |ui| {
             ui.menu_button("Continue an earlier run", |ui| {
-                for kept in lab.shelf.runs.iter().filter(|kept| kept.scene == tab.entry.schema.name)
-                {
-                    item(
-                        ui,
-                        &format!("{}, {}", kept.title, kept.detail),
-                        true,
-                        Action::Open(kept.path.clone()),
-                    );
-                }
+                earlier.for_each(|kept| {
+                    item(ui, &kept.describe(), true, Action::Open(kept.path.clone()))
+                });
             })
         });
         ui.separator();
@@ -89,23 +85,21 @@ pub fn menus(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
 /// A strip that offers each scene's last run, and blocks nothing.
 pub fn offer_earlier_runs(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {
-        let latest = |tab: &crate::app::tab::Tab| {
-            lab.shelf.runs.iter().find(|kept| kept.scene == tab.entry.schema.name)
-        };
-        let mut runs: Vec<_> = lab.tabs.iter().filter_map(latest).collect();
-        let names: Vec<String> =
-            runs.iter().map(|kept| format!("{} ({})", kept.title, kept.detail)).collect();
+        let runs = &lab.offered_runs;
+        let names: Vec<String> = runs
+            .iter()
+            .map(|kept| format!("{} ({})", spelled_out(&kept.scene), kept.age))
+            .collect();
         ui.label(format!("Continue where you left off? {}", names.join(", ")));
         let is_accepted = primary_button(ui, "Continue").clicked();
         if is_accepted {
             // The most recent is opened last, and so ends up on show.
-            runs.sort_by_key(|kept| {
-                std::cmp::Reverse(lab.shelf.runs.iter().position(|other| other.path == kept.path))
-            });
-            actions.extend(runs.iter().map(|kept| Action::Open(kept.path.clone())));
+            actions.extend(runs.iter().rev().map(|kept| Action::Open(kept.path.clone())));
         }
         let is_declined =
             ui.button("Not now").on_hover_text("They stay in the File menu").clicked();
-        lab.offers_earlier_runs = !is_accepted && !is_declined && !runs.is_empty();
+        if is_accepted || is_declined {
+            lab.offered_runs.clear();
+        }
     });
 }

@@ -6,7 +6,7 @@ use crate::app::action::Action;
 use crate::app::palette::{GOLD, INK};
 use crate::app::preferences::Preferences;
 use crate::app::session::Playback;
-use crate::app::shelf::{Shelf, ground};
+use crate::app::shelf::{Shelf, world_of};
 use crate::app::tab::{Focus, Tab};
 use crate::app::widgets::{card, note, section, section_title, spelled_out};
 use crate::sim::{Fitness, Run};
@@ -175,7 +175,7 @@ fn kept_champions(ui: &mut Ui, tab: &Tab, shelf: &Shelf, actions: &mut Vec<Actio
         .id_salt("kept")
         .show_unindented(ui, |ui| {
             note(ui, "The best of every run is kept in your data folder.");
-            let here = ground(tab.session.run().settings());
+            let here = world_of(tab.session.run().settings());
             for kept in kept {
                 card(ui, |ui| {
                     ui.label(&kept.title).on_hover_text(kept.path.display().to_string());
@@ -185,7 +185,7 @@ fn kept_champions(ui: &mut Ui, tab: &Tab, shelf: &Shelf, actions: &mut Vec<Actio
                             actions.push(Action::Open(kept.path.clone()));
                         }
                         if tab.view.controls().is_some()
-                            && kept.ground == here
+                            && kept.world == here
                             && ui.small_button("Race it").clicked()
                         {
                             actions.push(Action::RaceKept(kept.path.clone()));

@@ -1,11 +1,14 @@
 //! One scene's run as it is watched: time, Turbo, edits, rewinding and forks. No drawing here.
 
+mod branch;
 mod clock;
+mod editing;
 mod exhibit;
 mod work;
 
 use std::time::Duration;
 
+pub use self::branch::Branch;
 use self::clock::Clock;
 pub use self::clock::{Playback, SPEEDS};
 pub use self::exhibit::{Exhibit, Show};
@@ -13,10 +16,7 @@ pub use self::work::Task;
 use self::work::{Advance, Persistence};
 use super::job::Job;
 use super::preferences::Preferences;
-use super::shelf::unique_name;
-use crate::error::Result;
-use crate::settings::{Applies, Changes};
-use crate::sim::{Lineage, Recipe, Run, Stage, Timeline};
+use crate::sim::{Lineage, Run, Stage, Timeline};
 
 /// At 1x and faster, a round is watched for at most this long.
 pub const PATIENCE_SECONDS: f32 = 8.0;
@@ -25,26 +25,12 @@ const LINGER_SECONDS: f32 = 0.35;
 const SECONDS_PER_TURBO_REPLAY: f32 = 4.0;
 /// A small breeding ends within this, and so costs no extra frame.
 const BREEDING_WAIT: Duration = Duration::from_millis(1);
-const MOST_BRANCHES: usize = 6;
-
-/// One course that a run has taken, and the name under which its champion is kept.
-#[derive(Clone)]
-pub struct Branch {
-    pub name: String,
-    pub timeline: Timeline,
-}
-
-impl Branch {
-    fn new(timeline: Timeline) -> Self {
-        Self { name: unique_name(), timeline }
-    }
-}
 
 pub struct Session {
     pub branch: Branch,
     /// The futures that forks have left behind.
     pub other_branches: Vec<Branch>,
-    /// Branches whose champions have to be kept now, because they are being left.
+    /// Branches that have to be kept now, as they were when they were left.
     pub retired: Vec<Branch>,
     /// The last breeding and the seconds for which it has been shown.
     pub breeding_show: Option<(Lineage, f32)>,
@@ -57,6 +43,8 @@ pub struct Session {
     job: Option<Job<Advance>>,
     task: Task,
     persistence: Persistence,
+    /// Replays a run that came from a file, so that rewinding it is quick.
+    snapshots: Option<Job<Timeline>>,
 }
 
 impl Session {
@@ -67,6 +55,7 @@ impl Session {
             retired: Vec::new(),
             breeding_show: None,
             revision: 0,
+            snapshots: work::take_snapshots(&run),
             stage: Stage::for_run(run),
             clock: Clock::default(),
             replay: None,
@@ -116,6 +105,12 @@ impl Session {
 
     /// Takes in what a worker has done. Scenes that are not on show do only this.
     pub fn poll(&mut self) {
+        // A worker's timeline would replace the one that the snapshots join.
+        if self.job.is_none()
+            && let Some(replayed) = Job::poll(&mut self.snapshots)
+        {
+            self.branch.timeline.adopt_snapshots(replayed);
+        }
         let wait = if self.task == Task::Breeding { BREEDING_WAIT } else { Duration::ZERO };
         let was_turbo = self.is_turbo();
         match Job::poll_within(&mut self.job, wait) {
@@ -253,76 +248,5 @@ impl Session {
             self.job = None;
             self.put_on_stage(self.run().clone());
         }
-    }
-
-    pub fn rewind(&mut self, generation: u64) {
-        self.stop_turbo();
-        self.persistence = Persistence::default();
-        self.job = Some(work::rewind(self.branch.timeline.clone(), generation));
-        self.task = Task::Rewinding(generation);
-    }
-
-    /// Swaps this branch for one that a fork left behind.
-    pub fn return_to(&mut self, index: usize) {
-        let Some(other) = self.other_branches.get_mut(index) else { return };
-        self.retired.push(self.branch.clone());
-        std::mem::swap(&mut self.branch, other);
-        (self.job, self.persistence, self.revision) =
-            (None, Persistence::default(), self.revision + 1);
-        self.put_on_stage(self.head().clone());
-    }
-
-    pub fn replace(&mut self, run: Run) {
-        let old = std::mem::replace(self, Self::new(run));
-        self.retired = old.retired.into_iter().chain([old.branch]).collect();
-        self.revision = old.revision + 1;
-    }
-
-    /// Changes settings at the generation on stage. On an error nothing has changed.
-    pub fn edit(&mut self, changes: &Changes) -> Result<()> {
-        let mut run = self.run().clone();
-        let settings = run.settings().changed(changes)?;
-        let changes = settings.changes_from(run.settings());
-        if changes.is_empty() {
-            return Ok(());
-        }
-        let (applies, was_turbo, was_solved) =
-            (settings.when_applied(&changes), self.is_turbo(), run.is_solved());
-        if applies == Applies::Restart || self.head().generations() == 0 {
-            let ancestor = run.recipe().ancestor.clone().filter(|_| applies != Applies::Restart);
-            let fresh = Run::start(Recipe { ancestor, ..Recipe::new(settings, run.seed()) })?;
-            self.replace(fresh);
-        } else {
-            run.edit(changes)?;
-            let timeline = self.branch.timeline.forked_at(run.clone());
-            if self.is_rewound() || applies == Applies::Replay && was_solved {
-                let left = std::mem::replace(&mut self.branch, Branch::new(timeline));
-                if left.timeline.head().generations() > run.generations() {
-                    self.other_branches.push(left.clone());
-                    self.other_branches
-                        .drain(..self.other_branches.len().saturating_sub(MOST_BRANCHES));
-                }
-                self.retired.push(left);
-            } else {
-                self.branch.timeline = timeline;
-            }
-            if applies == Applies::Replay {
-                self.persistence = Persistence {
-                    past_goal: false,
-                    past_cap: run.generations() >= run.generation_cap(),
-                };
-            }
-            let was_idle = self.job.take().is_none();
-            if applies == Applies::NextBreeding && was_idle {
-                self.stage.amend(run);
-            } else {
-                self.put_on_stage(run);
-            }
-            self.revision += 1;
-        }
-        if was_turbo {
-            self.start_turbo();
-        }
-        Ok(())
     }
 }

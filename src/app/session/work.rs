@@ -76,6 +76,17 @@ pub fn turbo(mut run: Run, mut timeline: Timeline, persistence: Persistence) -> 
     })
 }
 
+/// `None` for a run with no past, or with one that would keep a core busy for minutes.
+pub fn take_snapshots(run: &Run) -> Option<Job<Timeline>> {
+    let (generations, mut timeline) = (run.generations(), Timeline::new(run.clone()));
+    let is_affordable = run.steps() < 30_000_000_000 && run.evaluations() < 200_000_000;
+    (generations > 1 && is_affordable).then(|| {
+        Job::spawn_with_own_pool(move |mailbox| {
+            timeline.seek(generations, || mailbox.is_cancelled()).map(|_| timeline)
+        })
+    })
+}
+
 pub fn rewind(mut timeline: Timeline, generation: u64) -> Job<Advance> {
     Job::spawn_with_own_pool(move |mailbox| {
         let run = timeline.seek(generation, || mailbox.is_cancelled())?;

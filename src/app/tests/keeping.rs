@@ -2,7 +2,7 @@ use egui::{Key, Modifiers};
 
 use super::*;
 use crate::sim::Champion;
-use crate::testing::finished;
+use crate::testing::{changes, finished, stepped};
 
 fn solved(preset: &str) -> Window {
     let mut window = Window::open(preset);
@@ -103,4 +103,31 @@ fn saving_asks_before_it_overwrites() {
     window.click("Overwrite");
     window.until(|lab| !lab.shelf.is_busy());
     assert_eq!(Champion::load(&path).unwrap().genes(), window.run().champion().unwrap().genes());
+}
+
+#[test]
+fn a_change_of_world_keeps_the_last_worlds_champion() {
+    let mut window = Window::open("flappy");
+    for action in
+        [Action::NextGeneration, Action::Edit(changes("world.gap=90")), Action::NextGeneration]
+    {
+        window.act(action);
+        window.settle();
+    }
+    assert_eq!(window.reopened().lab().shelf.champions.len(), 2);
+}
+
+#[test]
+fn brief_runs_never_push_out_a_long_one_or_a_drawing() {
+    let mut window = Window::open("maze-textbook");
+    window.lab().start(stepped(Run::new(settings("maze-textbook", ""), 1).unwrap(), 100));
+    window.act(Action::Start(settings("maze", "world.maze=S..G"), None));
+    for _ in 0..12 {
+        window.act(Action::Start(settings("maze", ""), None));
+        window = window.reopened();
+    }
+    let runs: Vec<Run> =
+        window.lab().shelf.runs.iter().map(|kept| Run::load(&kept.path).unwrap()).collect();
+    let has_drawing = runs.iter().any(|run| *run.settings() == settings("maze", "world.maze=S..G"));
+    assert!(runs.len() == 12 && has_drawing && runs.iter().any(|run| run.generations() == 100));
 }

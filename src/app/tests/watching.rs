@@ -127,3 +127,32 @@ fn the_player_is_an_entity_that_never_touches_the_run() {
     assert_eq!((stage.ticks(), stage.agents().len(), stage.alive()), (48, 2, 1));
     assert!(window.shows("You: 0 pipes, crashed") && window.run().digest() == digest);
 }
+
+#[test]
+fn a_fork_at_the_first_generation_keeps_its_sibling_through_more_edits() {
+    let mut window = Window::open("peaks");
+    let edit = |change| Action::Edit(changes(change));
+    for action in [
+        Action::NextGeneration,
+        Action::Rewind(1),
+        edit("evolution.elites=2"),
+        edit("evolution.elites=3"),
+    ] {
+        window.act(action);
+        window.settle();
+    }
+    assert!(window.shows("Other futures"));
+}
+
+#[test]
+fn raising_the_cap_puts_the_population_back_on_stage() {
+    let mut window = Window::open("flappy");
+    for action in [Action::Edit(changes("goal.generations=1")), Action::NextGeneration] {
+        window.act(action);
+        window.settle();
+    }
+    assert!(window.shows("Not solved in 1 generation"));
+    window.act(Action::Edit(changes("goal.generations=9")));
+    let lab = window.lab();
+    assert_eq!(tab(lab).session.on_show(lab.playback).0.alive(), 96);
+}

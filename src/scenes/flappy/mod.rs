@@ -119,7 +119,7 @@ impl Scene for Flappy {
         Box::<view::FlappyView>::default()
     }
 
-    fn genes(&self, _generation: u64) -> GeneSpace {
+    fn genes(&self) -> GeneSpace {
         self.space.clone()
     }
 

@@ -39,6 +39,8 @@ pub struct MazeScene {
     archive: Option<Arc<Archive>>,
     /// For novelty: how many agents have ended in each cell. Empty otherwise.
     endings: Arc<Vec<u32>>,
+    /// What genomes have gained, in tenths of a move.
+    tenths_grown: usize,
     moves_per_second: f32,
 }
 
@@ -50,6 +52,7 @@ const LONGEST_REPLAY_SECONDS: f32 = 12.0;
 #[serde(deny_unknown_fields)]
 struct Learnt {
     archive: SavedArchive,
+    tenths_grown: u32,
     endings: Arc<Vec<u32>>,
 }
 
@@ -102,6 +105,7 @@ impl Scene for MazeScene {
             goal: Goal::read(settings),
             archive,
             endings,
+            tenths_grown: 0,
             moves_per_second: MOVES_PER_SECOND,
         })
     }
@@ -111,11 +115,29 @@ impl Scene for MazeScene {
         Box::<view::MazeView>::default()
     }
 
-    fn genes(&self, generation: u64) -> GeneSpace {
+    fn genes(&self) -> GeneSpace {
+        let is_growing = self.archive.is_none() && self.search.growth > 0;
+        let limit =
+            if is_growing { self.search.moves + self.tenths_grown / 10 } else { usize::MAX };
+        GeneSpace::bits(self.longest_genome().min(limit), 2)
+    }
+
+    fn longest_genome(&self) -> usize {
         let Search { moves, growth, most_moves, tail, .. } = self.search;
-        let grown = (generation.saturating_mul(growth as u64) / 10)
-            .min(most_moves.saturating_sub(moves) as u64);
-        GeneSpace::bits(if self.archive.is_some() { 1 + tail } else { moves + grown as usize }, 2)
+        match self.archive {
+            Some(_) => 1 + tail,
+            None if growth > 0 => moves.max(most_moves),
+            None => (moves + self.tenths_grown / 10).min(moves.max(most_moves)),
+        }
+    }
+
+    fn descend_from(&mut self, ancestor: &[f32]) {
+        match self.archive.as_mut().map(Arc::make_mut) {
+            Some(archive) => {
+                archive.merge(&self.terrain, self.terrain.start, moves(ancestor), &mut Vec::new())
+            }
+            None => self.tenths_grown = 10 * ancestor.len().saturating_sub(self.search.moves),
+        }
     }
 
     fn add_systems(&self, schedule: &mut Schedule) {
@@ -145,18 +167,16 @@ impl Scene for MazeScene {
     }
 
     fn judge(&mut self, results: &Results<'_>) -> Judgement {
+        if self.genes().length() < self.longest_genome() {
+            self.tenths_grown += self.search.growth;
+        }
         self.judge_walks(results)
     }
 
-    fn breed_from_archive(&mut self, Nursery { children, mut random, ancestor }: Nursery<'_>) {
-        let space = self.genes(0);
+    fn breed_from_archive(&mut self, Nursery { children, mut random }: Nursery<'_>) {
+        let space = self.genes();
         let Some(archive) = self.archive.as_mut().map(Arc::make_mut) else { return };
-        archive.merge(
-            &self.terrain,
-            self.terrain.start,
-            moves(ancestor.unwrap_or_default()),
-            &mut Vec::new(),
-        );
+
         for genome in children.genomes_mut() {
             let parent = archive.choose_parent(&self.terrain, self.search.curiosity, &mut random);
             space.fill(genome, &[parent as f32], &mut random);
@@ -165,7 +185,11 @@ impl Scene for MazeScene {
 
     fn memory(&self) -> Option<Memory> {
         let archive = self.archive.as_deref().map(Archive::save).unwrap_or_default();
-        Some(Memory::of(&Learnt { archive, endings: self.endings.clone() }))
+        Some(Memory::of(&Learnt {
+            archive,
+            endings: self.endings.clone(),
+            tenths_grown: self.tenths_grown as u32,
+        }))
     }
 
     fn memory_bytes(&self) -> usize {
@@ -173,9 +197,9 @@ impl Scene for MazeScene {
     }
 
     fn recall(&mut self, memory: &Memory) -> Result<()> {
-        let Learnt { archive: saved, endings } = memory.read()?;
+        let Learnt { archive: saved, endings, tenths_grown } = memory.read()?;
         ensure!(endings.len() == self.endings.len(), "the novelty counts do not fit the maze");
-        self.endings = endings;
+        (self.endings, self.tenths_grown) = (endings, tenths_grown as usize);
         if let Some(archive) = &mut self.archive {
             *archive = Arc::new(Archive::restore(&saved, &self.terrain)?);
         }
@@ -184,6 +208,7 @@ impl Scene for MazeScene {
 
     fn inherit(&mut self, previous: &dyn Any, population: &mut Arc<Population>) {
         let Some(previous) = previous.downcast_ref::<Self>() else { return };
+        self.tenths_grown = previous.tenths_grown;
         let (old, new) = (&previous.terrain.maze, &self.terrain.maze);
         if old == new && previous.endings.len() == self.endings.len() {
             (self.archive, self.endings) = (previous.archive.clone(), previous.endings.clone());
@@ -234,7 +259,7 @@ impl Scene for MazeScene {
         let Some(shortest) = self.terrain.shortest() else {
             return Some("The goal is walled off: no route leads to it from the start.".to_owned());
         };
-        let longest = self.genes(u64::MAX).length();
+        let longest = self.longest_genome();
         (self.archive.is_none() && longest < shortest as usize).then(|| {
             format!("The genome has {}, but the shortest route needs {shortest}. Make the genome longer, or use MAP-Elites.", counted(longest as u64, "move"))
         })

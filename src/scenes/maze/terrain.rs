@@ -1,7 +1,7 @@
 //! A maze as look-up tables, and the rule of walking that every engine calls.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use super::formats;
 use super::grid::{Maze, Move, Point};
@@ -48,18 +48,22 @@ impl Terrain {
         Self { start: grid.index(maze.start) as u32, cells, true_distance, maze }
     }
 
-    /// The terrain of a maze's text. The last one is remembered, because every edit of any
-    /// setting, and every run of a study, builds the scene again.
+    /// The terrain of a maze's text. Every edit of any setting, and every run of a study, builds
+    /// the scene again, so one that is still in use is shared.
     pub fn of(layout: &Arc<str>) -> Result<Arc<Self>> {
-        static LAST: Mutex<Option<(Arc<str>, Arc<Terrain>)>> = Mutex::new(None);
-        let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, terrain)) =
-            last().as_ref().filter(|(text, _)| Arc::ptr_eq(text, layout) || text == layout)
+        static IN_USE: Mutex<Vec<(Arc<str>, Weak<Terrain>)>> = Mutex::new(Vec::new());
+        let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        in_use().retain(|(_, terrain)| terrain.strong_count() > 0);
+        let is_same = |text: &Arc<str>| Arc::ptr_eq(text, layout) || text == layout;
+        if let Some(terrain) = in_use()
+            .iter()
+            .filter(|(text, _)| is_same(text))
+            .find_map(|(_, terrain)| terrain.upgrade())
         {
-            return Ok(terrain.clone());
+            return Ok(terrain);
         }
         let terrain = Arc::new(Self::new(formats::read_text(layout)?.finish()?));
-        *last() = Some((layout.clone(), terrain.clone()));
+        in_use().push((layout.clone(), Arc::downgrade(&terrain)));
         Ok(terrain)
     }
 

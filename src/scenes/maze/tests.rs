@@ -53,6 +53,21 @@ fn genomes_grow_up_to_their_limit() {
 }
 
 #[test]
+fn grown_genes_outlast_their_growth_and_pass_to_a_new_run() {
+    let mut run = stepped(Run::new(settings("maze-textbook", ""), 1).unwrap(), 100);
+    for (change, length) in [("search.growth=10", 45), ("search.growth=0", 45)] {
+        run.edit(changes(change)).unwrap();
+        run = stepped(run, 10);
+        assert_eq!(run.population().genome_length(), length);
+    }
+    let recipe = Recipe {
+        ancestor: Some(run.population().genome(0).into()),
+        ..Recipe::new(run.settings().clone(), 2)
+    };
+    assert_eq!(Run::start(recipe).unwrap().population().genome(0), run.population().genome(0));
+}
+
+#[test]
 fn map_elites_finds_the_shortest_route_in_every_kind_of_maze() {
     for (&pattern, seed) in Pattern::ALL.iter().cycle().zip(1..=24) {
         let maze = generate(pattern, 10 + 2 * seed as usize, 21, seed).unwrap();
@@ -77,6 +92,12 @@ fn no_elite_keeps_a_route_through_a_new_wall() {
     maze.grid.set_wall(old.terrain.point(cell), direction.reversed(), true);
     run.edit(Changes::from([(LAYOUT.to_owned(), formats::write(&maze).as_str().into())])).unwrap();
     assert!(!run.is_solved() && run.champion().is_none());
+    let recorded = &run.recipe().edits[0].changes[LAYOUT];
+    assert_eq!(
+        scene(&stepped(Run::start(run.recipe().clone()).unwrap(), run.generations())).terrain.maze,
+        maze,
+        "{recorded}"
+    );
 
     let (terrain, archive) = (&scene(&run).terrain, scene(&run).archive.as_ref().unwrap());
     assert!((25..old.archive.unwrap().found().len()).contains(&archive.found().len()));

@@ -61,7 +61,7 @@ impl Scene for Peaks {
         Box::new(view::PeaksView)
     }
 
-    fn genes(&self, _generation: u64) -> GeneSpace {
+    fn genes(&self) -> GeneSpace {
         GeneSpace::real(1, RANGE)
     }
 

@@ -138,7 +138,7 @@ fn mountains(painter: &Painter, area: Rect, landscape: Landscape, boldness: f32)
     let ridge: Vec<Pos2> = (0..=(area.width() / 1.5) as usize + 1)
         .map(|step| {
             let screen_x = area.left() + 1.5 * step as f32;
-            let x = egui::remap_clamp(screen_x, area.left() + 14.0..=area.right() - 14.0, RANGE);
+            let x = remap(screen_x, area.left() + 14.0..=area.right() - 14.0, RANGE);
             pos2(screen_x, on_screen(area, x, landscape.height(x)).y)
         })
         .collect();

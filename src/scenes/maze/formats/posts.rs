@@ -30,6 +30,14 @@ pub fn read(body: &[Line<'_>]) -> Result<Sketch> {
             "the maze must end with a row of posts, and rows of posts and of cells must alternate",
         ));
     }
+    let bottom = lines[lines.len() - 1];
+    if bottom.text.trim().chars().skip(1).step_by(pitch).filter(|&symbol| symbol == ' ').count() > 2
+    {
+        return Err(bottom.error(
+            0,
+            "this last row has too many gaps to be the bottom wall; the file may have been cut off",
+        ));
+    }
     let mut sketch =
         Sketch::unmarked(Grid::open((length - 1) / pitch, lines.len() / 2, Style::Walls)?);
     let mut marker = Marker::default();

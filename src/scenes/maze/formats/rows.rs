@@ -88,7 +88,9 @@ fn cut_line(line: Line<'_>, is_numbers: bool, indent: usize) -> Result<Row<'_>> 
     let text = line.text.trim_end_matches(|c: char| SEPARATORS.contains(&c) || c.is_whitespace());
     let column_of =
         |part: &str| text[..part.as_ptr().addr() - text.as_ptr().addr()].chars().count();
-    let content = text.trim_start();
+    let unindented = &text[text.char_indices().nth(indent).map_or(0, |(byte, _)| byte)..];
+    // A tab at the front stands after an empty cell.
+    let content = unindented.trim_start_matches(|c: char| c.is_whitespace() && c != '\t');
     let fields: Vec<&str> = if content.contains(SEPARATORS) {
         content.split(SEPARATORS).collect()
     } else if is_numbers || content.starts_with(QUOTES) && content.matches(QUOTES).count() > 2 {
@@ -99,14 +101,12 @@ fn cut_line(line: Line<'_>, is_numbers: bool, indent: usize) -> Result<Row<'_>> 
     let mut cells = Vec::new();
     let mut padding = 0;
     if let [whole] = *fields {
-        let (start, packed) = match whole
-            .strip_prefix(QUOTES)
-            .and_then(|rest| rest.strip_suffix(QUOTES))
-        {
-            Some(unquoted) => (column_of(unquoted), unquoted),
-            None if is_numbers => (column_of(whole), whole),
-            None => (indent, &text[text.char_indices().nth(indent).map_or(0, |(byte, _)| byte)..]),
-        };
+        let (start, packed) =
+            match whole.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES)) {
+                Some(unquoted) => (column_of(unquoted), unquoted),
+                None if is_numbers => (column_of(whole), whole),
+                None => (indent, unindented),
+            };
         cells.extend(
             packed.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).zip(start as u32..),
         );
@@ -185,8 +185,10 @@ pub fn width(rows: &[Row<'_>]) -> Result<usize> {
         rows.iter().filter(|row| row.cells.len() + row.padding < width).collect();
     let has_spaces = rows.iter().any(Row::has_space);
     let is_plausible = |row: &Row<'_>| {
-        let is_cut_off = row.line.number == rows[rows.len() - 1].line.number
-            && row.cells.len() + row.padding + 1 < width;
+        // An outer row that falls far short is a stray line or a file cut off, not a trimmed one.
+        let is_cut_off =
+            [0, rows.len() - 1].iter().any(|&end| rows[end].line.number == row.line.number)
+                && row.cells.len() + row.padding + 1 < width;
         has_spaces && !is_cut_off
     };
     if 2 * short.len() > rows.len() {

@@ -99,6 +99,7 @@ fn unmarked_mazes_get_the_usual_ends() {
             && !contest.grid.has_wall(Point { x: 1, y: 1 }, Move::South)
     );
     assert_eq!(write(&maze("# ##\n#  \n####")), "#S##\n#..G\n####\n");
+    assert_eq!(write(&maze("#\t#\t#\t#\n\t\t\t#\n#\t#\t\t#\n")), "####\nS..#\n##G#\n");
     let picture = png(3, 3, |x, _| if x == 1 { 255 } else { 0 });
     assert_eq!(write(&read(&picture).unwrap().finish().unwrap()), "#S#\n#.#\n#G#\n");
 }
@@ -132,6 +133,11 @@ fn doubtful_files_are_refused_with_the_place_and_the_cause() {
         ("type octile\nheight 3\nwidth 2\nmap\n..\n".to_owned(), "promises 3 rows"),
         ("type octile\nheight 99999\nwidth 99999\nmap\n".to_owned(), "past the limit"),
         ("#".repeat(1025) + "\n" + &"#".repeat(1025), "past the limit"),
+        ("o---o---o---o\n|           |\no   o   o   o\n".to_owned(), "may have been cut off"),
+        (
+            format!("# My maze\n#\n{}", CLEAN.replace('.', " ")),
+            "line 2, column 2: this row has 1 cells",
+        ),
         ("Dear reader,\nthis is a letter.".to_owned(), "not a maze"),
         (String::new(), "empty"),
     ];

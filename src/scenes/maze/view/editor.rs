@@ -70,6 +70,7 @@ impl Editor {
                 *present = layout
             }
             _ => {
+                self.draft.take_if(|_| !self.layouts.is_empty());
                 self.layouts.truncate(self.present + 1);
                 self.layouts.push(layout);
                 while self.layouts.iter().map(|layout| layout.len()).sum::<usize>() > UNDO_BYTES {

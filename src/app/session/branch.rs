@@ -1,0 +1,47 @@
+use std::time::SystemTime;
+
+use crate::settings::Applies;
+use crate::sim::Timeline;
+
+/// One course that a run has taken.
+#[derive(Clone)]
+pub struct Branch {
+    /// No other branch has it, in this window or in another.
+    pub name: String,
+    pub timeline: Timeline,
+    /// The head's generations and edits when it was last known to be on disk.
+    kept_at: Option<(u64, usize)>,
+}
+
+impl Branch {
+    pub fn new(timeline: Timeline) -> Self {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Self {
+            name: format!("{:x}-{:x}", now.as_nanos(), std::process::id()),
+            timeline,
+            kept_at: None,
+        }
+    }
+
+    /// Notes that the head is on disk, and returns whether that is news.
+    pub fn mark_kept(&mut self) -> bool {
+        let head = self.timeline.head();
+        let state = Some((head.generations(), head.recipe().edits.len()));
+        std::mem::replace(&mut self.kept_at, state) != state
+    }
+
+    pub fn mark_unkept(&mut self) {
+        self.kept_at = None;
+    }
+
+    /// Each change of world starts a new contest, whose champion must not replace the last one's.
+    pub fn champion_name(&self) -> String {
+        let (settings, edits) =
+            (self.timeline.head().settings(), &self.timeline.head().recipe().edits);
+        let worlds = edits
+            .iter()
+            .filter(|edit| settings.when_applied(&edit.changes) == Applies::Replay)
+            .count();
+        format!("{}-{}-{worlds}", settings.preset_name(), self.name)
+    }
+}

@@ -1,0 +1,108 @@
+//! Changing a session's run: edits, forks, rewinding and new runs.
+
+use super::work::{self, Persistence, Task};
+use super::{Branch, Session};
+use crate::error::Result;
+use crate::settings::{Applies, Changes, Settings};
+use crate::sim::{Recipe, Run};
+
+const MOST_OTHER_BRANCHES: usize = 6;
+
+impl Session {
+    pub fn replace(&mut self, run: Run) {
+        let old = std::mem::replace(self, Self::new(run));
+        self.retired = old.retired;
+        self.retired.push(old.branch);
+        self.revision = old.revision + 1;
+    }
+
+    pub fn rewind(&mut self, generation: u64) {
+        self.stop_turbo();
+        self.persistence = Persistence::default();
+        self.job = Some(work::rewind(self.branch.timeline.clone(), generation));
+        self.task = Task::Rewinding(generation);
+    }
+
+    /// Swaps this branch for one that a fork left behind.
+    pub fn return_to(&mut self, index: usize) {
+        if index < self.other_branches.len() {
+            let other = self.other_branches.remove(index);
+            self.switch_to(other);
+            (self.job, self.persistence, self.revision) =
+                (None, Persistence::default(), self.revision + 1);
+            self.put_on_stage(self.head().clone());
+        }
+    }
+
+    fn switch_to(&mut self, branch: Branch) {
+        self.retire();
+        self.other_branches.push(std::mem::replace(&mut self.branch, branch));
+        self.other_branches.drain(..self.other_branches.len().saturating_sub(MOST_OTHER_BRANCHES));
+        self.snapshots = None;
+    }
+
+    /// Has the branch kept as it stands now.
+    fn retire(&mut self) {
+        self.retired.push(self.branch.clone());
+        self.branch.mark_kept();
+    }
+
+    /// Changes settings at the generation on stage. On an error nothing has changed.
+    pub fn edit(&mut self, changes: &Changes) -> Result<()> {
+        let settings = self.run().settings().changed(changes)?;
+        let changes = settings.changes_from(self.run().settings());
+        if changes.is_empty() {
+            return Ok(());
+        }
+        let was_turbo = self.is_turbo();
+        match settings.when_applied(&changes) {
+            Applies::Restart => self.replace(Run::new(settings, self.run().seed())?),
+            _ if self.head().generations() == 0 && self.other_branches.is_empty() => {
+                self.rewrite_origin(settings)?
+            }
+            applies => self.add_edit(changes, applies)?,
+        }
+        if was_turbo {
+            self.start_turbo();
+        }
+        Ok(())
+    }
+
+    /// Before anything has happened, a change is simply part of how the run begins.
+    fn rewrite_origin(&mut self, settings: Settings) -> Result<()> {
+        let ancestor = self.run().recipe().ancestor.clone();
+        self.replace(Run::start(Recipe { ancestor, ..Recipe::new(settings, self.run().seed()) })?);
+        if let Some(unstarted) = self.retired.pop() {
+            self.branch.name = unstarted.name;
+        }
+        Ok(())
+    }
+
+    fn add_edit(&mut self, changes: Changes, applies: Applies) -> Result<()> {
+        let mut run = self.run().clone();
+        run.edit(changes)?;
+        let timeline = self.branch.timeline.forked_at(run.clone());
+        if self.is_rewound() {
+            self.switch_to(Branch::new(timeline));
+        } else {
+            if applies == Applies::Replay && self.head().progress().champion.is_some() {
+                self.retire();
+            }
+            self.branch.timeline = timeline;
+        }
+        let was_idle = self.job.take().is_none();
+        if applies == Applies::Replay {
+            self.persistence = Persistence {
+                past_goal: false,
+                past_cap: run.generations() >= run.generation_cap(),
+            };
+        }
+        if applies == Applies::NextBreeding && was_idle && self.replay.is_none() {
+            self.stage.amend(run);
+        } else {
+            self.put_on_stage(run);
+        }
+        self.revision += 1;
+        Ok(())
+    }
+}
