@@ -2,6 +2,11 @@
 
 pub const FILE_BYTES: u64 = 256 << 20;
 pub const MAZE_FILE_BYTES: u64 = 32 << 20;
+/// Numbers and other values in a checkpoint: the genes, and the largest archive.
+pub const FILE_VALUES: usize = 24_000_000;
+/// The same in a settings file or a lesson: room for a maze written with commas.
+pub const SETTINGS_VALUES: usize = 1_200_000;
+pub const SETTINGS_KEYS: usize = 1000;
 pub const NESTING: usize = 32;
 pub const POPULATION: usize = 1_000_000;
 /// Population times genome length. A checkpoint of this many stays under [`FILE_BYTES`].

@@ -82,6 +82,7 @@ impl Tab {
         match &mut self.guest {
             _ if self.is_comparing => {}
             Some(guest) => guest.exhibit.advance(seconds, playback),
+            None if self.view.holds_the_run() => {}
             None => self.session.advance(seconds, playback, preferences),
         }
         self.grade_champion(seconds);

@@ -48,6 +48,11 @@ pub trait View {
         String::new()
     }
 
+    /// Whether the view shows something else in the run's place, so that the run should wait.
+    fn holds_the_run(&self) -> bool {
+        false
+    }
+
     /// Takes a file that is none of the app's own. `None` if the scene has no files.
     fn open_file(&mut self, bytes: &[u8], requests: &mut Vec<Request>) -> Option<Result<()>> {
         None

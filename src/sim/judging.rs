@@ -32,6 +32,8 @@ pub struct Judgement {
     pub is_solved: bool,
     /// Ticks of living agents spent on exams.
     pub exam_steps: u64,
+    /// Replaces the generation's best fitness in the history, where an archive holds the best.
+    pub best: Option<f32>,
     /// Replaces the spread of genes as the measure of diversity, from 0 to 1.
     pub diversity: Option<f32>,
 }

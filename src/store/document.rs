@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::disk;
 use crate::error::{InFile, Result, ensure, invalid};
 use crate::limits;
+use crate::words::count;
 
 /// The format that this release writes, and the newest that it reads.
 const FORMAT_VERSION: u32 = 1;
@@ -94,6 +95,13 @@ pub trait Document: Sized {
         })?;
         let (found, usage) = kind.describe();
         ensure!(kind == Self::KIND, "this is {found}, not {wanted}; {usage}");
+        let is_small_kind = matches!(kind, FileKind::Settings | FileKind::Lesson);
+        let most = if is_small_kind { limits::SETTINGS_VALUES } else { limits::FILE_VALUES };
+        ensure!(
+            text.bytes().filter(|&byte| byte == b',').count() <= most,
+            "the file is past the limit of {} values for {wanted}",
+            count(most as u64)
+        );
         Self::from_ron(text)
     }
 

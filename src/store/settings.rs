@@ -9,6 +9,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Document, FileKind, Version, parse, to_ron};
 use crate::error::{InFile, Result, ensure, invalid};
+use crate::limits;
 use crate::scenes::registry;
 use crate::settings::{Changes, Kind, Setting, Settings, Value};
 use crate::words;
@@ -146,6 +147,9 @@ impl<'de> Visitor<'de> for Fields<'_> {
                     map.next_value_seed(Fields { group: Some(group), written }).map(|()| false)?
                 }
             };
+            if written.changes.len() > limits::SETTINGS_KEYS {
+                return Err(de::Error::custom("there are more settings here than any scene has"));
+            }
             if is_repeated {
                 return Err(de::Error::custom(format!("`{name}` is given twice")));
             }

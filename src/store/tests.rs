@@ -79,6 +79,10 @@ fn bad_settings_are_refused_with_the_place_or_key_and_what_is_allowed() {
         ("world: (gap: 50, gap: 60)", "`gap` is given twice"),
         ("world: (gap 50)", "line 1, column"),
         ("version: 2", "newer Finch Lab"),
+        (
+            &format!("brain: (hidden: [{}])", "1,".repeat(2_000_000)),
+            "past the limit of 1,200,000 values",
+        ),
         (&format!("world: (gap: {}{})", "[".repeat(500), "]".repeat(500)), "nested too deeply"),
     ] {
         let message = refusal::<Settings>(&format!("(preset: \"flappy\", {body})"));

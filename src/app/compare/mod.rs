@@ -3,6 +3,7 @@
 mod analysis;
 mod charts;
 mod sweep;
+mod sweep_charts;
 
 use std::time::{Duration, Instant};
 

@@ -1,46 +1,15 @@
-//! One setting as a curve, or two as a heat map.
+//! Choosing what a sweep varies, and adopting one of its points.
 
-use egui::{Align2, ComboBox, DragValue, FontId, Rect, Sense, Ui, pos2, vec2};
-use egui_plot::{GridMark, Line, Points};
+use egui::{ComboBox, DragValue, Ui};
 
 use super::analysis::Analysis;
+use super::sweep_charts::{Axis, Measure, curve, heat_map};
 use crate::app::action::Action;
-use crate::app::palette::{self, BACKDROP, GOLD, INK, MUTED, PANEL};
-use crate::app::panels::still_plot;
-use crate::app::widgets::{note, spelled_out};
+use crate::app::widgets::note;
 use crate::error::Result;
 use crate::settings::{Kind, Setting, Settings, Value};
-use crate::study::{Arm, Tally};
-use crate::words::{number, percent};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Measure {
-    #[default]
-    Evaluations,
-    Solved,
-    Fitness,
-    Unseen,
-}
-
-impl Measure {
-    fn name(self) -> &'static str {
-        Tally::HEADINGS[[2, 1, 4, 5][self as usize]]
-    }
-
-    fn of(self, tally: &Tally, runs: usize) -> Option<f64> {
-        let value = match self {
-            Self::Evaluations => tally.median_evaluations?,
-            Self::Solved => tally.solved as f64 / runs as f64,
-            Self::Fitness => tally.median_fitness,
-            Self::Unseen => tally.unseen?,
-        };
-        value.is_finite().then_some(value)
-    }
-
-    fn format(self, value: f64) -> String {
-        if matches!(self, Self::Solved | Self::Unseen) { percent(value) } else { number(value) }
-    }
-}
+use crate::study::Arm;
+use crate::words::number;
 
 #[derive(Clone)]
 struct Range {
@@ -89,7 +58,7 @@ impl Range {
 }
 
 /// The settings that a sweep varies, each with its values. The last changes fastest.
-pub struct Axes(Vec<(&'static Setting, Vec<Value>)>);
+pub struct Axes(Vec<Axis>);
 
 impl Axes {
     pub fn arms(&self, base: &Settings) -> Result<Vec<Arm>> {
@@ -236,134 +205,4 @@ impl Sweep {
             analysis.tallies[arm].solved
         ));
     }
-}
-
-type Axis = (&'static Setting, Vec<Value>);
-
-fn curve(
-    ui: &mut Ui,
-    (setting, ticks): &Axis,
-    values: &[Option<f64>],
-    measure: Measure,
-    label: impl Fn(usize) -> String,
-    height: f32,
-) -> Option<(usize, egui::Response)> {
-    let points: Vec<[f64; 2]> = values
-        .iter()
-        .enumerate()
-        .filter_map(|(index, value)| Some([index as f64, (*value)?]))
-        .collect();
-    let floor = points.iter().map(|point| point[1]).fold(0.0, f64::min);
-    let marks = |_| {
-        (0..ticks.len()).map(|index| GridMark { value: index as f64, step_size: 10.0 }).collect()
-    };
-    let plot = still_plot("sweep")
-        .height(height)
-        .include_x(-0.5)
-        .include_x(ticks.len() as f64 - 0.5)
-        .include_y(0.0)
-        .x_axis_label(setting.label)
-        .x_grid_spacer(marks);
-    let plot = plot
-        .x_axis_formatter(|mark, _| spelled_out(&ticks[mark.value as usize].to_string()))
-        .y_axis_formatter(move |mark, _| {
-            if mark.value < floor { String::new() } else { measure.format(mark.value) }
-        });
-    let shown = plot.show(ui, |plot| {
-        plot.line(Line::new("", points.clone()).color(GOLD).width(2.0));
-        plot.points(Points::new("", points).color(GOLD).radius(5.0));
-        plot.pointer_coordinate().filter(|_| plot.response().hovered())
-    });
-    for (index, value) in values.iter().enumerate() {
-        let y = value.map_or(shown.transform.frame().top() + 26.0, |value| {
-            shown.transform.position_from_point_y(value)
-        });
-        let place = pos2(shown.transform.position_from_point_x(index as f64), y - 8.0);
-        ui.painter().text(
-            place,
-            Align2::CENTER_BOTTOM,
-            label(index),
-            FontId::proportional(12.0),
-            if value.is_some() { INK } else { MUTED },
-        );
-    }
-    Some(((shown.inner?.x.round() as usize).min(ticks.len() - 1), shown.response))
-}
-
-fn heat_map(
-    ui: &mut Ui,
-    [across, down]: [&Axis; 2],
-    values: &[Option<f64>],
-    measure: Measure,
-    label: impl Fn(usize) -> String,
-    height: f32,
-) -> Option<(usize, egui::Response)> {
-    let (area, response) =
-        ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click());
-    let map = Rect::from_min_max(area.min + vec2(96.0, 18.0), area.max - vec2(0.0, 38.0));
-    let size = map.size() / vec2(across.1.len() as f32, down.1.len() as f32);
-    let text = |place, anchor, text: String, colour| {
-        ui.painter().text(
-            place,
-            anchor,
-            text,
-            FontId::proportional((size.x / 4.5).min(12.5)),
-            colour,
-        )
-    };
-    // Fewer evaluations are better, and differ by factors.
-    let merit =
-        |value: f64| if measure == Measure::Evaluations { -libm::log(value) } else { value };
-    let (worst, best) =
-        values.iter().flatten().fold((f64::MAX, f64::MIN), |(worst, best), &value| {
-            (worst.min(merit(value)), best.max(merit(value)))
-        });
-    let mut pointed = None;
-    for (arm, value) in values.iter().enumerate() {
-        let (column, row) = (arm / down.1.len(), arm % down.1.len());
-        let cell = Rect::from_min_size(
-            pos2(map.left() + column as f32 * size.x, map.bottom() - (row + 1) as f32 * size.y),
-            size,
-        )
-        .shrink(1.0);
-        let warmth = value.map(|value| {
-            if best > worst { ((merit(value) - worst) / (best - worst)) as f32 } else { 0.5 }
-        });
-        ui.painter().rect_filled(cell, 3.0, warmth.map_or(PANEL, palette::heat));
-        text(
-            cell.center(),
-            Align2::CENTER_CENTER,
-            label(arm),
-            if warmth > Some(0.55) { BACKDROP } else { INK },
-        );
-        if row == 0 {
-            text(
-                cell.center_bottom() + vec2(0.0, 4.0),
-                Align2::CENTER_TOP,
-                spelled_out(&across.1[column].to_string()),
-                MUTED,
-            );
-        }
-        if column == 0 {
-            text(
-                cell.left_center() - vec2(6.0, 0.0),
-                Align2::RIGHT_CENTER,
-                spelled_out(&down.1[row].to_string()),
-                MUTED,
-            );
-        }
-        if response.hover_pos().is_some_and(|pointer| cell.contains(pointer)) {
-            ui.painter().rect_stroke(cell, 3.0, (2.0, INK), egui::StrokeKind::Inside);
-            pointed = Some(arm);
-        }
-    }
-    text(
-        pos2(map.center().x, area.bottom()),
-        Align2::CENTER_BOTTOM,
-        across.0.label.to_owned(),
-        INK,
-    );
-    text(area.left_top(), Align2::LEFT_TOP, down.0.label.to_owned(), INK);
-    text(area.right_top(), Align2::RIGHT_TOP, "Lighter is better".to_owned(), MUTED);
-    Some((pointed?, response))
 }

@@ -18,6 +18,9 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
         describe_guest(ui, guest, &*tab.view);
         return offer(ui, "Back to the run", Action::Back, actions);
     }
+    if tab.view.holds_the_run() {
+        return;
+    }
     match session.task() {
         Some(Task::Rewinding(generation)) => {
             drop((ui.spinner(), ui.label(format!("Going to generation {}…", count(generation)))))

@@ -40,7 +40,7 @@ pub fn status(
     let figures = [
         ("Generation", count(shot.run.generations() + u64::from(!has_stopped)), INK),
         ("Alive", count(shot.stage.alive() as u64), INK),
-        ("Best score", short(best), GOLD),
+        (if shot.is_live { "Best score" } else { "Score" }, short(best), GOLD),
     ];
     ui.add_space(4.0);
     ui.columns(3, |columns| {

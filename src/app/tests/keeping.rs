@@ -131,3 +131,24 @@ fn brief_runs_never_push_out_a_long_one_or_a_drawing() {
     let has_drawing = runs.iter().any(|run| *run.settings() == settings("maze", "world.maze=S..G"));
     assert!(runs.len() == 12 && has_drawing && runs.iter().any(|run| run.generations() == 100));
 }
+
+#[test]
+fn a_dropped_file_is_opened() {
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &Path {
+            &self.0
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let mut window = Window::open("flappy");
+    let path = window.folder.path().join("mine.ron");
+    settings("peaks", "evolution.population=7").save(&path).unwrap();
+    window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+    window.frames(1);
+    window.settle();
+    assert_eq!(window.run().population().size(), 7);
+}

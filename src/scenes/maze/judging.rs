@@ -21,11 +21,12 @@ impl MazeScene {
             }
             None => return judgement,
         };
+        let (fitness, merit) = self.standing(walk);
         if let Some(archive) = &self.archive {
+            judgement.best = Some(fitness);
             judgement.diversity =
                 Some(archive.found().len() as f32 / self.terrain.cell_count() as f32);
         }
-        let (fitness, merit) = self.standing(walk);
         if results.is_record(merit) {
             let genes = match &self.archive {
                 Some(archive) => self.genes_of(&archive.route(&self.terrain, walk.cell)),

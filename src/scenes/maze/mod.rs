@@ -28,7 +28,7 @@ use crate::error::{Result, ensure, invalid};
 use crate::evolution::{GeneSpace, Population, bit_genes};
 use crate::settings::{Preset, Schema, Settings};
 use crate::sim::{Batch, Brain, Judgement, Memory, Nursery, Results, Scene};
-use crate::words::counted;
+use crate::words::{count, counted};
 
 #[derive(Clone, Resource)]
 pub struct MazeScene {
@@ -245,7 +245,7 @@ impl Scene for MazeScene {
         let shortest = self
             .terrain
             .shortest()
-            .map(|length| format!(" (the shortest is {length})"))
+            .map(|length| format!(" (the shortest is {})", count(length.into())))
             .unwrap_or_default();
         match self.terrain.distance(walk.cell) {
             0 => format!("arrives in {made}{shortest}"),

@@ -17,12 +17,20 @@ pub struct Line<'a> {
 
 impl Line<'_> {
     pub fn is_blank(&self) -> bool {
-        self.text.trim_matches(|c: char| c.is_whitespace() || ",;".contains(c)).is_empty()
+        self.text.trim_matches(|c: char| c.is_whitespace() || ",;`".contains(c)).is_empty()
     }
 
     /// An error at a column that is counted from 0.
     pub fn error(&self, column: usize, cause: impl std::fmt::Display) -> Error {
         invalid!("line {}, column {}: {cause}", self.number, column + 1)
+    }
+
+    /// Whether it is made mostly of the symbols of `row`, and has about as many.
+    fn resembles(&self, row: &Self) -> bool {
+        let is_cell = |c: &char| "01#*%.-+".contains(*c) && row.text.contains(*c);
+        let cells = |line: &Self| line.text.chars().filter(is_cell).count();
+        cells(self) > self.text.chars().filter(|c| c.is_alphabetic()).count()
+            && 2 * cells(self) >= cells(row)
     }
 
     /// Whether it has a word that a row of cells, even a mistyped one, would not have.
@@ -65,9 +73,7 @@ pub fn below_title<'a, 'b>(lines: &'a [Line<'b>]) -> Result<&'a [Line<'b>]> {
     })?;
     let last = lines.iter().rposition(|line| !line.is_blank()).unwrap_or(first);
     if let Some(above) = lines[..first].last()
-        && above.text.len() == lines[first].text.len()
-        && above.text.chars().next() == lines[first].text.chars().next()
-        && above.text.chars().filter(|c| c.is_alphabetic()).count() * 2 < above.text.len()
+        && above.resembles(&lines[first])
     {
         let column = above.text.chars().position(char::is_alphabetic).unwrap_or_default();
         return Err(above.error(

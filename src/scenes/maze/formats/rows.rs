@@ -116,10 +116,13 @@ fn cut_line(line: Line<'_>, is_numbers: bool, indent: usize) -> Result<Row<'_>> 
             let byte = field.as_ptr().addr() - text.as_ptr().addr();
             let column = byte + field.len() - field.trim_start().len();
             let value = field.trim().trim_matches(QUOTES).trim();
-            let digits = value.split_once('.').filter(|(whole, zeros)| {
-                !whole.is_empty() && zeros.bytes().all(|digit| digit == b'0')
-            });
-            let mut symbols = digits.map_or(value, |(whole, _)| whole).chars();
+            // NumPy writes 1 as 1.000000000000000000e+00.
+            let number = value
+                .parse::<f32>()
+                .ok()
+                .filter(|_| value.contains(['.', 'e', 'E']))
+                .map(|number| number.to_string());
+            let mut symbols = number.as_deref().unwrap_or(value).chars();
             match (symbols.next(), symbols.next()) {
                 (Some(symbol), None) => cells.push((symbol, column as u32)),
                 (None, _) if !is_numbers => cells.push((' ', column as u32)),

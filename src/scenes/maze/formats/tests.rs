@@ -55,6 +55,9 @@ fn every_spelling_of_a_grid_gives_the_same_maze() {
         numbers(", ", ""),
         numbers(";", "\""),
         numbers("\t", ""),
+        numbers(" ", "").replace(' ', ".000e+00 "),
+        format!("```\n{CLEAN}```\n"),
+        format!("Maze 2011-01-10,,,,\n{}", numbers(",", "")),
         numbers("  ", "'"),
     ];
     for text in spellings {
@@ -138,6 +141,7 @@ fn doubtful_files_are_refused_with_the_place_and_the_cause() {
             format!("# My maze\n#\n{}", CLEAN.replace('.', " ")),
             "line 2, column 2: this row has 1 cells",
         ),
+        (numbers(",", "").replacen('1', "NaN", 1), "line 1, column 1: this line could be a title"),
         ("Dear reader,\nthis is a letter.".to_owned(), "not a maze"),
         (String::new(), "empty"),
     ];

@@ -53,6 +53,10 @@ impl Editor {
             .map(|(Draft::Stroke(sketch, _) | Draft::Unmarked(sketch))| (sketch, self.revision))
     }
 
+    pub fn is_asking_for_marks(&self) -> bool {
+        matches!(self.draft, Some(Draft::Unmarked(_)))
+    }
+
     pub fn ask_for_marks(&mut self, sketch: Sketch) {
         (self.draft, self.tool, self.revision) =
             (Some(Draft::Unmarked(sketch)), Tool::Look, self.revision + 1);
@@ -88,7 +92,7 @@ impl Editor {
                 ui.colored_label(
                     GOLD,
                     format!(
-                        "This maze is not marked. Click where its {} is.",
+                        "This maze is not marked. Click where its {} is, on the dark ground.",
                         if sketch.start.is_none() { "start" } else { "goal" }
                     ),
                 );

@@ -164,6 +164,10 @@ impl View for MazeView {
         if scene.terrain.is_goal(walker.walk.cell) { format!("arrived in {moves}") } else { moves }
     }
 
+    fn holds_the_run(&self) -> bool {
+        self.editor.is_asking_for_marks()
+    }
+
     fn open_file(&mut self, bytes: &[u8], requests: &mut Vec<Request>) -> Option<Result<()>> {
         Some(formats::read(bytes).and_then(|sketch| {
             if sketch.start.is_some() && !sketch.goals.is_empty() {

@@ -112,7 +112,7 @@ impl Overlays {
         let grid = &scene.terrain.maze.grid;
         let mut picture = ColorImage::filled([grid.width, grid.height], Color32::TRANSPARENT);
         let archive = scene.archive.as_deref().filter(|_| self.shows_frontier);
-        let explored = BLUE.veiled(if grid.cell_count() > 10_000 { 0.4 } else { 0.13 });
+        let explored = BLUE.veiled(if grid.cell_count() > 10_000 { 0.2 } else { 0.13 });
         for &cell in archive.map(|archive| archive.found()).unwrap_or_default() {
             picture.pixels[cell as usize] = explored;
         }
@@ -121,13 +121,14 @@ impl Overlays {
             for (pixel, &visits) in
                 picture.pixels.iter_mut().zip(&self.visits).filter(|(_, visits)| **visits > 0)
             {
-                *pixel = palette::heat(libm::log1pf(visits as f32) / most).veiled(0.6);
+                *pixel = palette::heat(libm::log1pf(visits as f32) / most).veiled(0.7);
             }
         }
         for cell in
             archive.iter().flat_map(|archive| archive.frontier()).take(10 * run.population().size())
         {
-            picture.pixels[cell as usize] = PINK.veiled(0.42);
+            picture.pixels[cell as usize] =
+                PINK.veiled(if grid.cell_count() > 10_000 { 0.9 } else { 0.26 });
         }
         picture
     }

@@ -17,6 +17,7 @@ const FLOOR: Color32 = Color32::from_rgb(0x18, 0x20, 0x30);
 const BLOCK: Color32 = Color32::from_rgb(0x46, 0x58, 0x7a);
 const BLOCK_SIDE: Color32 = Color32::from_rgb(0x2f, 0x3c, 0x58);
 const THIN_WALL: Color32 = Color32::from_rgb(0x86, 0x9b, 0xc2);
+const DISTANT_WALL: Color32 = Color32::from_rgb(0x60, 0x72, 0x98);
 /// With more cells than this in view, the walls are a texture instead of shapes.
 const MOST_SHAPED_CELLS: usize = 14_000;
 
@@ -100,8 +101,13 @@ impl Walls {
             for point in rows.flat_map(|y| columns.clone().map(move |x| Point { x, y })) {
                 let rect = camera.rect(point);
                 if grid.is_solid(point) {
-                    add(rect, BLOCK);
-                    if grid.beside(point, Move::South).is_some_and(|below| !grid.is_solid(below)) {
+                    // Small blocks are lighter, to stand out from the overlays between them.
+                    add(rect, if camera.cell < 20.0 { THIN_WALL } else { BLOCK });
+                    if camera.cell >= 20.0
+                        && grid
+                            .beside(point, Move::South)
+                            .is_some_and(|below| !grid.is_solid(below))
+                    {
                         add(rect.with_min_y(rect.bottom() - 0.2 * camera.cell), BLOCK_SIDE);
                     }
                 }
@@ -137,7 +143,7 @@ fn picture(grid: &Grid) -> ColorImage {
     for point in grid.points() {
         let mut paint = |dx: usize, dy: usize, is_wall: bool| {
             if is_wall {
-                picture[(side * point.x + dx, side * point.y + dy)] = BLOCK;
+                picture[(side * point.x + dx, side * point.y + dy)] = DISTANT_WALL;
             }
         };
         paint(0, 0, grid.is_solid(point));

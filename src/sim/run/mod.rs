@@ -1,18 +1,16 @@
-use std::sync::Arc;
+mod editing;
+mod stepping;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::stage::{evaluate, mean_score};
-use super::{
-    Best, Champion, Compute, Edit, Fitness, History, Memory, Nursery, Recipe, Results, Scene,
-    Summary,
-};
+pub(crate) use self::stepping::Lineage;
+use super::{Best, Champion, History, Memory, Recipe, Scene};
 use crate::error::{Result, ensure};
-use crate::evolution::{Birth, Breeding, Evolution, Generation, Population, Strategy};
+use crate::evolution::{Breeding, Evolution, Generation, Population, Strategy};
 use crate::limits;
 use crate::scenes::registry;
-use crate::settings::{Applies, Changes, Settings};
+use crate::settings::Settings;
 
 /// One evolution in one scene: a plain value that can be cloned, sent to a thread and saved.
 ///
@@ -52,20 +50,6 @@ pub(crate) struct Progress {
     pub solved_at: Option<u64>,
     pub champion: Option<Best>,
     pub history: History,
-}
-
-/// One breeding, for those who want to look at it.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Lineage {
-    /// The children's generation, counted from 1.
-    pub generation: u64,
-    pub parents: Arc<Population>,
-    pub parent_fitness: Vec<f32>,
-    /// Each parent's chance of being one pick.
-    pub chances: Vec<f64>,
-    pub children: Arc<Population>,
-    /// One for each child, or none if an archive bred them.
-    pub births: Vec<Birth>,
 }
 
 impl Run {
@@ -144,144 +128,6 @@ impl Run {
             settings,
             scene,
         })
-    }
-
-    /// Evaluates the current generation on all cores, and breeds the next.
-    pub fn step(&mut self) {
-        self.step_with(Compute::default());
-    }
-
-    /// As [`Self::step`], with a chosen part of the machine.
-    pub fn step_with(&mut self, compute: Compute) {
-        self.step_recording(compute, None);
-    }
-
-    pub(crate) fn step_recording(&mut self, compute: Compute, lineage: Option<&mut Lineage>) {
-        let mut rounds = Vec::new();
-        evaluate(&*self.scene, self.population(), &mut rounds, compute);
-        self.conclude(&rounds, compute, lineage);
-    }
-
-    /// Judges the current generation by its `rounds`, from either engine, and breeds the next.
-    pub(super) fn conclude(
-        &mut self,
-        rounds: &[Fitness],
-        compute: Compute,
-        lineage: Option<&mut Lineage>,
-    ) {
-        let fitness: Vec<f32> = rounds.chunks_exact(self.scene.rounds()).map(mean_score).collect();
-        let (best, mean, deviation) = super::history::describe(&fitness);
-        let generation = self.current_generation();
-        let population = &self.evolution.generation.population;
-        let progress = &mut self.progress;
-        let judgement = self.scene.judge(&Results {
-            seed: self.recipe.seed,
-            generation: generation - 1,
-            population,
-            rounds,
-            fitness: &fitness,
-            best,
-            record: progress.champion.as_ref().map(|champion| champion.merit),
-            compute,
-        });
-        progress.evaluations += fitness.len() as u64;
-        progress.steps +=
-            judgement.exam_steps + rounds.iter().map(|round| u64::from(round.ticks)).sum::<u64>();
-        progress.solved_at = progress.solved_at.or(judgement.is_solved.then_some(generation));
-        if let Some(super::Contender { genes, fitness, merit, test }) = judgement.champion {
-            progress.champion =
-                Some(Best { generation, edits: self.edits_made, fitness, merit, genes, test });
-        }
-        let diversity =
-            judgement.diversity.unwrap_or_else(|| population.diversity(&self.evolution.space));
-
-        self.evolution.retire(&fitness);
-        let rates = self.evolution.rates();
-        progress.history.push(Summary {
-            generation,
-            evaluations: progress.evaluations,
-            best: fitness[best],
-            mean,
-            deviation,
-            diversity,
-            mutation_rate: rates.mutation as f32,
-            mutation_size: rates.mutation_size,
-            crossover_rate: rates.crossover as f32,
-        });
-        self.breed(lineage);
-        self.begin_generation();
-    }
-
-    fn breed(&mut self, mut lineage: Option<&mut Lineage>) {
-        self.evolution.space = self.scene.genes();
-        let strategy = self.evolution.breeding.strategy;
-        if strategy == Strategy::MapElites {
-            self.breed_from_archive();
-        } else {
-            self.evolution
-                .breed(!self.is_solved(), lineage.as_mut().map(|lineage| &mut lineage.births));
-        }
-        if let Some(lineage) = lineage {
-            let (parents, fitness) = self.evolution.parents();
-            lineage.generation = self.current_generation();
-            (lineage.parents, lineage.parent_fitness) = (parents.clone(), fitness.to_vec());
-            lineage.children = self.evolution.generation.population.clone();
-            if strategy == Strategy::Genetic {
-                lineage.chances = self.evolution.chances();
-            }
-        }
-    }
-
-    fn breed_from_archive(&mut self) {
-        let (children, random) = self.evolution.nursery();
-        self.scene.breed_from_archive(Nursery { children, random });
-    }
-
-    /// Sets the generation's test, and makes the edits that a rewound run has come up to.
-    fn begin_generation(&mut self) {
-        self.scene.begin(self.recipe.seed, self.generations());
-        while let Some(edit) = self.recipe.edits.get(self.edits_made)
-            && edit.generation <= self.current_generation()
-        {
-            // An edit that a damaged file holds is passed over, as it was when first refused.
-            self.apply(&edit.changes.clone()).ok();
-            self.edits_made += 1;
-        }
-    }
-
-    /// Changes settings from this generation on, and drops any edits that lay ahead.
-    /// On an error the run is as it was.
-    pub(crate) fn edit(&mut self, changes: Changes) -> Result<()> {
-        let patches = self.settings.as_patches(changes);
-        self.apply(&patches)?;
-        self.recipe.edits.truncate(self.edits_made);
-        self.recipe.edits.push(Edit { generation: self.current_generation(), changes: patches });
-        self.edits_made += 1;
-        Ok(())
-    }
-
-    fn apply(&mut self, changes: &Changes) -> Result<()> {
-        let applies = self.settings.when_applied(changes);
-        ensure!(applies != Applies::Restart, "this change needs a restart");
-        let settings = self.settings.changed(changes)?;
-        let mut scene = registry::build(&settings)?;
-        scene.inherit(&*self.scene, &mut self.evolution.generation.population);
-        registry::check_size(&settings, &*scene)?;
-        scene.begin(self.recipe.seed, self.generations());
-        if applies == Applies::Replay {
-            (self.progress.champion, self.progress.solved_at) = (None, None);
-            self.evolution.generation.forget_progress();
-        }
-        self.evolution.breeding = Breeding::read(&settings);
-        self.generation_cap = settings.get(registry::GENERATION_CAP);
-        (self.settings, self.scene) = (settings, scene);
-        Ok(())
-    }
-
-    /// Makes this run follow `edits`, which must begin with those that it has made.
-    pub(super) fn follow(&mut self, edits: &[Edit]) {
-        edits.clone_into(&mut self.recipe.edits);
-        self.begin_generation();
     }
 
     /// The settings in force.
