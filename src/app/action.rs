@@ -84,6 +84,8 @@ impl Lab {
         let session = &mut tab.session;
         match action {
             Action::ShowScene(index) => self.show_scene(index),
+            // The run is out of sight, so a stray key must not change it.
+            Action::Tick | Action::NextGeneration | Action::Restart(_) if tab.is_comparing => {}
             Action::TogglePause => {
                 playback.is_paused = !playback.is_paused || session.is_turbo();
                 session.stop_turbo();
@@ -141,7 +143,10 @@ impl Lab {
                 })?);
             }
             Action::Edit(changes) => {
-                session.edit(&changes)?;
+                let settings = session.run().settings().clone();
+                session
+                    .edit(&changes)
+                    .map_err(|error| Error::Invalid(settings.relabel(&error.to_string())))?;
                 tab.guest = None;
             }
             Action::Focus(focus) => tab.focus = focus,
@@ -250,10 +255,13 @@ impl Lab {
             .ok_or_else(|| invalid!("The {} scene cannot be played.", tab.entry.schema.title))?;
         // The scene may have been switched while the ghosts were loading.
         ghosts.retain(|ghost| ghost.settings.schema().name == tab.entry.schema.name);
-        let named = |ghost: Champion| (format!("Seed {}", ghost.recipe.seed), ghost);
+        let named = |(ghost, number): (Champion, u32)| (format!("Ghost {number}"), ghost);
         tab.session.stop_turbo();
-        let exhibit =
-            Exhibit::race(tab.session.run(), ghosts.into_iter().map(named).collect(), pace)?;
+        let exhibit = Exhibit::race(
+            tab.session.run(),
+            ghosts.into_iter().zip(1..).map(named).collect(),
+            pace,
+        )?;
         (tab.guest, tab.is_comparing) = (Some(Guest { exhibit, opened: None }), false);
         Ok(())
     }

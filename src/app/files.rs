@@ -69,8 +69,14 @@ impl Files {
 
     pub fn ask(&mut self, dialog: Dialog) {
         match &dialog {
-            Dialog::Open => self.picker.pick_file(),
+            Dialog::Open => {
+                self.picker.config_mut().title =
+                    Some("Open a champion, settings, a run, a lesson or a maze".to_owned());
+                self.picker.pick_file();
+            }
             Dialog::Save(name, _) => {
+                self.picker.config_mut().title =
+                    Some(format!("Save the {}", name.split('.').next().unwrap_or(name)));
                 self.picker.config_mut().default_file_name = (*name).to_owned();
                 self.picker.save_file();
             }
@@ -107,8 +113,9 @@ impl Files {
         !self.reading.is_empty()
     }
 
-    pub fn poll(&mut self) -> Vec<Result<Opened>> {
-        let opened = self.reading.iter_mut().filter_map(Job::poll).collect();
+    /// Files are taken in the order asked for, so that the last one ends up on show.
+    pub fn poll(&mut self) -> Option<Result<Opened>> {
+        let opened = Job::poll(self.reading.first_mut()?);
         self.reading.retain(Option::is_some);
         opened
     }

@@ -101,10 +101,8 @@ impl Lab {
 
     /// Lets time pass, and takes in what workers have finished. Call it once a frame.
     pub fn advance(&mut self, seconds: f32) {
-        for opened in self.files.poll() {
-            if let Err(error) = opened.and_then(|opened| self.take_in(opened)) {
-                self.notices.report(Err(error));
-            }
+        if let Some(Err(error)) = self.files.poll().map(|opened| self.take_in(opened?)) {
+            self.notices.report(Err(error));
         }
         for tab in &mut self.tabs {
             tab.session.poll();
@@ -137,7 +135,9 @@ impl Lab {
 
     /// Keeps the branches that were left and, if `everything`, all others that have changed.
     fn keep_work(&mut self, everything: bool) {
-        for Tab { session, .. } in &mut self.tabs {
+        // The scene on show is written last, so that the next window continues with it.
+        let (earlier, later) = self.tabs.split_at_mut(self.current + 1);
+        for Tab { session, .. } in later.iter_mut().chain(earlier) {
             for mut branch in session.retired.drain(..) {
                 if branch.mark_kept() {
                     self.shelf.keep(&branch, true);

@@ -64,7 +64,7 @@ impl Lab {
                 .frame(frame)
                 .resizable(true)
                 .default_size(preferences.plot_height)
-                .size_range(130.0..=(0.3 * size.y).max(150.0));
+                .size_range(120.0..=(0.3 * size.y).max(150.0));
             let shown =
                 panel.show(ui, |ui| panels::chart(ui, tab, *playback, preferences, actions));
             preferences.plot_height = shown.response.rect.height();
@@ -72,7 +72,7 @@ impl Lab {
         let panel = Panel::left("settings")
             .frame(frame)
             .default_size(preferences.settings_width)
-            .size_range(284.0..=(0.3 * size.x).max(292.0));
+            .size_range(300.0..=(0.3 * size.x).max(304.0));
         let shown = panel.show(ui, |ui| {
             ScrollArea::vertical()
                 .auto_shrink(false)

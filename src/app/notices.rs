@@ -1,11 +1,12 @@
-//! Messages at the foot of the window. Errors stay until they are dismissed.
+//! Messages at the foot of the window.
 
 use egui::{Align2, Area, Frame, Id, Label, Order, Stroke, Ui, vec2};
 
 use super::palette::{GREEN, RED};
 use crate::error::Result;
 
-const SECONDS_SHOWN: f32 = 4.0;
+const SECONDS_FOR_NEWS: f32 = 4.0;
+const SECONDS_FOR_AN_ERROR: f32 = 25.0;
 const MOST_SHOWN: usize = 3;
 
 #[derive(Default)]
@@ -13,15 +14,19 @@ pub struct Notices(Vec<Notice>);
 
 struct Notice {
     text: String,
-    /// `None` for an error.
-    seconds_left: Option<f32>,
+    is_error: bool,
+    seconds_left: f32,
 }
 
 impl Notices {
     pub fn report(&mut self, outcome: Result<String>) {
         let notice = match outcome {
-            Ok(text) => Notice { text, seconds_left: Some(SECONDS_SHOWN) },
-            Err(error) => Notice { text: error.to_string(), seconds_left: None },
+            Ok(text) => Notice { text, is_error: false, seconds_left: SECONDS_FOR_NEWS },
+            Err(error) => Notice {
+                text: error.to_string(),
+                is_error: true,
+                seconds_left: SECONDS_FOR_AN_ERROR,
+            },
         };
         self.0.retain(|earlier| earlier.text != notice.text);
         self.0.push(notice);
@@ -30,8 +35,8 @@ impl Notices {
 
     pub fn advance(&mut self, seconds: f32) {
         self.0.retain_mut(|notice| {
-            notice.seconds_left = notice.seconds_left.map(|left| left - seconds);
-            notice.seconds_left.is_none_or(|left| left > 0.0)
+            notice.seconds_left -= seconds;
+            notice.seconds_left > 0.0
         });
     }
 
@@ -49,13 +54,13 @@ impl Notices {
             .show(ui.ctx(), |ui| {
                 ui.set_width(480.0);
                 self.0.retain(|notice| {
-                    let colour = if notice.seconds_left.is_some() { GREEN } else { RED };
+                    let colour = if notice.is_error { RED } else { GREEN };
                     let frame =
                         Frame::popup(ui.style()).stroke(Stroke::new(1.5, colour)).inner_margin(10);
                     let contents = |ui: &mut Ui| {
                         ui.set_width(ui.available_width());
                         ui.add(Label::new(&notice.text).wrap().selectable(true));
-                        notice.seconds_left.is_none() && ui.button("Dismiss").clicked()
+                        notice.is_error && ui.button("Dismiss").clicked()
                     };
                     !frame.show(ui, contents).inner
                 });

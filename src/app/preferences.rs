@@ -31,7 +31,7 @@ impl Default for Preferences {
         Self {
             version: Version,
             window_size: [1360.0, 820.0],
-            settings_width: 292.0,
+            settings_width: 304.0,
             status_width: 244.0,
             plot_height: 164.0,
             scale: 1.0,
@@ -71,11 +71,11 @@ impl Preferences {
         let fitting = |width: f32, height: f32| (size.x / width).min(size.y / height);
         let natural = ((fitting(1500.0, 860.0) * 4.0).floor() / 4.0).max(1.0);
         let (wanted, most) = if self.is_projector {
-            (1.5, fitting(820.0, 500.0))
+            (1.5, fitting(860.0, 520.0))
         } else {
             (1.0, fitting(900.0, 560.0))
         };
-        ((natural * self.scale * wanted).min(most).max(0.5) * 20.0).round() / 20.0
+        ((natural * self.scale * wanted).min(most).max(0.5) * 20.0 + 0.01).floor() / 20.0
     }
 
     pub fn boldness(&self) -> f32 {

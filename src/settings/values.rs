@@ -140,6 +140,14 @@ impl Settings {
         Ok(())
     }
 
+    /// An error about these settings, with the window's names in place of keys.
+    pub(crate) fn relabel(&self, message: &str) -> String {
+        let relabel = |text: String, setting: &Setting| {
+            text.replace(&format!("`{}`", setting.key), setting.label)
+        };
+        self.schema.settings.iter().fold(message.to_owned(), relabel).replace('`', "")
+    }
+
     /// Changes in words, such as `Gravity 0.6, Gap 100`.
     pub(crate) fn describe(&self, changes: &Changes) -> String {
         let parts: Vec<String> = (self.schema.settings.iter())

@@ -42,6 +42,14 @@ impl Settings {
         }
     }
 
+    /// The preset and what differs from it, in words.
+    pub(crate) fn summary(&self) -> String {
+        match self.describe(&self.changes_from(&self.base())) {
+            changes if changes.is_empty() => self.preset_name().to_owned(),
+            changes => format!("{} with {changes}", self.preset_name()),
+        }
+    }
+
     /// The preset that these settings started from.
     pub(crate) fn base(&self) -> Self {
         Self::preset(self.preset_name()).expect("settings start from a valid preset")

@@ -143,7 +143,7 @@ static SAMPLES: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
 });
 
 proptest! {
-    #![proptest_config(seeded(std::env::var("PROPTEST_CASES").map_or(1500, |cases| cases.parse().unwrap())))]
+    #![proptest_config(seeded(1500))]
 
     /// Each case replaces one value, or some punctuation, with something awkward.
     #[test]

@@ -11,12 +11,17 @@ impl Findings {
         #[derive(Serialize)]
         struct Name {
             arm: String,
+            settings: String,
         }
         let mut table = csv::Writer::from_writer(Vec::new());
         for (arm, trials) in self.study.arms.iter().zip(&self.trials) {
+            let settings = as_spreadsheet_text(&arm.settings.summary());
             for trial in trials {
                 table
-                    .serialize((Name { arm: as_spreadsheet_text(&arm.name) }, trial))
+                    .serialize((
+                        Name { arm: as_spreadsheet_text(&arm.name), settings: settings.clone() },
+                        trial,
+                    ))
                     .map_err(|error| invalid!("{error}"))?;
             }
         }

@@ -89,7 +89,8 @@ fn names_stay_text_in_a_spreadsheet() {
         gather(Study::new(vec![Arm::new("=1+1, \"B\"", settings("peaks", ""))], 1, 1).unwrap());
     let table = String::from_utf8(findings.to_csv().unwrap()).unwrap();
     assert!(
-        table.starts_with("arm,seed,solved,") && table.contains("\n\"'=1+1, \"\"B\"\"\",1,"),
+        table.starts_with("arm,settings,seed,solved,")
+            && table.contains("\n\"'=1+1, \"\"B\"\"\",peaks,1,"),
         "{table}"
     );
 }

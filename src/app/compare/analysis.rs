@@ -9,6 +9,8 @@ pub struct Analysis {
     pub findings: Findings,
     pub tallies: Vec<Tally>,
     pub verdicts: Vec<Verdict>,
+    /// Each arm's settings in words, unless this is a sweep.
+    pub settings: Vec<String>,
     /// Where the curves are sampled, evenly on a logarithmic scale.
     pub evaluations: Vec<u64>,
     pub curves: Vec<Curves>,
@@ -24,9 +26,12 @@ pub struct Curves {
 impl Analysis {
     pub fn of(findings: Findings, is_sweep: bool) -> Self {
         let tallies = findings.trials.iter().map(|trials| Tally::of(trials)).collect();
+        let arms = findings.study.arms.iter().filter(|_| !is_sweep);
+        let settings = arms.map(|arm| arm.settings.summary()).collect();
         let mut analysis = Self {
             findings,
             tallies,
+            settings,
             verdicts: Vec::new(),
             evaluations: Vec::new(),
             curves: Vec::new(),

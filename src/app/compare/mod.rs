@@ -28,7 +28,8 @@ const RUNS: usize = 100;
 const PUBLISHING_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Compare {
-    pinned: Option<Settings>,
+    /// With its description.
+    pinned: Option<(Settings, String)>,
     names: [String; 2],
     runs: usize,
     has_baseline: bool,
@@ -74,8 +75,8 @@ impl Compare {
 
     pub fn run_lesson(&mut self, lesson: &Lesson) -> Result<()> {
         self.start(lesson.study(RUNS, lesson.seed)?, None);
-        (self.pinned, self.is_lesson, self.is_sweeping) =
-            (Some(lesson.settings.clone()), true, false);
+        (self.pinned, self.is_lesson, self.is_sweeping) = (pin(&lesson.settings), true, false);
+        self.names = [lesson.comparison.a.clone(), lesson.comparison.b.clone()];
         Ok(())
     }
 
@@ -104,7 +105,10 @@ impl Compare {
         let arms = match (&axes, &self.pinned) {
             (Some(axes), _) => axes.arms(current)?,
             (None, pinned) => {
-                let a = Arm::new(&self.names[0], pinned.as_ref().unwrap_or(current).clone());
+                let a = Arm::new(
+                    &self.names[0],
+                    pinned.as_ref().map_or(current, |(pinned, _)| pinned).clone(),
+                );
                 let b = (a.settings != *current).then(|| Arm::new(&self.names[1], current.clone()));
                 let baseline = self.has_baseline.then(|| a.baseline()).transpose()?;
                 [Some(a), b, baseline].into_iter().flatten().collect()
@@ -127,11 +131,13 @@ impl Compare {
             let top = ui.cursor().top();
             let wants_picture = self.controls(ui, current, seed, actions);
             ui.separator();
-            let Some(analysis) = &self.analysis else {
-                note(ui, "One run says almost nothing: the same settings can take three generations or thirty. A hundred runs tell skill from luck.");
+            let Some(analysis) = self.analysis.as_ref().filter(|_| self.axes.is_some() == self.is_sweeping) else { note(ui, "One run says almost nothing: the same settings can take three generations or thirty. A hundred runs tell skill from luck.");
                 return;
             };
-            let results = ui.scope(|ui| {
+            if self.is_sweeping {
+self.sweep.choose_measure(ui, analysis);
+}
+let results = ui.scope(|ui| {
                 let study = &analysis.findings.study;
                 let replaced = study.goal_owner.as_ref().map(|owner| format!(" of {owner}, for every arm")).unwrap_or_default();
                 note(ui, format!("Goal{replaced}: to {}. {} each, from seed {}.", study.goal, counted(study.runs as u64, "run"), study.first_seed));
@@ -172,6 +178,7 @@ impl Compare {
             if let (Some(_), Some(analysis)) = (&self.job, &self.analysis) {
                 let (done, total) =
                     (analysis.findings.finished_runs(), analysis.findings.study.total_runs());
+                ui.visuals_mut().extreme_bg_color = super::palette::RAISED;
                 ui.add(
                     ProgressBar::new(done as f32 / total as f32)
                         .desired_width(220.0)
@@ -196,7 +203,8 @@ impl Compare {
                 ui.checkbox(&mut self.has_baseline, "Add random search")
                     .on_hover_text("A's world without evolution, as a baseline");
             }
-            let Some(analysis) = &self.analysis else { return false };
+            let shown = self.analysis.as_ref().filter(|_| self.axes.is_some() == self.is_sweeping);
+            let Some(analysis) = shown else { return false };
             if ui.button("Export CSV…").clicked() {
                 let table = analysis.findings.to_csv();
                 actions.push(table.map_or_else(
@@ -222,13 +230,13 @@ impl Compare {
         ui.horizontal_wrapped(|ui| {
             name_field(ui, &mut self.names[0], ARM_COLOURS[0]);
             if ui.button("Pin current settings as A").clicked() {
-                self.pinned = Some(current.clone());
+                self.pinned = pin(current);
             }
             note(
                 ui,
                 self.pinned.as_ref().map_or(
                     "Nothing is pinned, so A is the current settings.".to_owned(),
-                    |pinned| format!("Pinned, from {}.", pinned.preset_name()),
+                    |(_, words)| format!("Pinned: {words}."),
                 ),
             );
         });
@@ -237,7 +245,7 @@ impl Compare {
             match self
                 .pinned
                 .as_ref()
-                .map(|pinned| current.changes_from(pinned))
+                .map(|(pinned, _)| current.changes_from(pinned))
                 .filter(|changes| !changes.is_empty())
             {
                 Some(changes) if changes.len() > 4 => ui.label(format!(
@@ -252,6 +260,10 @@ impl Compare {
     }
 }
 
+fn pin(settings: &Settings) -> Option<(Settings, String)> {
+    Some((settings.clone(), settings.summary()))
+}
+
 fn summary(ui: &mut Ui, analysis: &Analysis) {
     let Findings { study, trials } = &analysis.findings;
     for verdict in &analysis.verdicts {
@@ -260,7 +272,7 @@ fn summary(ui: &mut Ui, analysis: &Analysis) {
         } else {
             ("So far: ", MUTED)
         };
-        ui.label(RichText::new(format!("{prefix}{}", verdict.text)).size(15.0).color(colour));
+        ui.label(RichText::new(format!("{prefix}{}", verdict.text)).size(15.0).color(colour)).on_hover_text("The percentage is the typical ratio over all pairs of runs, which can differ from the ratio of the two medians.");
     }
     let columns = Tally::HEADINGS.len() - usize::from(!analysis.has_unseen_courses());
     Grid::new("tallies").spacing([14.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
@@ -281,4 +293,10 @@ fn summary(ui: &mut Ui, analysis: &Analysis) {
             ui.end_row();
         }
     });
+    let settings = study
+        .arms
+        .iter()
+        .zip(&analysis.settings)
+        .map(|(arm, words)| format!("{}: {words}.", arm.name));
+    note(ui, settings.collect::<Vec<_>>().join("   "));
 }

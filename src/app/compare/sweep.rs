@@ -155,15 +155,7 @@ impl Sweep {
         }
     }
 
-    pub fn results(
-        &mut self,
-        ui: &mut Ui,
-        axes: &Axes,
-        analysis: &Analysis,
-        current: &Settings,
-        height: f32,
-        actions: &mut Vec<Action>,
-    ) {
+    pub fn choose_measure(&mut self, ui: &mut Ui, analysis: &Analysis) {
         ui.horizontal_wrapped(|ui| {
             for measure in
                 [Measure::Evaluations, Measure::Solved, Measure::Fitness, Measure::Unseen]
@@ -174,7 +166,23 @@ impl Sweep {
             }
             note(ui, "Click a point to adopt its settings.");
         });
+    }
+
+    pub fn results(
+        &self,
+        ui: &mut Ui,
+        axes: &Axes,
+        analysis: &Analysis,
+        current: &Settings,
+        height: f32,
+        actions: &mut Vec<Action>,
+    ) {
         let (findings, measure) = (&analysis.findings, self.measure);
+        ui.label(format!(
+            "{}, on {}",
+            measure.name(),
+            findings.study.arms[0].settings.preset_name()
+        ));
         let values: Vec<Option<f64>> = analysis
             .tallies
             .iter()

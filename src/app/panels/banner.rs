@@ -1,6 +1,6 @@
 //! The line above the stage: what is on show, and what could be done next.
 
-use egui::Ui;
+use egui::{RichText, Ui};
 
 use crate::app::action::Action;
 use crate::app::palette::{GOLD, GREEN, MUTED, PINK, RED};
@@ -12,7 +12,6 @@ use crate::sim::{Ghost, Run};
 use crate::words::{count, counted};
 
 pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
-    ui.set_min_height(22.0);
     let (session, run) = (&tab.session, tab.session.run());
     if let Some(guest) = &tab.guest {
         describe_guest(ui, guest, &*tab.view);
@@ -21,6 +20,7 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
     if tab.view.holds_the_run() {
         return;
     }
+    let hindrance = run.hindrance();
     match session.task() {
         Some(Task::Rewinding(generation)) => {
             drop((ui.spinner(), ui.label(format!("Going to generation {}…", count(generation)))))
@@ -47,18 +47,24 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
             } else {
                 String::new()
             };
-            ui.label(format!("Generation {}{course}", count(run.current_generation())));
-            ui.colored_label(
-                MUTED,
-                if run.is_solved() {
-                    "Solved, and still evolving".to_owned()
-                } else {
-                    format!("Goal: {}", run.scene().goal())
-                },
+            ui.label(
+                RichText::new(format!("Generation {}{course}", count(run.current_generation())))
+                    .size(15.0),
             );
+            if hindrance.is_none() {
+                ui.end_row();
+                ui.colored_label(
+                    MUTED,
+                    if run.is_solved() {
+                        "Solved, and still evolving".to_owned()
+                    } else {
+                        format!("Goal: {}", run.scene().goal())
+                    },
+                );
+            }
         }
     }
-    if let Some(hindrance) = run.hindrance() {
+    if let Some(hindrance) = hindrance {
         ui.end_row();
         ui.colored_label(RED, hindrance);
         if let Some((text, request)) = tab.view.remedy(run)
@@ -125,7 +131,8 @@ fn describe_guest(ui: &mut Ui, Guest { exhibit, opened }: &Guest, view: &dyn Vie
                 ui.colored_label(colour, format!("{name}: {}", view.result(&exhibit.stage, agent)));
             }
             if !Exhibit::is_player_alive(&exhibit.stage) {
-                ui.label("Steer to go again.");
+                ui.end_row();
+                ui.label(format!("Go again? {}", view.controls().map_or("", |(how, _)| how)));
             }
         }
         (Show::Crash { tick, .. }, _) => drop(ui.label(format!(

@@ -82,6 +82,9 @@ pub fn show(
         () if mutating > 0.0 => {
             (format!("3. Mutation changes {}", counted(mutated.len() as u64, "gene")), PINK)
         }
+        () if cutting > 0.0 && share_of_second.iter().any(|share| share.fract() > 0.0) => {
+            ("2. Crossover blends their genes".to_owned(), GREEN)
+        }
         () if cutting > 0.0 && is_crossed => {
             ("2. Crossover takes genes from each".to_owned(), GREEN)
         }

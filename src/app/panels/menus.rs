@@ -45,9 +45,11 @@ pub fn menus(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
         }
     });
     title("Race").ui(ui, |ui| {
+        let has_rival = has_champion
+            || lab.shelf.champions.iter().any(|kept| kept.scene == tab.entry.schema.name);
         let is_playable = tab.view.controls().is_some();
         item(ui, "Play alone", is_playable, Action::PlayAlone);
-        item(ui, "Race the champions", is_playable && has_champion, Action::RaceChampions);
+        item(ui, "Race the champions", is_playable && has_rival, Action::RaceChampions);
     });
     let preferences = &mut lab.preferences;
     title("View")

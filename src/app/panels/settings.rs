@@ -12,7 +12,7 @@ use crate::app::widgets::{card, note, primary_button, section, section_title, sp
 use crate::settings::{Changes, Kind, Numbers, Setting, Settings, Value};
 use crate::store::Lesson;
 
-const LABEL_WIDTH: f32 = 104.0;
+const LABEL_WIDTH: f32 = 118.0;
 const NUMBER_WIDTH: f32 = 52.0;
 const RESET_WIDTH: f32 = 16.0;
 
@@ -215,14 +215,22 @@ fn controls(
         (Kind::List { length, items }, Value::List(list)) => {
             let row = ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
-                ui.spacing_mut().button_padding.x = 4.0;
+                ui.spacing_mut().interact_size.x = 30.0;
                 let boxes = list.iter_mut().map(|item| number_box(ui, item, items, 30.0)).collect();
                 if list.len() > *length.start()
-                    && ui.button("−").on_hover_text("Remove the last").clicked()
+                    && ui
+                        .add(Button::new("−").min_size(vec2(22.0, 0.0)))
+                        .on_hover_text("Remove the last")
+                        .clicked()
                 {
                     list.pop();
                 }
-                if list.len() < *length.end() && ui.button("+").on_hover_text("Add one").clicked() {
+                if list.len() < *length.end()
+                    && ui
+                        .add(Button::new("+").min_size(vec2(22.0, 0.0)))
+                        .on_hover_text("Add one")
+                        .clicked()
+                {
                     list.push(list.last().copied().unwrap_or(6.0));
                 }
                 boxes
@@ -244,7 +252,11 @@ fn number_box(ui: &mut Ui, number: &mut f64, numbers: &Numbers, width: f32) -> R
     let field = DragValue::new(&mut typed)
         .speed(speed)
         .update_while_editing(false)
-        .custom_formatter(|number, _| number.to_string());
+        .custom_formatter(|number, _| number.to_string())
+        // A comma groups the thousands of a whole number, and is the decimal mark of any other.
+        .custom_parser(|text| {
+            text.trim().replace(',', if numbers.whole { "" } else { "." }).parse().ok()
+        });
     let response = ui.add_sized([width, 20.0], field.max_decimals(6));
     if response.changed() {
         // A drag stops at the limits; a typed number past them gets the setting's own message.

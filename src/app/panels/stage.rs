@@ -8,6 +8,8 @@ use crate::app::preferences::Preferences;
 use crate::app::session::Playback;
 use crate::app::tab::Tab;
 
+const BANNER_HEIGHT: f32 = 49.0;
+
 pub fn stage(
     ui: &mut Ui,
     tab: &mut Tab,
@@ -16,9 +18,11 @@ pub fn stage(
     has_keyboard: bool,
     actions: &mut Vec<Action>,
 ) {
-    Frame::new()
-        .inner_margin(Margin::symmetric(10, 6))
-        .show(ui, |ui| ui.horizontal_wrapped(|ui| banner::show(ui, tab, actions)));
+    Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
+        // Always room for two lines, so that the stage does not move under the pointer.
+        ui.set_min_height(BANNER_HEIGHT);
+        ui.horizontal_wrapped(|ui| banner::show(ui, tab, actions))
+    });
     let area = ui.available_rect_before_wrap();
     let is_pressed =
         ui.rect_contains_pointer(area) && ui.input(|input| input.pointer.primary_pressed());

@@ -31,7 +31,12 @@ pub fn status(
             .score
     };
     let best = if shot.stage.ticks() == 0 {
-        shot.run.history().rows().last().map_or(0.0, |row| row.best)
+        shot.run
+            .history()
+            .rows()
+            .last()
+            .filter(|_| shot.run.progress().champion.is_some())
+            .map_or(0.0, |row| row.best)
     } else if shot.is_live {
         (0..shot.stage.agents().len()).map(score).fold(f32::MIN, f32::max)
     } else {
@@ -70,7 +75,7 @@ pub fn status(
     if let Some((id, agent)) = shot.focus.and_then(|id| Some((id, shot.stage.agent(id)?))) {
         card(ui, |ui| {
             ui.label(format!(
-                "{}, fitness {}",
+                "{}: {} so far",
                 if shot.is_live { format!("Agent {id}") } else { "Champion".to_owned() },
                 number(score(id).into())
             ));
@@ -109,8 +114,7 @@ fn seed_field(ui: &mut Ui, run: &Run, actions: &mut Vec<Action>) {
         } else if field.lost_focus() && text != run.seed().to_string() {
             let refusal = || {
                 Action::Complain(format!(
-                    "The seed must be a whole number from 0 to {}, not `{}`.",
-                    u64::MAX,
+                    "The seed must be a whole number of up to 19 digits, not “{}”.",
                     excerpt(&text)
                 ))
             };

@@ -41,29 +41,45 @@ pub struct KeptRun {
     pub path: PathBuf,
     pub scene: String,
     worth: String,
+    origin: String,
     pub age: String,
 }
 
 impl KeptRun {
-    /// Newest first. A file is named `SCENE.WORTH.NAME.ron`.
+    /// Newest first. A file is named `SCENE.WORTH.ORIGIN.NAME.ron`.
     pub fn list(folder: &Path) -> impl Iterator<Item = Self> {
         newest_first(folder).into_iter().filter_map(|(path, modified)| {
             let mut parts = path.file_stem()?.to_str()?.split('.').map(str::to_owned);
             let age =
                 format!("{} ago", indicatif::HumanDuration(modified.elapsed().unwrap_or_default()));
-            Some(Self { scene: parts.next()?, worth: parts.next()?, age, path: path.clone() })
+            Some(Self {
+                scene: parts.next()?,
+                worth: parts.next()?,
+                origin: parts.next()?,
+                age,
+                path: path.clone(),
+            })
         })
     }
 
     pub fn describe(&self) -> String {
-        format!("{}, {}", spelled_out(&self.worth), self.age)
+        format!(
+            "{}: {}, {}",
+            spelled_out(&self.worth),
+            self.origin.replace("_seed_", ", seed "),
+            self.age
+        )
     }
 }
 
 /// Saves a run, and only then removes the oldest of its kind.
 pub fn keep(folder: &Path, name: &str, run: &Run) -> Result<()> {
     let (scene, worth) = (run.settings().schema().name, Worth::of(run).name());
-    run.save(folder.join(format!("{scene}.{worth}.{name}.ron")))?;
+    run.save(folder.join(format!(
+        "{scene}.{worth}.{}_seed_{}.{name}.ron",
+        run.settings().preset_name(),
+        run.seed()
+    )))?;
     for oldest in KeptRun::list(folder)
         .filter(|kept| kept.scene == scene && kept.worth == worth)
         .skip(MOST_KEPT)

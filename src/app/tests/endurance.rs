@@ -86,6 +86,7 @@ fn random_actions_never_panic_stick_or_leak() {
     for scene in 0..3 {
         window.act(Action::ShowScene(scene));
         window.lab().tabs[scene].session.stop_turbo();
+        window.lab().tabs[scene].is_comparing = false;
         window.until(|lab| tab(lab).session.task().is_none() && !lab.files.is_reading());
         let before = window.run().generations();
         window.act(Action::NextGeneration);

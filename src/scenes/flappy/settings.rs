@@ -102,7 +102,7 @@ crate::choice! {
 crate::settings! {
     pub struct BrainSettings in "brain" {
         /// The number of neurons in each hidden layer.
-        hidden: Vec<usize> = Setting::list("Hidden layers", &[6.0], 0..=4, 1.0..=64.0, true).restarts(),
+        hidden: Vec<usize> = Setting::list("Layer sizes", &[6.0], 0..=4, 1.0..=64.0, true).restarts(),
         /// What each hidden neuron does to its weighted sum.
         activation: Activation = Setting::choice("Activation", Activation::Sigmoid).restarts(),
         /// How first weights are drawn: scaled to each layer's size (Xavier), or from -1 to 1.

@@ -207,9 +207,9 @@ fn birds(
         places.push((id, place));
     }
     sprites.paint(painter);
-    for (place, name) in names {
+    for (index, (place, name)) in names.into_iter().enumerate() {
         painter.text(
-            place - vec2(0.6 * size.x, 0.0),
+            place - vec2(0.6 * size.x, 13.0 * index as f32),
             Align2::RIGHT_CENTER,
             name,
             FontId::proportional(12.0),

@@ -41,6 +41,10 @@ pub fn read_text(text: &str) -> Result<Sketch> {
         store::FileKind::of(text).is_none(),
         "this is a RON file, not a maze; a maze is a grid of characters or numbers, a MovingAI map or a PNG"
     );
+    ensure!(
+        !text.trim_start().starts_with('{'),
+        "this is JSON, which Finch Lab exports but does not open; champions are saved as RON"
+    );
     let body = lines::below_title(&lines)?;
     if posts::is_post_row(body[0].text) { posts::read(body) } else { blocks::read(body) }
 }

@@ -9,8 +9,8 @@ use super::super::terrain::moves;
 use super::super::{MazeScene, formats};
 use super::overlays::Overlays;
 use crate::app::Request;
-use crate::app::palette::{GOLD, GREEN, PINK};
-use crate::app::widgets::{section, section_title, spelled_out};
+use crate::app::palette::{self, GOLD, GREEN, PINK};
+use crate::app::widgets::{key, section, section_title, spelled_out};
 use crate::limits;
 use crate::settings::Choice;
 use crate::sim::Run;
@@ -26,7 +26,7 @@ pub fn routes(ui: &mut Ui, scene: &MazeScene, run: &Run, overlays: &mut Overlays
         .map(|best| terrain.walk(terrain.start, moves(&best.genes)))
     {
         Some(walk) if terrain.is_goal(walk.cell) => counted(walk.moves_made.into(), "move"),
-        Some(walk) => format!("{}, not there", counted(walk.moves_made.into(), "move")),
+        Some(walk) => format!("{} so far", counted(walk.moves_made.into(), "move")),
         None => "none yet".to_owned(),
     };
     let shortest =
@@ -41,6 +41,12 @@ pub fn routes(ui: &mut Ui, scene: &MazeScene, run: &Run, overlays: &mut Overlays
     .on_hover_text("Found by breadth-first search, which the agents know nothing of");
     ui.checkbox(&mut overlays.shows_visits, "Heat map of visits")
         .on_hover_text("Where the generations that were shown have walked; lighter is more often");
+    if overlays.shows_visits {
+        ui.horizontal(|ui| {
+            [(0.1, "seldom"), (0.55, "often"), (1.0, "most")]
+                .map(|(heat, meaning)| key(ui, palette::heat(heat), meaning))
+        });
+    }
     if scene.archive.is_some() {
         ui.checkbox(
             &mut overlays.shows_frontier,
@@ -70,7 +76,7 @@ impl Generator {
         CollapsingHeader::new(section_title("Generate or save a maze")).show_unindented(ui, |ui| {
             ui.horizontal(|ui| {
                 ComboBox::from_id_salt("pattern")
-                    .width(92.0)
+                    .width(84.0)
                     .selected_text(spelled_out(self.pattern.name()))
                     .show_ui(ui, |ui| {
                         for &pattern in Pattern::ALL {
@@ -81,9 +87,9 @@ impl Generator {
                             );
                         }
                     });
-                for (side, name) in self.size.iter_mut().zip(["Width in cells", "Height in cells"])
-                {
-                    ui.add(DragValue::new(side).range(2..=limits::MAZE_SIDE)).on_hover_text(name);
+                for (side, name) in self.size.iter_mut().zip(["w ", "h "]) {
+                    ui.add(DragValue::new(side).range(2..=limits::MAZE_SIDE).prefix(name))
+                        .on_hover_text("In cells");
                 }
             });
             ui.horizontal(|ui| {
