@@ -11,7 +11,10 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::{PrimaryWindow, WindowResizeConstraints};
 use bevy::winit::{UpdateMode, WinitSettings};
-use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
+use bevy_egui::{
+    EguiContexts, EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet,
+    EguiPrimaryContextPass,
+};
 
 use super::preferences::SMALLEST_WINDOW;
 use super::{Lab, files, palette, shelf};
@@ -20,7 +23,7 @@ use crate::error::{Result, invalid};
 use crate::random::fresh_seed;
 
 /// How long an idle window sleeps when nothing happens.
-const IDLE_FRAME: Duration = Duration::from_secs(1);
+const IDLE_FRAME: Duration = Duration::from_secs(2);
 
 /// Opens the app, on a preset or a file if one is given, and returns when it is closed.
 pub fn open_window(source: Option<PathBuf>) -> Result<()> {
@@ -42,6 +45,12 @@ pub fn open_window(source: Option<PathBuf>) -> Result<()> {
         // Otherwise a new glyph or texture reaches the renderer a frame after it is first drawn.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
         .add_systems(Startup, spawn_camera)
+        .add_systems(
+            PreUpdate,
+            drop_unchanged_modifiers
+                .after(EguiPreUpdateSet::ProcessInput)
+                .before(EguiPreUpdateSet::BeginPass),
+        )
         .add_systems(Update, (advance, take_screenshot).chain())
         .add_systems(EguiPrimaryContextPass, draw)
         .add_systems(Last, keep_work_on_exit.after(bevy::window::ExitSystems))
@@ -80,6 +89,14 @@ fn start_engine([width, height]: [f32; 2]) -> Result<App> {
 
 fn spawn_camera(mut commands: Commands) {
     commands.spawn((Camera2d, Msaa::Off));
+}
+
+/// bevy_egui reports the modifier keys on every frame, and any event makes egui ask for another.
+fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
+    input.events.retain(|event| match event {
+        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, *now) != *now,
+        _ => true,
+    });
 }
 
 fn advance(

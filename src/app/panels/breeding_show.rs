@@ -79,9 +79,13 @@ pub fn show(
     };
     let is_crossed = share_of_second.iter().any(|&share| share > 0.0);
     let (step, tint) = match () {
-        () if mutating > 0.0 => {
-            (format!("3. Mutation changes {}", counted(mutated.len() as u64, "gene")), PINK)
-        }
+        () if mutating > 0.0 => (
+            match mutated.len() {
+                0 => "3. No gene mutates this time".to_owned(),
+                genes => format!("3. Mutation changes {}", counted(genes as u64, "gene")),
+            },
+            PINK,
+        ),
         () if cutting > 0.0 && share_of_second.iter().any(|share| share.fract() > 0.0) => {
             ("2. Crossover blends their genes".to_owned(), GREEN)
         }
