@@ -14,7 +14,7 @@ use self::sweep::{Axes, Sweep};
 use super::action::Action;
 use super::files::Output;
 use super::job::Job;
-use super::palette::{BLUE, GOLD, GREEN, MUTED};
+use super::palette::{BLUE, GOLD, INK, MUTED, RAISED};
 use super::widgets::{note, primary_button};
 use crate::error::Result;
 use crate::limits;
@@ -178,7 +178,7 @@ let results = ui.scope(|ui| {
             if let (Some(_), Some(analysis)) = (&self.job, &self.analysis) {
                 let (done, total) =
                     (analysis.findings.finished_runs(), analysis.findings.study.total_runs());
-                ui.visuals_mut().extreme_bg_color = super::palette::RAISED;
+                ui.visuals_mut().extreme_bg_color = RAISED;
                 ui.add(
                     ProgressBar::new(done as f32 / total as f32)
                         .desired_width(220.0)
@@ -267,11 +267,7 @@ fn pin(settings: &Settings) -> Option<(Settings, String)> {
 fn summary(ui: &mut Ui, analysis: &Analysis) {
     let Findings { study, trials } = &analysis.findings;
     for verdict in &analysis.verdicts {
-        let (prefix, colour) = if analysis.is_complete() {
-            ("", if verdict.is_clear { GREEN } else { super::palette::INK })
-        } else {
-            ("So far: ", MUTED)
-        };
+        let (prefix, colour) = if analysis.is_complete() { ("", INK) } else { ("So far: ", MUTED) };
         ui.label(RichText::new(format!("{prefix}{}", verdict.text)).size(15.0).color(colour)).on_hover_text("The percentage is the typical ratio over all pairs of runs, which can differ from the ratio of the two medians.");
     }
     let columns = Tally::HEADINGS.len() - usize::from(!analysis.has_unseen_courses());

@@ -51,7 +51,7 @@ pub fn status(
     ui.columns(3, |columns| {
         for (ui, (name, figure, colour)) in columns.iter_mut().zip(figures) {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let size = (1.75 * ui.available_width() / figure.len() as f32).min(22.0);
+            let size = (1.55 * ui.available_width() / figure.len() as f32).min(22.0);
             ui.add(
                 egui::Label::new(
                     RichText::new(figure).size(size).line_height(Some(28.0)).color(colour),

@@ -31,6 +31,8 @@ pub struct Overlays {
     /// With the generation and the switches that it was painted for, and when.
     texture: Option<(TextureHandle, (u64, bool, bool), f64)>,
     shortest: Option<Vec<Point>>,
+    /// The champion's genes and the corners of its route.
+    best: (Vec<f32>, Vec<Point>),
 }
 
 impl Default for Overlays {
@@ -45,6 +47,7 @@ impl Default for Overlays {
             counted: None,
             texture: None,
             shortest: None,
+            best: Default::default(),
         }
     }
 }
@@ -56,7 +59,8 @@ impl Overlays {
             Arc::ptr_eq(terrain, &scene.terrain) && *seed == run.seed()
         });
         if !is_same || self.counted > Some(run.generations()) {
-            self.subject = Some((scene.terrain.clone(), run.seed()));
+            (self.subject, self.best) =
+                (Some((scene.terrain.clone(), run.seed())), Default::default());
             (self.visits, self.counted, self.texture, self.shortest) =
                 (vec![0; scene.terrain.cell_count()], None, None, None);
         }
@@ -154,10 +158,13 @@ impl Overlays {
             );
         }
         if let Some(best) = shot.run.progress().champion.as_ref().filter(|_| self.shows_best) {
+            if self.best.0 != best.genes {
+                self.best = (best.genes.clone(), corners(terrain, moves(&best.genes)));
+            }
             route(
                 painter,
                 camera,
-                &corners(terrain, moves(&best.genes)),
+                &self.best.1,
                 width,
                 GOLD.lerp_to_gamma(palette::BACKDROP, 0.15),
             );
@@ -178,11 +185,15 @@ fn corners(terrain: &Terrain, moves: impl IntoIterator<Item = Move>) -> Vec<Poin
 }
 
 fn route(painter: &Painter, camera: Camera, corners: &[Point], width: f32, colour: Color32) {
-    let mut mesh = Mesh::default();
-    let legs = corners.windows(2).map(|leg| {
-        Rect::from_two_pos(camera.centre(leg[0]), camera.centre(leg[1])).expand(width / 2.0)
-    });
-    legs.filter(|leg| leg.intersects(camera.area))
-        .for_each(|leg| mesh.add_colored_rect(leg, colour));
+    let (mut mesh, mut from) = (Mesh::default(), camera.centre(corners[0]));
+    for to in corners.iter().map(|&corner| camera.centre(corner)) {
+        // Turns within the line's own width would not be seen.
+        if (to - from).abs().max_elem() >= width.min(0.99 * camera.cell.max(2.0)) {
+            let leg = Rect::from_two_pos(std::mem::replace(&mut from, to), to).expand(width / 2.0);
+            if leg.intersects(camera.area) {
+                mesh.add_colored_rect(leg, colour);
+            }
+        }
+    }
     painter.add(mesh);
 }

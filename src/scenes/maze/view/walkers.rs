@@ -28,7 +28,7 @@ pub fn draw(
     shot: &Shot<'_>,
 ) -> Vec<(usize, Pos2)> {
     let (cast, mut places) = (shot.cast(MOST_WALKERS, |_| true), Vec::new());
-    let with_trails = (TRAIL_BUDGET / (shot.stage.ticks() as usize + 1)).clamp(2, 200);
+    let with_trails = (TRAIL_BUDGET / (shot.stage.ticks() as usize + 1)).min(200);
     let (mut trails, mut dots) = (Vec::new(), Vec::new());
     for (index, (id, agent)) in cast.iter().enumerate() {
         let (Some(walker), Some(fitness)) = (agent.get::<Walker>(), agent.get::<Fitness>()) else {
