@@ -53,7 +53,7 @@ pub mod scene {
     pub use crate::settings::{Choice, FromValue, Preset, Schema, Setting, Settings, Value};
     pub use crate::sim::{
         Agent, Alive, Batch, Brain, Compute, Contender, Failure, Fitness, GenerationManager,
-        Genome, Ghost, Judgement, Memory, Nursery, Player, Report, Results, Scene, Stage, Step,
+        Genome, Ghost, Judgement, Memory, Player, Report, Results, Scene, Stage, Step,
     };
 }
 

@@ -148,12 +148,12 @@ impl Setting {
         Self { is_main: true, ..self }
     }
 
-    /// Marks a setting of the world: see [`Applies::Replay`].
+    /// Marks a setting of the world: a change replays the generation and resets the champion.
     pub fn replays(self) -> Self {
         Self { applies: Applies::Replay, ..self }
     }
 
-    /// Marks a setting that genomes depend on: see [`Applies::Restart`].
+    /// Marks a setting that genomes depend on: a change restarts the run.
     pub fn restarts(self) -> Self {
         Self { applies: Applies::Restart, ..self }
     }

@@ -14,7 +14,7 @@ use crate::words;
 
 /// A world in which agents evolve, built from its settings.
 ///
-/// Write the methods that have no default, then [`register`](super::super::scene::register) the
+/// Write the methods that have no default, then [`register`](crate::scene::register) the
 /// type. Sliders, the plot, Turbo, comparisons, files and the command line then work for it.
 /// A run is cloned often, so keep large data behind an [`Arc`].
 #[expect(unused_variables, reason = "defaults name their parameters for the documentation")]
@@ -96,7 +96,8 @@ pub trait Scene: Any + DynClone + Send + Sync {
         }
     }
 
-    /// Fills a generation, when the strategy is [`MapElites`](crate::Strategy::MapElites).
+    /// Fills a generation under MAP-Elites, which only the built-in maze offers.
+    #[doc(hidden)]
     fn breed_from_archive(&mut self, nursery: Nursery<'_>) {}
 
     /// What the scene has learnt during the run, for a checkpoint.

@@ -62,7 +62,7 @@ impl Shell {
 fn wait_until(is_done: impl Fn() -> bool) {
     let started = std::time::Instant::now();
     while !is_done() {
-        assert!(started.elapsed().as_secs() < 120, "it never happened");
+        assert!(started.elapsed().as_secs() < 60, "it never happened");
         std::thread::sleep(std::time::Duration::from_millis(50));
     }
 }

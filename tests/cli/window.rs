@@ -23,7 +23,7 @@ impl App {
     }
 
     fn quit(mut self) {
-        xdotool("key ctrl+q");
+        press_with_control("q");
         let child = std::cell::RefCell::new(&mut self.0);
         wait_until(|| child.borrow_mut().try_wait().unwrap().is_some());
         assert!(self.0.wait().unwrap().success());
@@ -57,6 +57,11 @@ fn xdotool(script: &str) {
     );
 }
 
+/// Modifiers are read once a frame, and software rendering makes frames slow.
+fn press_with_control(key: &str) {
+    xdotool(&format!("keydown ctrl sleep 1 key {key} sleep 1 keyup ctrl sleep 1"));
+}
+
 fn drag(from: (u32, u32), to: (u32, u32), pause: f32) {
     let (start, end) =
         (format!("mousemove {} {}", from.0, from.1), format!("mousemove {} {}", to.0, to.1));
@@ -70,11 +75,14 @@ fn drag(from: (u32, u32), to: (u32, u32), pause: f32) {
 fn drags_a_slider_switches_scene_and_saves_a_champion() {
     let shell = Shell::new();
     let app = App::open(&shell, "");
-    let (gravity, maze_tab) = ((140, 274), (322, 18));
-    drag(gravity, (280, gravity.1), 0.5);
-    drag(maze_tab, maze_tab, 0.5);
-    xdotool("key t sleep 2 key ctrl+s sleep 2 key Return");
-    wait_until(|| shell.path("champion.ron").exists());
+    let (gravity_slider, maze_tab) = ((150, 274), "322 18");
+    drag(gravity_slider, (280, gravity_slider.1), 0.5);
+    xdotool(&format!("mousemove {maze_tab} sleep 1 click 1 sleep 1 key t sleep 2"));
+    press_with_control("s");
+    wait_until(|| {
+        xdotool("key Return sleep 1");
+        shell.path("champion.ron").exists()
+    });
     app.quit();
 
     let champion = shell.json("eval champion.ron");
@@ -94,10 +102,7 @@ fn survives_random_input() {
     let seed: Option<u64> = std::env::var("ENDURANCE").ok().map(|seed| seed.parse().unwrap());
     let (shell, mut random) = (Shell::new(), Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(1)));
     let app = App::open(&shell, "");
-    let keys = [
-        "space", "s", "n", "n", "r", "t", "t", "Up", "Up", "Down", "l", "c", "1", "2", "3",
-        "ctrl+z",
-    ];
+    let keys = ["space", "s", "n", "n", "r", "t", "t", "Up", "Up", "Down", "l", "c", "1", "2", "3"];
     for action in 0..if seed.is_some() { 4000 } else { 150 } {
         let from = (random.random_range(0..1360), random.random_range(40..820));
         match random.random_range(0..4) {

@@ -12,13 +12,14 @@ use crate::words::{counted, number};
 
 const STRIP_HEIGHT: f32 = 22.0;
 
-/// The first child that shows the most: two different parents, a cut and a mutation.
+/// The first child that shows the most: two different parents, a cut near the middle and a mutation.
 fn best_example(lineage: &Lineage) -> Option<usize> {
     let interest = |birth: &Birth| match birth {
-        Birth::Child { parents: [a, b], share_of_second, mutated } => Some(
-            2 * u8::from(a != b && share_of_second.iter().any(|&share| share > 0.0))
-                + u8::from(!mutated.is_empty()),
-        ),
+        Birth::Child { parents: [a, b], share_of_second, mutated } => {
+            let share = share_of_second.iter().sum::<f32>() / share_of_second.len() as f32;
+            let is_mixed = a != b && (0.25..=0.75).contains(&share);
+            Some(2 * u8::from(is_mixed) + u8::from(!mutated.is_empty()))
+        }
         _ => None,
     };
     let children = lineage
