@@ -94,11 +94,8 @@ impl Scene for MazeScene {
         if !settings.uses("search.growth") {
             search.growth = 0;
         }
-        let endings =
-            Arc::new(vec![
-                0;
-                if search.fitness == Guide::Novelty { terrain.cell_count() } else { 0 }
-            ]);
+        let counted_cells = if search.fitness == Guide::Novelty { terrain.cell_count() } else { 0 };
+        let endings = Arc::new(vec![0; counted_cells]);
         Ok(Self {
             terrain,
             search,
@@ -116,19 +113,14 @@ impl Scene for MazeScene {
     }
 
     fn genes(&self) -> GeneSpace {
-        let is_growing = self.archive.is_none() && self.search.growth > 0;
-        let limit =
-            if is_growing { self.search.moves + self.tenths_grown / 10 } else { usize::MAX };
-        GeneSpace::bits(self.longest_genome().min(limit), 2)
+        let Search { moves, most_moves, tail, .. } = self.search;
+        let grown = (moves + self.tenths_grown / 10).min(moves.max(most_moves));
+        GeneSpace::bits(if self.archive.is_some() { 1 + tail } else { grown }, 2)
     }
 
     fn longest_genome(&self) -> usize {
-        let Search { moves, growth, most_moves, tail, .. } = self.search;
-        match self.archive {
-            Some(_) => 1 + tail,
-            None if growth > 0 => moves.max(most_moves),
-            None => (moves + self.tenths_grown / 10).min(moves.max(most_moves)),
-        }
+        let Search { moves, growth, most_moves, .. } = self.search;
+        if growth > 0 { moves.max(most_moves) } else { self.genes().length() }
     }
 
     fn descend_from(&mut self, ancestor: &[f32]) {
