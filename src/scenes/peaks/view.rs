@@ -33,7 +33,7 @@ fn spot(agent: &EntityRef<'_>) -> f32 {
 
 fn on_screen(area: Rect, x: f32, height: f32) -> Pos2 {
     pos2(
-        remap(x, RANGE, area.left() + 14.0..=area.right() - 14.0),
+        remap(x, RANGE, area.left()..=area.right()),
         remap(height, HEIGHTS, area.bottom()..=area.top()),
     )
 }
@@ -138,7 +138,7 @@ fn mountains(painter: &Painter, area: Rect, landscape: Landscape, boldness: f32)
     let ridge: Vec<Pos2> = (0..=(area.width() / 1.5) as usize + 1)
         .map(|step| {
             let screen_x = area.left() + 1.5 * step as f32;
-            let x = remap(screen_x, area.left() + 14.0..=area.right() - 14.0, RANGE);
+            let x = remap(screen_x, area.left()..=area.right(), RANGE);
             pos2(screen_x, on_screen(area, x, landscape.height(x)).y)
         })
         .collect();
