@@ -20,7 +20,7 @@ crate::choice! {
 
 impl Crossover {
     /// Turns copies of two parents into their two children.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(self, a: &mut [f32], b: &mut [f32], random: &mut Random) {
         let length = a.len() as u32;
         match self {
@@ -31,8 +31,16 @@ impl Crossover {
                     span =
                         if other < span.start { other..span.start } else { span.start..other + 1 };
                 }
-                let span = span.start as usize..span.end as usize;
-                a[span.clone()].swap_with_slice(&mut b[span]);
+                // Visiting every gene is faster than a loop whose length cannot be predicted.
+                for ((a, b), gene) in a.iter_mut().zip(b).zip(0..length) {
+                    let is_swapped = gene.wrapping_sub(span.start) < span.end - span.start;
+                    let difference =
+                        (a.to_bits() ^ b.to_bits()) & u32::from(is_swapped).wrapping_neg();
+                    (*a, *b) = (
+                        f32::from_bits(a.to_bits() ^ difference),
+                        f32::from_bits(b.to_bits() ^ difference),
+                    );
+                }
             }
             Self::Uniform => {
                 for (a, b) in a.iter_mut().zip(b) {

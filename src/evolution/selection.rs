@@ -94,16 +94,38 @@ impl Wheel {
     }
 
     pub fn pick(&self, selection: Selection, picks: &mut [usize], random: &mut Random) {
-        let (total, last) = (self.total(), self.ends.len() - 1);
-        let under = |pointer: f64| self.ends.partition_point(|&end| end <= pointer).min(last);
+        let total = self.total();
         if selection == Selection::StochasticUniversal {
             let (offset, spacing) = (random.random::<f64>(), total / picks.len() as f64);
-            for (index, pick) in picks.iter_mut().enumerate() {
-                *pick = under((index as f64 + offset) * spacing);
-            }
+            self.look_up(picks, |index| (index as f64 + offset) * spacing);
             picks.shuffle(random);
         } else {
-            picks.fill_with(|| under(random.random::<f64>() * total));
+            self.look_up(picks, |_| random.random::<f64>() * total);
+        }
+    }
+
+    /// Finds the slice under each pick's pointer. Several binary searches advance together, so
+    /// that none waits for its own loads.
+    fn look_up(&self, picks: &mut [usize], mut pointer_of: impl FnMut(usize) -> f64) {
+        const ABREAST: usize = 8;
+        for (group, picks) in picks.chunks_mut(ABREAST).enumerate() {
+            let (mut pointers, mut slices) = ([0.0; ABREAST], [0; ABREAST]);
+            for (index, pointer) in pointers[..picks.len()].iter_mut().enumerate() {
+                *pointer = pointer_of(group * ABREAST + index);
+            }
+            let mut candidates = self.ends.len();
+            while candidates > 1 {
+                let half = candidates / 2;
+                for (slice, pointer) in slices.iter_mut().zip(pointers) {
+                    *slice = std::hint::select_unpredictable(
+                        self.ends[*slice + half - 1] <= pointer,
+                        *slice + half,
+                        *slice,
+                    );
+                }
+                candidates -= half;
+            }
+            picks.copy_from_slice(&slices[..picks.len()]);
         }
     }
 }

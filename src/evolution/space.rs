@@ -76,11 +76,17 @@ impl GeneSpace {
     }
 
     /// Copies as much of `parent` as fits, and draws the other genes as for a first generation.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fill(&self, genome: &mut [f32], parent: &[f32], random: &mut Random) {
         let shared = genome.len().min(parent.len());
         genome[..shared].copy_from_slice(&parent[..shared]);
-        for (index, gene) in genome.iter_mut().enumerate().skip(shared) {
+        if shared < genome.len() {
+            self.draw_from(shared, genome, random);
+        }
+    }
+
+    fn draw_from(&self, first: usize, genome: &mut [f32], random: &mut Random) {
+        for (index, gene) in genome.iter_mut().enumerate().skip(first) {
             *gene = match &self.alleles {
                 Alleles::Real { start: Some(start), .. } => {
                     start[index] * (2.0 * random.random::<f32>() - 1.0)

@@ -9,7 +9,9 @@ use crate::error::Result;
 
 pub const UNREACHABLE: u32 = u32::MAX;
 
+// Aligned so that finding a cell is one shift.
 #[derive(Clone, Copy)]
+#[repr(align(32))]
 struct Cell {
     /// Where each move leads. A blocked move, and any move from a goal, leads here again.
     next: [u32; 4],
