@@ -15,6 +15,7 @@ pub enum Purpose {
     HardCourses = 4,
     ReportCard = 5,
     MazeLayout = 6,
+    PlayOff = 7,
 }
 
 pub fn stream(seed: u64, generation: u64, purpose: Purpose) -> Random {

@@ -1,6 +1,34 @@
-//! Intervals and tests for comparing runs. All intervals are 95%.
+//! Intervals and tests for comparing runs.
 
-const Z: f64 = 1.959_963_984_540_054;
+use std::f64::consts::SQRT_2;
+
+/// How many standard errors an interval reaches either way.
+#[derive(Clone, Copy, Debug)]
+pub struct Confidence(f64);
+
+impl Confidence {
+    /// For one 95% interval.
+    pub const SINGLE: Self = Self(1.959_963_984_540_054);
+
+    /// For `count` intervals that all hold together 95% of the time, by Bonferroni's rule.
+    pub fn joint(count: usize) -> Self {
+        Self(crossing(0.0, 10.0, |z| p_value(z) * (count as f64) < 0.05))
+    }
+}
+
+/// The two-sided p-value of a normal score.
+pub fn p_value(z: f64) -> f64 {
+    libm::erfc(z.abs() / SQRT_2)
+}
+
+/// Where `is_past` turns true on the way from `low` to `high`.
+fn crossing(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..44 {
+        let middle = low.midpoint(high);
+        *if is_past(middle) { &mut high } else { &mut low } = middle;
+    }
+    high
+}
 
 /// The quantile of sorted values, interpolated linearly as NumPy does. NaN for none.
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
@@ -17,11 +45,11 @@ pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
 }
 
 /// Wilson's score interval for a share.
-pub fn wilson_interval(successes: usize, trials: usize) -> (f64, f64) {
+pub fn wilson_interval(successes: usize, trials: usize, Confidence(z): Confidence) -> (f64, f64) {
     let (hits, n) = (successes as f64, trials.max(1) as f64);
-    let (centre, margin) = (hits + Z * Z / 2.0, Z * (hits * (n - hits) / n + Z * Z / 4.0).sqrt());
-    let high = if successes == trials { 1.0 } else { (centre + margin) / (n + Z * Z) };
-    (((centre - margin) / (n + Z * Z)).max(0.0), high)
+    let (centre, margin) = (hits + z * z / 2.0, z * (hits * (n - hits) / n + z * z / 4.0).sqrt());
+    let high = if successes == trials { 1.0 } else { (centre + margin) / (n + z * z) };
+    (((centre - margin) / (n + z * z)).max(0.0), high)
 }
 
 /// An estimate with its interval.
@@ -33,9 +61,13 @@ pub struct Estimate {
 }
 
 /// The second share minus the first, with Newcombe's interval. Each is successes and trials.
-pub fn difference_of_shares(a: (usize, usize), b: (usize, usize)) -> Estimate {
+pub fn difference_of_shares(
+    a: (usize, usize),
+    b: (usize, usize),
+    confidence: Confidence,
+) -> Estimate {
     let [(a, (a_low, a_high)), (b, (b_low, b_high))] =
-        [a, b].map(|(hits, n)| (hits as f64 / n as f64, wilson_interval(hits, n)));
+        [a, b].map(|(hits, n)| (hits as f64 / n as f64, wilson_interval(hits, n, confidence)));
     let value = b - a;
     Estimate {
         value,
@@ -44,43 +76,44 @@ pub fn difference_of_shares(a: (usize, usize), b: (usize, usize)) -> Estimate {
     }
 }
 
-/// The two-sided p-value of the Mann-Whitney U test of two sorted samples, by the normal
-/// approximation with corrections for ties and continuity.
-pub fn mann_whitney(a: &[f64], b: &[f64]) -> f64 {
+/// The Mann-Whitney test of two sorted samples as a normal score, with corrections for ties and
+/// continuity. It is positive when `b` tends to be the larger.
+pub fn rank_score(a: &[f64], b: &[f64]) -> f64 {
     let beaten_by =
-        |x: f64| (b.partition_point(|&y| y < x) + b.partition_point(|&y| y <= x)) as f64 / 2.0;
-    let u: f64 = a.iter().copied().map(beaten_by).sum();
+        |x: f64| (a.partition_point(|&y| y < x) + a.partition_point(|&y| y <= x)) as f64 / 2.0;
     let (pairs, n) = ((a.len() * b.len()) as f64, (a.len() + b.len()) as f64);
+    let excess = b.iter().copied().map(beaten_by).sum::<f64>() - pairs / 2.0;
     let all = sorted(a.iter().chain(b).copied());
     let ties: f64 =
         all.chunk_by(|x, y| x == y).map(|group| group.len() as f64).map(|t| t * t * t - t).sum();
     let variance = pairs / 12.0 * (n + 1.0 - ties / (n * (n - 1.0)));
-    let z = ((u - pairs / 2.0).abs() - 0.5) / variance.sqrt();
-    if z > 0.0 && z.is_finite() { libm::erfc(z / std::f64::consts::SQRT_2) } else { 1.0 }
+    let z = (excess.abs() - 0.5) / variance.sqrt();
+    if z > 0.0 && z.is_finite() { z.copysign(excess) } else { 0.0 }
 }
 
-/// The Hodges-Lehmann shift from sorted `a` to sorted `b`: the median of all differences, with the
-/// interval that goes with the Mann-Whitney test.
-pub fn shift(a: &[f64], b: &[f64]) -> Estimate {
-    let pairs = a.len() * b.len();
-    // Bisection finds the kth smallest difference without listing the pairs.
-    let kth = |k: usize| {
-        let at_most =
-            |limit: f64| a.iter().map(|x| b.partition_point(|y| y - x <= limit)).sum::<usize>();
-        let (mut low, mut high) = (b[0] - a[a.len() - 1] - 1.0, b[b.len() - 1] - a[0]);
-        for _ in 0..60 {
-            let middle = low.midpoint(high);
-            *if at_most(middle) > k { &mut high } else { &mut low } = middle;
-        }
-        high
+/// The shift from sorted `a` to sorted `b`, whose values at `ceiling` are only known to be that
+/// large or larger. `None` if so many are that the interval has no end.
+///
+/// The interval is every shift that the rank test accepts once both samples are cut off at the same
+/// place again, as Gehan's test does. With nothing at the ceiling this is Hodges and Lehmann's.
+pub fn shift(a: &[f64], b: &[f64], ceiling: f64, Confidence(z): Confidence) -> Option<Estimate> {
+    let score = |shift: f64| {
+        let cut = ceiling + shift.min(0.0);
+        let moved = |values: &[f64], by: f64| -> Vec<f64> {
+            values.iter().map(|x| (x + by).min(cut)).collect()
+        };
+        rank_score(&moved(a, shift), &moved(b, 0.0))
     };
-    let spread = Z * (pairs as f64 * (a.len() + b.len() + 1) as f64 / 12.0).sqrt();
-    let outside = ((pairs as f64 / 2.0 - spread).floor() as usize).saturating_sub(1);
-    Estimate {
-        value: kth((pairs - 1) / 2).midpoint(kth(pairs / 2)),
-        low: kth(outside),
-        high: kth(pairs - 1 - outside),
-    }
+    let reach = a.last()?.max(*b.last()?) - a[0].min(b[0]) + 1.0;
+    (score(-reach) > z && score(reach) < -z).then(|| {
+        let crossing =
+            |is_past: &dyn Fn(f64) -> bool| crossing(-reach, reach, |shift| is_past(score(shift)));
+        Estimate {
+            value: crossing(&|score| score <= 0.0).midpoint(crossing(&|score| score < 0.0)),
+            low: crossing(&|score| score <= z),
+            high: crossing(&|score| score < -z),
+        }
+    })
 }
 
 #[cfg(test)]
@@ -100,22 +133,33 @@ mod tests {
 
     #[test]
     fn figures_agree_with_scipy() {
-        assert_close([mann_whitney(&A, &B), mann_whitney(&B, &A)], [0.008_944_578_585_503; 2]);
         assert_close(
-            wilson_interval(148, 200).into(),
+            [rank_score(&A, &B), rank_score(&B, &A)].map(p_value),
+            [0.008_944_578_585_503; 2],
+        );
+        assert_close(
+            wilson_interval(148, 200, Confidence::SINGLE).into(),
             [0.675_092_543_974_659, 0.795_861_699_364_253],
         );
-        assert_close(wilson_interval(200, 200).into(), [0.981_154_673_622_733, 1.0]);
+        assert_close(
+            wilson_interval(200, 200, Confidence::SINGLE).into(),
+            [0.981_154_673_622_733, 1.0],
+        );
         assert_close(
             [0.1, 0.25, 0.5, 0.75].map(|share| quantile(&A, share)),
             [9.2, 11.75, 15.0, 23.25],
         );
-        let Estimate { value, low, high } = shift(&A, &B);
+        let Estimate { value, low, high } =
+            shift(&A, &B, f64::INFINITY, Confidence::SINGLE).unwrap();
         assert_close([value, low, high], [-6.5, -15.0, -1.0]);
+        assert_close(
+            [1, 10].map(|count| Confidence::joint(count).0),
+            [Confidence::SINGLE.0, 2.807_033_768_343_811],
+        );
     }
 
     #[test]
     fn samples_of_one_value_do_not_differ() {
-        assert_eq!(mann_whitney(&[3.0; 9], &[3.0; 9]), 1.0);
+        assert_eq!(rank_score(&[3.0; 9], &[3.0; 9]), 0.0);
     }
 }

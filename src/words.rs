@@ -33,6 +33,40 @@ pub fn excerpt(text: &str) -> String {
     if start.len() < text.len() { format!("{start}…") } else { start }
 }
 
+const SEPARATORS: [char; 4] = [',', '.', ' ', '\''];
+
+/// The digits between a number's separators, if it has some and nothing else.
+fn digit_groups(typed: &str) -> Option<Vec<&str>> {
+    let groups: Vec<&str> = typed.trim_start_matches('-').split(SEPARATORS).collect();
+    let is_digits =
+        |group: &&str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
+    (groups.len() > 1 && groups.iter().all(is_digits)).then_some(groups)
+}
+
+/// Whether a number's separators could be those of thousands.
+pub fn has_thousands(typed: &str) -> bool {
+    digit_groups(typed).is_some_and(|groups| {
+        groups[0].len() <= 3
+            && !groups[0].starts_with('0')
+            && groups[1..].iter().all(|group| group.len() == 3)
+    })
+}
+
+/// How to write a number that was typed with separators, such as `0,15`, `1,000` or `2.000`.
+pub fn number_hint(typed: &str) -> Option<String> {
+    digit_groups(typed)?;
+    let (joined, decimal) =
+        (typed.replace(SEPARATORS, ""), typed.replace(',', ".").parse::<f64>().ok());
+    match (has_thousands(typed), decimal) {
+        (true, Some(decimal)) => Some(format!("write {joined} or {decimal}, whichever you mean")),
+        (true, None) => Some(format!("write {joined}, without separators")),
+        (false, Some(decimal)) if typed.contains(',') => {
+            Some(format!("write {decimal}, with a point"))
+        }
+        (false, _) => None,
+    }
+}
+
 /// A hint that names the closest of `known`, or lists them all when none is close.
 pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
@@ -55,6 +89,22 @@ mod tests {
         assert_eq!(
             [0.0, 0.05, 3.85027, 120.0, 16400.0].map(number),
             ["0", "0.05", "3.8503", "120", "16,400"]
+        );
+    }
+
+    #[test]
+    fn numbers_with_separators_get_their_plain_form() {
+        let hint = |typed| number_hint(typed).unwrap_or_default();
+        assert_eq!(
+            ["0,15", "-0,125", "2.000", "1 000 000", "2.5", "a,b"].map(hint),
+            [
+                "write 0.15, with a point",
+                "write -0.125, with a point",
+                "write 2000 or 2, whichever you mean",
+                "write 1000000, without separators",
+                "",
+                ""
+            ]
         );
     }
 

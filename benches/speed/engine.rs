@@ -16,7 +16,7 @@ fn ticks_per_second(
     let seconds = on_threads(threads, || {
         best_of_three(|| {
             let mut run = first.clone();
-            (0..generations).for_each(|_| run.step_with(compute));
+            (0..generations).for_each(|_| assert!(run.step_with(compute)));
             steps = run.steps() - first.steps();
         })
     });

@@ -2,6 +2,7 @@ use std::path::Path;
 
 use finchlab::Run;
 use finchlab::internals::Timeline;
+use finchlab::scene::Compute;
 
 use super::{HEAP, best_of_three, finchlab, finish, seconds, start, start_maze};
 
@@ -51,10 +52,10 @@ pub fn rewinding() {
         timeline.reach(&run);
         // Each of these is the last before a snapshot, and so the longest to replay.
         let slowest = [128, 2560, 9984]
-            .map(|generation| seconds(|| timeline.seek(generation, || false)))
+            .map(|generation| seconds(|| timeline.seek(generation, Compute::default())))
             .into_iter()
             .fold(0.0, f64::max);
-        let reopened = seconds(|| Timeline::new(run).seek(9984, || false));
+        let reopened = seconds(|| Timeline::new(run).seek(9984, Compute::default()));
         println!(
             "  {preset}, 10,000 generations: {slowest:.3} s at worst, {:.0} MB; {reopened:.2} s with no snapshots",
             HEAP.peak_usage_as_mb()

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::files::{Dialog, Output};
-use super::session::{Exhibit, SPEEDS};
+use super::session::{Exhibit, Gesture, SPEEDS};
 use super::shelf::{KeptChampion, world_of};
 use super::tab::{Focus, Guest};
 use super::{Lab, Request};
@@ -36,6 +36,7 @@ pub enum Action {
     Start(Settings, Option<u64>),
     StartFromChampion,
     Edit(Changes),
+    Stroke(Changes),
     Focus(Focus),
     ToggleFollowing,
     ToggleCompare,
@@ -64,6 +65,7 @@ impl From<Request> for Action {
     fn from(request: Request) -> Self {
         match request {
             Request::Edit(key, value) => Self::Edit(Changes::from([(key.to_owned(), value)])),
+            Request::Stroke(key, value) => Self::Stroke(Changes::from([(key.to_owned(), value)])),
             Request::Start(settings) => Self::Start(settings, None),
             Request::Select(id) => Self::Focus(id.map_or(Focus::Nobody, Focus::Agent)),
             Request::Save(name, bytes) => Self::AskToSave(name, Output::Bytes(bytes)),
@@ -142,13 +144,8 @@ impl Lab {
                     ..Recipe::new(settings, fresh_seed())
                 })?);
             }
-            Action::Edit(changes) => {
-                let settings = session.run().settings().clone();
-                session
-                    .edit(&changes)
-                    .map_err(|error| Error::Invalid(settings.relabel(&error.to_string())))?;
-                tab.guest = None;
-            }
+            Action::Edit(changes) => self.edit(&changes, Gesture::Single)?,
+            Action::Stroke(changes) => self.edit(&changes, Gesture::Stroke)?,
             Action::Focus(focus) => tab.focus = focus,
             Action::ToggleFollowing => {
                 tab.focus = if tab.focus == Focus::Leader { Focus::Nobody } else { Focus::Leader }
@@ -181,7 +178,10 @@ impl Lab {
                     tab.is_comparing = true;
                 }
             }
-            Action::Open(path) => self.files.open(path),
+            Action::Open(path) => {
+                self.notices.clear_errors();
+                self.files.open(path);
+            }
             Action::AskToOpen => self.files.ask(Dialog::Open),
             Action::AskToSaveChampion => self
                 .files
@@ -200,6 +200,20 @@ impl Lab {
             Action::AskToSave(name, output) => self.files.ask(Dialog::Save(name, output)),
             Action::Complain(message) => return Err(Error::Invalid(message)),
             Action::Quit => self.wants_to_quit = true,
+        }
+        Ok(())
+    }
+
+    fn edit(&mut self, changes: &Changes, gesture: Gesture) -> Result<()> {
+        let tab = &mut self.tabs[self.current];
+        let before = tab.session.run().settings().clone();
+        tab.session
+            .edit(changes, gesture)
+            .map_err(|error| Error::Invalid(before.relabel(&error.to_string())))?;
+        tab.guest = None;
+        self.notices.clear_errors();
+        for remark in tab.session.run().settings().explain_lowered(&before) {
+            self.notices.report(Ok(before.relabel(&remark)));
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::job::Job;
 use crate::error::{InFile, Result, invalid};
 use crate::limits;
 use crate::settings::Settings;
-use crate::sim::{Champion, Run};
+use crate::sim::{Champion, Compute, Run};
 use crate::store::{self, ChampionFile, Document, FileKind, Lesson};
 
 /// What is to be saved. It is fixed when the user asks, since the run goes on meanwhile.
@@ -115,7 +115,7 @@ impl Files {
 
     /// Files are taken in the order asked for, so that the last one ends up on show.
     pub fn poll(&mut self) -> Option<Result<Opened>> {
-        let opened = Job::poll(self.reading.first_mut()?);
+        let opened = Job::poll(self.reading.first_mut()?).unwrap_or_else(|error| Some(Err(error)));
         self.reading.retain(Option::is_some);
         opened
     }
@@ -140,7 +140,10 @@ pub fn read(path: &Path) -> Result<Opened> {
         Some(FileKind::Champion) => {
             ChampionFile::from_text(&text).map(|ChampionFile { champion, .. }| {
                 let confirmation = champion.confirmation(champion.replay());
-                Opened::Champion(ChampionFile::graded(champion).into(), confirmation)
+                Opened::Champion(
+                    ChampionFile::graded(champion, Compute::default()).into(),
+                    confirmation,
+                )
             })
         }
         None if bytes.len() as u64 > limits::MAZE_FILE_BYTES => Err(invalid!(

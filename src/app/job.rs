@@ -1,15 +1,18 @@
 //! Long work on another thread, so that it never holds up a frame.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
+
+use crate::error::{Result, invalid};
 
 /// Work in progress. Dropping it cancels the work without waiting for it.
 pub struct Job<T> {
     mailbox: Arc<Mailbox<T>>,
-    /// Nothing is sent; the channel closes when the thread ends, however it ends.
-    thread: Receiver<()>,
+    /// How the thread ended.
+    outcome: Receiver<Result<()>>,
 }
 
 /// The worker's end: it holds the latest result only.
@@ -37,14 +40,13 @@ impl<T: Send + 'static> Job<T> {
     pub fn spawn(work: impl FnOnce(&Mailbox<T>) -> Option<T> + Send + 'static) -> Self {
         let mailbox =
             Arc::new(Mailbox { latest: Mutex::new(None), is_cancelled: AtomicBool::new(false) });
-        let (theirs, (alive, thread)) = (mailbox.clone(), channel());
+        let (theirs, (ending, outcome)) = (mailbox.clone(), channel());
         std::thread::spawn(move || {
-            let _alive: Sender<()> = alive;
-            if let Some(last) = work(&theirs) {
-                theirs.publish(last);
-            }
+            ending.send(catch_panic(|| {
+                work(&theirs).into_iter().for_each(|last| theirs.publish(last))
+            }))
         });
-        Self { mailbox, thread }
+        Self { mailbox, outcome }
     }
 
     /// For work that keeps every core busy: short jobs then need not queue behind it.
@@ -57,20 +59,20 @@ impl<T: Send + 'static> Job<T> {
         })
     }
 
-    /// The latest result of the job in `slot`, which is emptied once the job has ended.
-    pub fn poll(slot: &mut Option<Self>) -> Option<T> {
+    /// The latest result of the job in `slot`, which is emptied once the job has ended or failed.
+    pub fn poll(slot: &mut Option<Self>) -> Result<Option<T>> {
         Self::poll_within(slot, Duration::ZERO)
     }
 
     /// As [`Self::poll`], after waiting up to `patience` for the job to end.
-    pub fn poll_within(slot: &mut Option<Self>, patience: Duration) -> Option<T> {
-        let job = slot.as_ref()?;
-        let has_ended = job.thread.recv_timeout(patience) == Err(RecvTimeoutError::Disconnected);
+    pub fn poll_within(slot: &mut Option<Self>, patience: Duration) -> Result<Option<T>> {
+        let Some(job) = slot else { return Ok(None) };
+        let outcome = job.outcome.recv_timeout(patience);
         let latest = job.mailbox.swap(None);
-        if has_ended {
+        if !matches!(outcome, Err(RecvTimeoutError::Timeout)) {
             *slot = None;
         }
-        latest
+        outcome.unwrap_or(Ok(())).map(|()| latest)
     }
 }
 
@@ -78,4 +80,16 @@ impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.mailbox.is_cancelled.store(true, Ordering::Relaxed);
     }
+}
+
+/// Turns a panic in `work` into an error that can be shown.
+pub fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        invalid!("A fault in the program stopped some work: {}", panic_message(&*payload))
+    })
+}
+
+pub fn panic_message(payload: &dyn std::any::Any) -> &str {
+    let text = payload.downcast_ref::<String>().map(String::as_str);
+    text.or(payload.downcast_ref::<&str>().copied()).unwrap_or("no cause was given")
 }

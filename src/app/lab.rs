@@ -1,5 +1,5 @@
 use std::collections::BTreeSet;
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::PathBuf;
 
 use egui::Rect;
@@ -9,7 +9,7 @@ use super::action::Action;
 use super::files::{Files, Opened, Output};
 use super::notices::Notices;
 use super::preferences::Preferences;
-use super::session::{Exhibit, Playback};
+use super::session::{Branch, Exhibit, Playback};
 use super::shelf::{KeptRun, Shelf};
 use super::tab::{Guest, Tab};
 use crate::error::{InFile, Result, invalid};
@@ -60,7 +60,7 @@ impl Lab {
             tabs: registry::entries().into_iter().map(tab).collect::<Result<_>>()?,
             current: 0,
             playback: Playback::default(),
-            preferences: shelf.preferences(),
+            preferences: shelf.preferences().clone(),
             files: Files::new(),
             notices: Notices::default(),
             lessons: Lesson::built_in(),
@@ -105,9 +105,11 @@ impl Lab {
             self.notices.report(Err(error));
         }
         for tab in &mut self.tabs {
-            tab.session.poll();
-            tab.compare.poll();
-            tab.ancestry.poll();
+            if let Err(error) = tab.poll() {
+                // Otherwise the next frame would try the same work again.
+                self.playback.is_paused = true;
+                self.notices.report_standing(error);
+            }
         }
         self.tabs[self.current].advance(
             seconds.min(LONGEST_FRAME_SECONDS),
@@ -118,10 +120,12 @@ impl Lab {
         self.seconds_since_saving += seconds;
         let is_due = self.seconds_since_saving > SECONDS_BETWEEN_SAVES && !self.shelf.is_busy();
         self.keep_work(is_due);
+        self.shelf.keep_preferences(&self.preferences, false);
         let failures = self.shelf.failures;
-        self.shelf.collect(false).into_iter().for_each(|outcome| self.notices.report(outcome));
+        self.shelf.collect(false, &mut self.notices);
         if self.shelf.failures > failures {
-            self.tabs.iter_mut().for_each(|tab| tab.session.branch.mark_unkept());
+            let branches = self.tabs.iter_mut().map(|tab| &mut tab.session.branch);
+            branches.filter(|branch| Shelf::is_worth_keeping(branch)).for_each(Branch::mark_unkept);
         }
     }
 
@@ -130,6 +134,7 @@ impl Lab {
         self.tabs[self.current].is_busy(self.playback)
             || self.files.is_reading()
             || self.shelf.is_busy()
+            || self.shelf.is_listing()
             || self.picture.is_some()
     }
 
@@ -139,12 +144,12 @@ impl Lab {
         let (earlier, later) = self.tabs.split_at_mut(self.current + 1);
         for Tab { session, .. } in later.iter_mut().chain(earlier) {
             for mut branch in session.retired.drain(..) {
-                if branch.mark_kept() {
-                    self.shelf.keep(&branch, true);
+                if branch.mark_kept() && Shelf::is_worth_keeping(&branch) {
+                    self.shelf.keep(&branch);
                 }
             }
             if everything && session.branch.mark_kept() {
-                self.shelf.keep(&session.branch, false);
+                self.shelf.keep(&session.branch);
             }
         }
         if everything {
@@ -153,16 +158,21 @@ impl Lab {
     }
 
     /// Keeps everything and waits until it is on disk. Returns what could not be written.
-    pub(super) fn close(&mut self) -> Vec<crate::Error> {
-        self.tabs.iter_mut().for_each(|tab| tab.session.stop_turbo());
+    pub(super) fn close(&mut self) -> Vec<String> {
+        self.tabs.iter_mut().for_each(Tab::stop_work);
         self.keep_work(true);
-        self.shelf.keep_preferences(self.preferences.clone());
-        self.shelf.collect(true).into_iter().filter_map(Result::err).collect()
+        self.shelf.keep_preferences(&self.preferences, true);
+        self.notices.clear();
+        self.shelf.collect(true, &mut self.notices);
+        self.notices.errors().map(str::to_owned).collect()
     }
 
     pub(super) fn take_in(&mut self, opened: Opened) -> Result<()> {
         match opened {
             Opened::Settings(settings) => {
+                for remark in settings.explain_lowered(&settings.base()) {
+                    self.notices.report(Ok(settings.relabel(&remark)));
+                }
                 self.perform(Action::Start(settings, None));
                 self.tabs[self.current].lesson = None;
             }
@@ -205,7 +215,7 @@ impl Lab {
 
     pub(super) fn save(&mut self, output: Output, path: PathBuf) {
         match output {
-            Output::Champion(champion) => self.shelf.save(path, move |path| champion.save(path)),
+            Output::Champion(champion) => self.shelf.save_champion(path, *champion),
             Output::Settings(settings) => self.shelf.save(path, move |path| settings.save(path)),
             Output::Run(run) => self.shelf.save(path, move |path| run.save(path)),
             Output::Bytes(bytes) => self.shelf.save(path, move |path| store::write(path, &bytes)),
@@ -236,5 +246,14 @@ impl Lab {
                 .in_file(path)?;
             store::write(path, png.get_ref())
         });
+    }
+}
+
+/// However the app ends, by a menu, a signal, the system or a fault, its resources are dropped.
+impl Drop for Lab {
+    fn drop(&mut self) {
+        for error in self.close() {
+            writeln!(std::io::stderr(), "error: {error}").ok();
+        }
     }
 }

@@ -5,12 +5,17 @@ use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 use super::action::Action;
 use super::files::Dialog;
 use super::palette::{BACKDROP, PANEL};
+use super::preferences::Preferences;
 use super::{Lab, panels, shortcuts, theme};
 
 impl Lab {
     /// Draws one frame into the window's root `Ui`, and carries out what the user asked for.
     pub fn show(&mut self, ui: &mut Ui) {
         let context = ui.ctx().clone();
+        // Panels squeezed into nothing would be remembered that way.
+        if !Preferences::is_visible(ui.available_size().into()) {
+            return;
+        }
         if !std::mem::replace(&mut self.has_theme, true) {
             theme::install(&context);
             ui.reset_style();

@@ -5,6 +5,7 @@ pub(crate) mod art;
 mod compare;
 mod files;
 mod job;
+mod keyboard;
 mod lab;
 mod layout;
 mod notices;

@@ -15,16 +15,21 @@ pub struct Notices(Vec<Notice>);
 struct Notice {
     text: String,
     is_error: bool,
+    /// Whether it still holds after the user has done something else.
+    is_standing: bool,
     seconds_left: f32,
 }
 
 impl Notices {
     pub fn report(&mut self, outcome: Result<String>) {
         let notice = match outcome {
-            Ok(text) => Notice { text, is_error: false, seconds_left: SECONDS_FOR_NEWS },
+            Ok(text) => {
+                Notice { text, is_error: false, is_standing: false, seconds_left: SECONDS_FOR_NEWS }
+            }
             Err(error) => Notice {
                 text: error.to_string(),
                 is_error: true,
+                is_standing: false,
                 seconds_left: SECONDS_FOR_AN_ERROR,
             },
         };
@@ -33,11 +38,26 @@ impl Notices {
         self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
     }
 
+    /// Reports a fault that no later action of the user's puts right.
+    pub fn report_standing(&mut self, error: crate::Error) {
+        self.report(Err(error));
+        self.0.last_mut().into_iter().for_each(|notice| notice.is_standing = true);
+    }
+
+    /// Takes away the refusals of earlier actions.
+    pub fn clear_errors(&mut self) {
+        self.0.retain(|notice| !notice.is_error || notice.is_standing);
+    }
+
     pub fn advance(&mut self, seconds: f32) {
         self.0.retain_mut(|notice| {
             notice.seconds_left -= seconds;
             notice.seconds_left > 0.0
         });
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter(|notice| notice.is_error).map(|notice| &*notice.text)
     }
 
     pub fn clear(&mut self) {

@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 use crate::error::Result;
 use crate::store::{self, Version};
 
-pub const SMALLEST_WINDOW: [f32; 2] = [1024.0, 640.0];
+pub const SMALLEST_WINDOW: [f32; 2] = [900.0, 560.0];
+/// Room around a window for its title bar and the desktop's own bars.
+const DESKTOP_MARGIN: [f32; 2] = [40.0, 110.0];
+const LENGTHS: std::ops::RangeInclusive<f32> = 50.0..=8192.0;
 pub const SCALES: std::ops::RangeInclusive<f32> = 0.75..=2.0;
 
 /// How the window was last arranged. None of this changes a run.
@@ -44,25 +47,43 @@ impl Default for Preferences {
 }
 
 impl Preferences {
-    /// The defaults, if the file is missing or damaged: nothing in it is worth an error.
+    /// The default stands in for whatever is missing or damaged: nothing here is worth an error.
     pub fn load(path: &Path) -> Self {
         let read = store::read(path, 1 << 20)
             .and_then(|bytes| store::parse::<Self>(&store::decode(&bytes)));
-        let is_sane = |saved: &Self| {
-            let sizes = [
-                saved.window_size[0],
-                saved.window_size[1],
-                saved.settings_width,
-                saved.status_width,
-                saved.plot_height,
-            ];
-            SCALES.contains(&saved.scale) && sizes.iter().all(|size| (50.0..=8192.0).contains(size))
-        };
-        read.ok().filter(is_sane).unwrap_or_default()
+        let (mut saved, usual) = (read.unwrap_or_default(), Self::default());
+        let [width, height] = &mut saved.window_size;
+        for (value, allowed, default) in [
+            (width, LENGTHS, usual.window_size[0]),
+            (height, LENGTHS, usual.window_size[1]),
+            (&mut saved.settings_width, LENGTHS, usual.settings_width),
+            (&mut saved.status_width, LENGTHS, usual.status_width),
+            (&mut saved.plot_height, LENGTHS, usual.plot_height),
+            (&mut saved.scale, SCALES, usual.scale),
+        ] {
+            if !allowed.contains(value) {
+                *value = default;
+            }
+        }
+        saved
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
         store::write(path, store::to_ron(self)?.as_bytes())
+    }
+
+    /// Whether a window of this size shows anything. A minimised one has no size on Windows.
+    pub fn is_visible(size: [f32; 2]) -> bool {
+        size.iter().all(|side| LENGTHS.contains(side))
+    }
+
+    /// The size at which the window opens on a screen of this one.
+    pub fn size_on(&self, screen: [f32; 2]) -> [f32; 2] {
+        [0, 1].map(|axis| {
+            self.window_size[axis]
+                .min(screen[axis] - DESKTOP_MARGIN[axis])
+                .max(SMALLEST_WINDOW[axis])
+        })
     }
 
     /// The zoom for a window of this size: larger for a large window, but never so large that the

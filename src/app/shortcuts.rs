@@ -1,11 +1,14 @@
 //! The keyboard, and the help that lists it.
 
-use egui::{Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
+use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
 
 use super::action::Action;
 use super::widgets::{note, section};
 
 const SCENE_KEYS: [Key; 5] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
+
+/// Keys that act again while they are held. The others toggle, or cannot be taken back.
+const REPEATING_KEYS: [Key; 4] = [Key::S, Key::N, Key::ArrowUp, Key::ArrowDown];
 
 fn shortcuts() -> [(KeyboardShortcut, &'static str, Action); 15] {
     let (plain, command) = (
@@ -42,7 +45,12 @@ pub fn collect(ui: &Ui, is_racing: bool, actions: &mut Vec<Action>) {
                 Key::Escape => has_popup,
                 _ => false,
             };
-            if !is_taken && input.consume_shortcut(&shortcut) {
+            let key = shortcut.logical_key;
+            let repeats = shortcut.modifiers.is_none() && REPEATING_KEYS.contains(&key);
+            let is_fresh = |event: &Event| {
+                matches!(event, Event::Key { key: own, pressed: true, repeat: false, .. } if *own == key)
+            };
+            if !is_taken && (repeats || input.events.iter().any(is_fresh)) && input.consume_shortcut(&shortcut) {
                 actions.push(action);
             }
         }

@@ -8,8 +8,9 @@ use super::panels::{Ancestry, Chart, SettingsPanel};
 use super::preferences::Preferences;
 use super::session::{Exhibit, Playback, Session, Show};
 use super::{Shot, View};
+use crate::error::Result;
 use crate::scenes::registry::Entry;
-use crate::sim::{Alive, Champion, Fitness, Run, Stage};
+use crate::sim::{Alive, Champion, Compute, Fitness, Run, Stage};
 use crate::store::{ChampionFile, Lesson};
 
 /// During Turbo the champion changes faster than anyone can read its report card.
@@ -78,6 +79,21 @@ impl Tab {
         self.guest = None;
     }
 
+    /// Frees the processor for saving.
+    pub fn stop_work(&mut self) {
+        self.session.stop_work();
+        (self.compare, self.ancestry, self.grading) = Default::default();
+    }
+
+    /// Takes in what workers have finished. An error is that of one which failed.
+    pub fn poll(&mut self) -> Result<()> {
+        self.session.poll()?;
+        self.compare.poll()?;
+        self.ancestry.poll()?;
+        self.graded = Job::poll(&mut self.grading)?.or(self.graded.take());
+        Ok(())
+    }
+
     pub fn advance(&mut self, seconds: f32, playback: Playback, preferences: &Preferences) {
         match &mut self.guest {
             _ if self.is_comparing => {}
@@ -98,7 +114,6 @@ impl Tab {
     }
 
     fn grade_champion(&mut self, seconds: f32) {
-        self.graded = Job::poll(&mut self.grading).or(self.graded.take());
         self.grading_cooldown -= seconds;
         let wanted = self.wanted_grade();
         if wanted.is_none() {
@@ -108,7 +123,12 @@ impl Tab {
             && (self.grading_cooldown <= 0.0 || self.session.has_stopped())
         {
             let run = self.session.run().clone();
-            self.grading = Some(Job::spawn(move |_| run.champion().map(ChampionFile::graded)));
+            self.grading = Some(Job::spawn(move |mailbox| {
+                Some(ChampionFile::graded(
+                    run.champion()?,
+                    Compute::default().until(&|| mailbox.is_cancelled()),
+                ))
+            }));
             (self.graded_for, self.grading_cooldown) = (wanted, SECONDS_BETWEEN_GRADINGS);
         }
     }
@@ -202,7 +222,8 @@ impl Tab {
 /// The fittest living agent, or the fittest of all when none lives; the first among equals.
 fn leader(stage: &Stage) -> usize {
     let standings = stage.agents().map(|agent| {
-        (agent.contains::<Alive>(), agent.get::<Fitness>().map_or(0.0, |fitness| fitness.score))
+        let score = agent.get::<Fitness>().map(|fitness| fitness.score);
+        (agent.contains::<Alive>(), score.filter(|score| score.is_finite()))
     });
     standings
         .enumerate()

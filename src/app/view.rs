@@ -65,6 +65,8 @@ pub trait View {
 pub enum Request {
     /// Change a setting of the run.
     Edit(&'static str, Value),
+    /// Change a setting by one of the many strokes that make up a drawing.
+    Stroke(&'static str, Value),
     /// Start a new run.
     Start(Settings),
     /// Inspect the agent with this id, or nobody.

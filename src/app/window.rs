@@ -1,25 +1,23 @@
 //! Bevy as the host: the operating system's window, the frame loop and the renderer.
 
-use std::io::Write;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use bevy::app::TerminalCtrlCHandlerPlugin;
 use bevy::asset::AssetEventSystems;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy::window::{PrimaryWindow, WindowResizeConstraints};
-use bevy::winit::{UpdateMode, WinitSettings};
-use bevy_egui::{
-    EguiContexts, EguiInput, EguiPlugin, EguiPostUpdateSet, EguiPreUpdateSet,
-    EguiPrimaryContextPass,
-};
+use bevy::window::{Monitor, PrimaryMonitor, PrimaryWindow, WindowResizeConstraints};
+use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
+use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
-use super::preferences::SMALLEST_WINDOW;
-use super::{Lab, files, palette, shelf};
+use super::job::panic_message;
+use super::preferences::{Preferences, SMALLEST_WINDOW};
+use super::{Lab, files, keyboard, palette, shelf};
 use crate::cli::terminal::{catch_interrupts, is_interrupted};
-use crate::error::{Result, invalid};
+use crate::error::{Result, ensure, invalid};
 use crate::random::fresh_seed;
 
 /// How long an idle window sleeps when nothing happens.
@@ -38,23 +36,24 @@ pub fn open_window(source: Option<PathBuf>) -> Result<()> {
         }
     }
     let mut app = start_engine(lab.preferences.window_size)?;
-    catch_interrupts();
+    // An idle window would sleep through the interrupt.
+    let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    catch_interrupts(move || event_loop.send_event(WinitUserEvent::WakeUp).unwrap_or_default());
     let [red, green, blue, _] = palette::BACKDROP.to_array();
-    app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
+    let exit = app
+        .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         .insert_non_send(lab)
         // Otherwise a new glyph or texture reaches the renderer a frame after it is first drawn.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-        .add_systems(Startup, spawn_camera)
-        .add_systems(
-            PreUpdate,
-            drop_unchanged_modifiers
-                .after(EguiPreUpdateSet::ProcessInput)
-                .before(EguiPreUpdateSet::BeginPass),
-        )
+        .add_plugins(keyboard::plugin)
+        .add_systems(Startup, (spawn_camera, fit_to_screen))
         .add_systems(Update, (advance, take_screenshot).chain())
         .add_systems(EguiPrimaryContextPass, draw)
-        .add_systems(Last, keep_work_on_exit.after(bevy::window::ExitSystems))
         .run();
+    ensure!(
+        exit.is_success(),
+        "the graphics driver failed; start Finch Lab again to continue your runs"
+    );
     Ok(())
 }
 
@@ -69,7 +68,8 @@ fn start_engine([width, height]: [f32; 2]) -> Result<App> {
         ..default()
     };
     let plugins = (DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
-        .set(LogPlugin { level: Level::ERROR, ..default() });
+        .set(LogPlugin { level: Level::ERROR, ..default() })
+        .disable::<TerminalCtrlCHandlerPlugin>();
     let (mut app, usual_hook) = (App::new(), panic::take_hook());
     panic::set_hook(Box::new(|_| {}));
     let started = panic::catch_unwind(AssertUnwindSafe(|| {
@@ -77,7 +77,7 @@ fn start_engine([width, height]: [f32; 2]) -> Result<App> {
     }));
     panic::set_hook(usual_hook);
     started.map(|()| app).map_err(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied()).unwrap_or_default();
+        let message = panic_message(&*payload);
         let cause = match message {
             _ if message.contains("event loop") => "there is no display to open it on",
             _ if message.contains("GPU") || message.contains("surface") => "no graphics driver was found (Vulkan, Metal or DirectX 12)",
@@ -91,12 +91,20 @@ fn spawn_camera(mut commands: Commands) {
     commands.spawn((Camera2d, Msaa::Off));
 }
 
-/// bevy_egui reports the modifier keys on every frame, and any event makes egui ask for another.
-fn drop_unchanged_modifiers(mut input: Single<&mut EguiInput>, mut held: Local<egui::Modifiers>) {
-    input.events.retain(|event| match event {
-        egui::Event::ModifiersChanged(now) => std::mem::replace(&mut *held, *now) != *now,
-        _ => true,
-    });
+fn fit_to_screen(
+    lab: NonSend<Lab>,
+    monitors: Query<(&Monitor, Has<PrimaryMonitor>)>,
+    mut window: Single<&mut Window, With<PrimaryWindow>>,
+) {
+    let Some((monitor, _)) = monitors.iter().max_by_key(|&(_, is_primary)| is_primary) else {
+        return;
+    };
+    let screen = monitor.physical_size().as_vec2() / monitor.scale_factor as f32;
+    let [width, height] = lab.preferences.size_on(screen.into());
+    if [width, height] != lab.preferences.window_size {
+        window.resolution.set(width, height);
+        window.position.center(MonitorSelection::Current);
+    }
 }
 
 fn advance(
@@ -106,7 +114,9 @@ fn advance(
     mut exit: MessageWriter<AppExit>,
 ) {
     lab.advance(time.delta_secs());
-    lab.preferences.window_size = window.size().into();
+    if Preferences::is_visible(window.size().into()) {
+        lab.preferences.window_size = window.size().into();
+    }
     if lab.wants_to_quit || is_interrupted() {
         exit.write(AppExit::Success);
     }
@@ -137,13 +147,5 @@ fn take_screenshot(mut commands: Commands, mut lab: NonSendMut<Lab>) {
                 );
             },
         );
-    }
-}
-
-fn keep_work_on_exit(mut exits: MessageReader<AppExit>, mut lab: NonSendMut<Lab>) {
-    if exits.read().count() > 0 {
-        for error in lab.close() {
-            writeln!(std::io::stderr(), "error: {error}").ok();
-        }
     }
 }

@@ -5,9 +5,10 @@ use clap::Args;
 use super::options::{Adjustments, Threads, check_outputs, seed_or_fresh, split_assignment};
 use super::terminal::{catch_interrupts, is_interrupted, progress_bar, remark, say};
 use crate::error::{Result, ensure};
+use crate::scenes::registry::GENERATION_CAP;
 use crate::settings::Value;
 use crate::store;
-use crate::study::{Arm, Findings, Study, Tally};
+use crate::study::{Arm, Findings, Study};
 use crate::words::counted;
 
 /// Run several settings over many seeds, and say whether they really differ
@@ -29,6 +30,9 @@ pub struct Compare {
     /// Every arm gets the seeds N, N+1 and so on [default: drawn and shown]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Let every run go on to its generation cap, however slow; setting that cap does so too
+    #[arg(long)]
+    to_cap: bool,
     #[command(flatten)]
     adjustments: Adjustments,
     #[command(flatten)]
@@ -45,11 +49,19 @@ impl Compare {
     pub fn run(self) -> Result<()> {
         let arms = self.arms()?;
         check_outputs(&self.csv, self.sources.iter().chain(&self.adjustments.maze))?;
-        let study = Study::new(arms, self.runs, seed_or_fresh(self.seed))?;
+        let sets_cap = self.adjustments.changes()?.contains_key(GENERATION_CAP)
+            || self
+                .vary
+                .iter()
+                .any(|text| split_assignment(text).is_ok_and(|(key, _)| key == GENERATION_CAP));
+        let study = Study {
+            runs_to_cap: self.to_cap || sets_cap,
+            ..Study::new(arms, self.runs, seed_or_fresh(self.seed))?
+        };
         if let Some(owner) = &study.goal_owner {
             remark(format!("Every arm is judged by the goal of {owner}, in place of its own."));
         }
-        catch_interrupts();
+        catch_interrupts(|| {});
         let bar = progress_bar(study.total_runs() as u64, "runs");
         let findings =
             self.threads.install(|| Ok(Findings::gather(study, is_interrupted, |_| bar.inc(1))))?;
@@ -59,7 +71,11 @@ impl Compare {
         }
         let saved =
             self.csv.as_ref().map_or(Ok(()), |path| store::write(path, &findings.to_csv()?));
-        saved.and(if self.json { say(findings.to_json()) } else { say(summary(&findings)) })
+        saved.and(if self.json {
+            say(findings.to_json())
+        } else {
+            say(summary(&findings, &self.adjustments))
+        })
     }
 
     fn arms(&self) -> Result<Vec<Arm>> {
@@ -98,16 +114,10 @@ fn split_outside_brackets(values: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn summary(findings: &Findings) -> String {
-    let Study { arms, runs, first_seed, goal, .. } = &findings.study;
-    let mut table = vec![Tally::HEADINGS.map(str::to_owned)];
-    table.extend(
-        arms.iter()
-            .zip(&findings.trials)
-            .map(|(arm, trials)| Tally::of(trials).cells(&arm.name, trials.len())),
-    );
-    let columns = Tally::HEADINGS.len() - usize::from(table[1][5].is_empty());
-    let widths: Vec<usize> = (0..columns)
+fn summary(findings: &Findings, adjustments: &Adjustments) -> String {
+    let Study { runs, first_seed, goal, .. } = &findings.study;
+    let table = findings.table();
+    let widths: Vec<usize> = (0..table[0].len())
         .map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
         .collect();
     let mut lines = vec![format!(
@@ -124,5 +134,12 @@ fn summary(findings: &Findings) -> String {
         lines.push(format!("{:<width$}{figures}", row[0], width = widths[0]));
     }
     lines.extend(findings.verdicts().into_iter().map(|verdict| format!("\n{}", verdict.text)));
+    let mut notes = findings.caveats(true);
+    if findings.was_cut_short() {
+        notes.push("With --to-cap every run goes on to its cap.".to_owned());
+    }
+    // A name says where an arm's settings came from, but not what was done to them since.
+    notes.extend(adjustments.describe().map(|changes| format!("Every arm has {changes}.")));
+    lines.extend((!notes.is_empty()).then(|| format!("\n{}", notes.join("\n"))));
     lines.join("\n")
 }

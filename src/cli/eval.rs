@@ -46,7 +46,7 @@ impl Eval {
                 format!("seed {}, generation {}", champion.recipe.seed, count(champion.generation));
             say(format!(
                 "Champion of {} ({origin}): {}.",
-                champion.settings.preset_name(),
+                champion.settings.summary(),
                 champion.describe()
             ))?;
             say(champion.confirmation(replayed))?;

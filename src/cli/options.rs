@@ -50,8 +50,20 @@ impl Adjustments {
             .collect()
     }
 
+    /// As they were typed, if there are any.
+    pub fn describe(&self) -> Option<String> {
+        let maze = self.maze.iter().map(|path| format!("the maze {}", path.display()));
+        Some(self.set.iter().cloned().chain(maze).collect::<Vec<_>>().join(", "))
+            .filter(|text| !text.is_empty())
+    }
+
     pub fn settings(&self, source: &Path) -> Result<Settings> {
-        let settings = Settings::named(source)?.changed(&self.changes()?)?;
+        let named = Settings::named(source)?;
+        let settings = named.changed(&self.changes()?)?;
+        named
+            .explain_lowered(&named.base())
+            .chain(settings.explain_lowered(&named))
+            .for_each(remark);
         match &self.maze {
             Some(path) => maze::with_maze(&settings, &self.ends.open(path)?),
             None => Ok(settings),
@@ -104,7 +116,7 @@ pub fn check_outputs<'a>(
         inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
     for path in outputs.into_iter().filter(|path| path.is_file() || path.is_dir() || !path.exists())
     {
-        store::check_writable(path)?;
+        store::prepare_to_write(path)?;
         let place = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         ensure!(
             !taken.contains(&place),

@@ -7,14 +7,18 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::options::{Threads, check_outputs};
-use super::terminal::{catch_interrupts, is_interrupted, progress_bar, remark, say};
-use crate::error::{Result, ensure, invalid};
+use super::terminal::{catch_interrupts, is_interrupted, is_overdue, progress_bar, remark, say};
+use crate::error::{Error, InFile, Result, ensure, invalid};
 use crate::sim::{Champion, Compute, Run, Stage};
 use crate::store::{ChampionFile, Document, HistoryFile};
 use crate::words::{count, counted, number};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(3);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+
+/// After an interrupt, how long a report card or the first generation may go on. Without that
+/// generation there would be no champion to save.
+const GRACE: Duration = Duration::from_millis(600);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Engine {
@@ -64,7 +68,7 @@ impl Training {
     }
 
     pub fn run(&self, run: Run) -> Result<()> {
-        catch_interrupts();
+        catch_interrupts(|| {});
         self.threads.install(|| {
             let mut history =
                 self.history.as_deref().map(|path| history_so_far(path, &run)).transpose()?;
@@ -74,22 +78,24 @@ impl Training {
 
             // One output that fails must not cost the others, or the result.
             let champion = run.champion();
+            let has_given_up = !run.is_solved() && !is_interrupted();
             let graded = champion
                 .clone()
-                .filter(|_| self.out.is_some() || !self.json)
-                .map(ChampionFile::graded);
+                .filter(|_| self.out.is_some() || !self.json || has_given_up)
+                .map(|champion| {
+                    ChampionFile::graded(champion, Compute::default().until(&|| is_overdue(GRACE)))
+                });
             let saved = [
                 self.checkpoint.as_ref().map(|path| run.save(path)),
-                self.out.as_ref().map(|path| match &graded {
-                    Some(graded) => graded.write(path),
-                    None => Err(invalid!(
-                        "the run has no champion in its present world; raise --generations"
-                    )),
+                self.out.as_ref().map(|path| {
+                    graded.as_ref().ok_or_else(|| no_champion(&run)).in_file(path)?.write(path)
                 }),
                 history.map(HistoryFile::finish),
             ];
-            if let Some(hindrance) = run.hindrance() {
-                remark(hindrance);
+            let report =
+                graded.as_ref().and_then(|graded| graded.report.as_ref()).filter(|_| has_given_up);
+            if let Some(reason) = run.hindrance().or_else(|| run.post_mortem(report?)) {
+                remark(reason);
             }
             let said = say(if self.json {
                 to_json(&run, champion.as_ref(), seconds)
@@ -102,21 +108,26 @@ impl Training {
 
     fn evolve(&self, mut run: Run, mut history: Option<&mut HistoryFile>) -> Run {
         let cap = self.generations.unwrap_or(run.generation_cap());
-        let (bar, compute) = (progress_bar(cap, "generations"), Compute::default());
+        let bar = progress_bar(cap, "generations");
         let mut stage = (self.engine == Engine::Ecs).then(|| Stage::for_run(run.clone()));
         let (mut next_progress, mut next_checkpoint) =
             (Instant::now(), Instant::now() + CHECKPOINT_INTERVAL);
-        let needs_a_generation = |run: &Run| run.generations() == 0 || !is_interrupted();
         while run.generations() < cap
-            && (self.keep_going || !run.is_solved())
-            && needs_a_generation(&run)
+            && (self.keep_going || !run.is_solved() && !run.scene().is_unsolvable())
         {
-            match &mut stage {
+            let grace = if run.generations() == 0 { GRACE } else { Duration::ZERO };
+            let is_cancelled = || is_overdue(grace);
+            let compute = Compute::default().until(&is_cancelled);
+            let has_stepped = match &mut stage {
                 Some(stage) => {
-                    stage.play_generation(compute);
+                    let has_played = stage.play_generation(compute);
                     run = stage.manager().run().clone();
+                    has_played
                 }
                 None => run.step_with(compute),
+            };
+            if !has_stepped {
+                break;
             }
             let Some(latest) = run.history().rows().last() else { continue };
             if let Some(history) = &mut history {
@@ -141,6 +152,15 @@ impl Training {
     }
 }
 
+fn no_champion(run: &Run) -> Error {
+    let cause = match run.scene().is_unsolvable() {
+        true => "nothing was searched",
+        false if is_interrupted() => "no generation had finished",
+        false => "no agent has a score in the run's present world",
+    };
+    invalid!("there is no champion to save, because {cause}")
+}
+
 /// A long run keeps only some of its summaries, so the rest are found by running it again.
 fn history_so_far(path: &Path, run: &Run) -> Result<HistoryFile> {
     let (mut file, rows) = (HistoryFile::start(path)?, run.history().rows());
@@ -151,8 +171,10 @@ fn history_so_far(path: &Path, run: &Run) -> Result<HistoryFile> {
     remark(format!("Replaying {} for the history.", counted(run.generations(), "generation")));
     let mut again = Run::start(run.recipe().clone())?;
     while again.generations() < run.generations() {
-        ensure!(!is_interrupted(), "interrupted before the run went on; no file has changed");
-        again.step();
+        ensure!(
+            again.step_with(Compute::default().until(&is_interrupted)),
+            "interrupted before the run went on; no file has changed"
+        );
         again.history().rows().last().into_iter().for_each(|row| file.add(row));
     }
     Ok(file)

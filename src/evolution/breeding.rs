@@ -26,7 +26,7 @@ crate::settings! {
         mutation_rate: f64 = Setting::number("Mutation rate", 0.15, 0.0..=1.0)
             .logarithmic().main().used_when(is_genetic),
         /// How far a mutated gene typically moves.
-        mutation_size: f32 = Setting::number("Mutation size", 0.4, 0.0..=100.0)
+        mutation_size: f32 = Setting::number("Mutation size", 0.4, 0.0..=1e9)
             .usually(0.0..=2.0).main().used_when(is_gaussian),
         /// The chance that two parents mix their genes instead of being copied.
         crossover_rate: f64 = Setting::number("Crossover rate", 0.7, 0.0..=1.0).main().used_when(crosses),

@@ -56,7 +56,7 @@ pub struct Evolution {
 }
 
 impl Evolution {
-    /// Draws the first generation. Fails if the operators do not suit the genes.
+    /// Draws the first generation. Fails for a value out of range, or operators that do not suit the genes.
     pub fn new(space: GeneSpace, breeding: Breeding, seed: u64) -> Result<Self> {
         check(&space, &breeding)?;
         let mut evolution = Self::resume(space, breeding, seed, Generation::default());
@@ -197,10 +197,7 @@ fn check(space: &GeneSpace, breeding: &Breeding) -> Result<()> {
     let has_bits = space.bits_per_gene().is_some();
     ensure!(space.length() > 0, "a genome needs at least one gene");
     ensure!(low <= high && (high - low).is_finite(), "genes cannot lie between {low} and {high}");
-    ensure!(
-        breeding.elites < breeding.population,
-        "there must be fewer elites than the population"
-    );
+    breeding.check()?;
     ensure!(
         breeding.strategy != Strategy::MapElites,
         "MAP-Elites needs a scene that keeps an archive"
@@ -210,13 +207,7 @@ fn check(space: &GeneSpace, breeding: &Breeding) -> Result<()> {
         "bit flips need whole-number genes"
     );
     ensure!(!has_bits || breeding.crossover != Crossover::Blend, "blending needs real genes");
-    ensure!(
-        [breeding.mutation_rate, breeding.crossover_rate]
-            .iter()
-            .all(|rate| (0.0..=1.0).contains(rate))
-            && breeding.mutation_size.is_finite(),
-        "rates must lie from 0 to 1, and the mutation size must be finite"
-    );
+
     Ok(())
 }
 
@@ -286,6 +277,32 @@ mod tests {
             evolution.ask().any(|genes| genes == best)
         });
         assert_eq!(keeps_its_elite, [true, true, false, true]);
+    }
+
+    #[test]
+    fn values_that_a_file_may_not_hold_are_refused() {
+        let usual = Breeding::default;
+        for (breeding, cause) in [
+            (
+                Breeding { tournament_size: 0, ..usual() },
+                "tournament_size` must be a whole number from 1",
+            ),
+            (Breeding { truncation_share: f64::NAN, ..usual() }, "truncation_share"),
+            (Breeding { half_life: 0.0, ..usual() }, "half_life"),
+            (Breeding { mutation_size: -0.1, ..usual() }, "not `-0.1`"),
+            (Breeding { population: 5, ..usual() }, "must be less than"),
+        ] {
+            let refusals = [
+                evolution(usual()).set_breeding(breeding.clone()),
+                Evolution::new(GeneSpace::real(1, 0.0..=1.0), breeding, 1).map(drop),
+            ];
+            assert!(
+                refusals
+                    .into_iter()
+                    .all(|refusal| refusal.unwrap_err().to_string().contains(cause)),
+                "{cause}"
+            );
+        }
     }
 
     #[test]

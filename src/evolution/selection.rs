@@ -13,7 +13,7 @@ crate::choice! {
         StochasticUniversal = "stochastic_universal",
         /// The best of a few drawn at random.
         Tournament = "tournament",
-        /// In proportion to rank.
+        /// Falling in a straight line from the best to the worst, just as in a tournament of two.
         Rank = "rank",
         /// Only the best share, all equally.
         Truncation = "truncation",
@@ -155,6 +155,7 @@ mod tests {
         let chances = |selection| wheel(selection, &[1.0, 4.0, 0.0, 3.0]).chances();
         assert_eq!(chances(Selection::Roulette), [0.125, 0.5, 0.0, 0.375]);
         assert_eq!(chances(Selection::Tournament), [3.0, 7.0, 1.0, 5.0].map(|n| n / 16.0));
+        assert_eq!(chances(Selection::Rank), chances(Selection::Tournament));
         assert_eq!(chances(Selection::Truncation), [0.0, 0.5, 0.0, 0.5]);
         assert_eq!(wheel(Selection::Roulette, &[-3.0, -1.0, 3.0]).chances(), [0.0, 0.25, 0.75]);
     }

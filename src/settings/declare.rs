@@ -1,7 +1,7 @@
 /// Declares a group of settings and the struct that holds them.
 ///
 /// A field's doc comment is its explanation in tooltips and files. The struct gains `declared()`,
-/// `read(&Settings)` and [`Default`].
+/// `read(&Settings)`, `check()` and [`Default`].
 ///
 /// ```
 /// use finchlab::scene::Setting;
@@ -39,6 +39,13 @@ macro_rules! settings {
             /// This group's values in `settings`.
             pub fn read(settings: &$crate::scene::Settings) -> Self {
                 Self { $($field: settings.get(concat!($group, ".", stringify!($field)))),+ }
+            }
+
+            /// Refuses values that were set in code, as a settings file's would be.
+            #[allow(dead_code, reason = "most groups are only ever read from settings")]
+            pub fn check(&self) -> $crate::Result<()> {
+                let values = [$($crate::scene::FromValue::to_value(&self.$field)),+];
+                $crate::scene::Setting::check_all(&Self::declared(), &values)
             }
         }
 

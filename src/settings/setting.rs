@@ -1,7 +1,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Choice, FromValue, Settings, Value};
-use crate::error::{Result, invalid};
+use crate::error::{Result, ensure, invalid};
+use crate::words;
 
 /// When a change to a setting takes effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -211,12 +212,45 @@ impl Setting {
         }
     }
 
+    /// Refuses `values`, one for each of `settings`, unless all are allowed.
+    #[doc(hidden)]
+    pub fn check_all(settings: &[Self], values: &[Value]) -> Result<()> {
+        let pairs = || settings.iter().zip(values);
+        for (setting, value) in
+            pairs().filter(|(setting, _)| !matches!(setting.kind, Kind::Document))
+        {
+            setting.accept(value)?;
+        }
+        for (setting, value) in pairs() {
+            if let Some((other, ceiling)) =
+                pairs().find(|(other, _)| Some(other.key) == setting.ceiling)
+            {
+                ensure!(
+                    f64::from_value(value) < f64::from_value(ceiling),
+                    "`{}` must be less than `{}`, which is {ceiling}, not `{value}`",
+                    setting.key,
+                    other.key
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// The value in its usual spelling, or an error that says what is allowed.
     pub(crate) fn accept(&self, value: &Value) -> Result<Value> {
         let letters = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
         let accepted = match (&self.kind, value) {
             (Kind::Number(numbers), Value::Number(number)) => {
                 numbers.contains(*number).then(|| value.clone())
+            }
+            (Kind::Number(numbers), Value::Text(text)) => {
+                match (text.parse::<f64>(), words::number_hint(text)) {
+                    (Ok(number), Some(_)) if !numbers.whole => return self.accept(&number.into()),
+                    (_, Some(hint)) => {
+                        return Err(invalid!("`{}` cannot be `{text}`; {hint}", self.key));
+                    }
+                    (_, None) => None,
+                }
             }
             (Kind::Choice(names), Value::Text(text)) => {
                 names.iter().find(|name| letters(name) == letters(text)).map(|&name| name.into())
@@ -227,6 +261,9 @@ impl Setting {
             }
             (Kind::List { .. }, Value::Number(number)) => {
                 self.accept(&Value::List(vec![*number])).ok()
+            }
+            (Kind::List { .. }, Value::Text(text)) => {
+                text.parse().ok().and_then(|number| self.accept(&Value::List(vec![number])).ok())
             }
             (Kind::Flag, Value::Flag(_)) => Some(value.clone()),
             (Kind::Document, Value::Text(text)) => Some(text.replace("\r\n", "\n").as_str().into()),

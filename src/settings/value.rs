@@ -20,6 +20,10 @@ impl Value {
     /// Reads a value as typed after `--set KEY=` or in a file. Quotes around a word are optional.
     pub fn parse(text: &str) -> Self {
         let text = text.trim();
+        // Only the setting can tell whether `2.000` is doubtful. Saved numbers never end in zero.
+        if text.contains('.') && text.ends_with('0') && crate::words::number_hint(text).is_some() {
+            return text.into();
+        }
         let ron = crate::store::ron_options();
         (text.parse().ok().or_else(|| ron.from_str(text).ok()).map(Self::Number))
             .or_else(|| text.to_lowercase().parse().ok().map(Self::Flag))
@@ -87,6 +91,9 @@ impl<'de> Deserialize<'de> for Value {
 pub trait FromValue: Sized {
     /// `None` if the value is of another kind.
     fn from_value(value: &Value) -> Option<Self>;
+
+    /// The value that [`Self::from_value`] reads as `self`.
+    fn to_value(&self) -> Value;
 }
 
 /// An enum that a setting can choose from. Declare one with [`choice!`](crate::choice).
@@ -103,26 +110,42 @@ impl<C: Choice> FromValue for C {
         let name = Arc::<str>::from_value(value)?;
         C::ALL.iter().copied().find(|choice| choice.name() == &*name)
     }
+
+    fn to_value(&self) -> Value {
+        self.name().into()
+    }
 }
 
 macro_rules! from_value {
-    ($($type:ty: $pattern:pat => $result:expr,)+) => {$(
+    ($($type:ty: $pattern:pat => $result:expr, $own:ident => $value:expr;)+) => {$(
         impl FromValue for $type {
             fn from_value(value: &Value) -> Option<Self> {
                 if let $pattern = value { Some($result) } else { None }
+            }
+
+            fn to_value(&self) -> Value {
+                let $own = self;
+                $value
             }
         }
     )+};
 }
 
 from_value! {
-    f64: Value::Number(number) => *number,
-    f32: Value::Number(number) => *number as f32,
-    u32: Value::Number(number) => *number as u32,
-    u64: Value::Number(number) => *number as u64,
-    usize: Value::Number(number) => *number as usize,
-    bool: Value::Flag(flag) => *flag,
-    Arc<str>: Value::Text(text) => text.clone(),
+        f64: Value::Number(number) => *number, own => Value::Number(*own);
+    f32: Value::Number(number) => *number as f32, own => widened(*own).into();
+    u32: Value::Number(number) => *number as u32, own => Value::Number((*own).into());
+    u64: Value::Number(number) => *number as u64, own => Value::Number(*own as f64);
+    usize: Value::Number(number) => *number as usize, own => Value::Number(*own as f64);
+    bool: Value::Flag(flag) => *flag, own => Value::Flag(*own);
+    Arc<str>: Value::Text(text) => text.clone(), own => Value::Text(own.clone());
     Vec<f32>: Value::List(items) => items.iter().map(|&item| item as f32).collect(),
+        own => Value::List(own.iter().copied().map(widened).collect());
     Vec<usize>: Value::List(items) => items.iter().map(|&item| item as usize).collect(),
+        own => Value::List(own.iter().map(|&item| item as f64).collect());
+}
+
+/// 0.1 as 0.1, where a cast would give 0.10000000149.
+fn widened(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(number.into())
 }

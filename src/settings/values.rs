@@ -61,6 +61,11 @@ impl Settings {
         self.schema.settings.iter().zip(self.values.iter())
     }
 
+    /// The values that a user may have drawn or written, such as a maze.
+    pub(crate) fn documents(&self) -> impl Iterator<Item = (&'static Setting, &Value)> {
+        self.iter().filter(|(setting, _)| matches!(setting.kind, Kind::Document))
+    }
+
     /// A copy with one value changed, or an error that says what is allowed.
     pub fn with(&self, key: &str, value: impl Into<Value>) -> Result<Self> {
         self.changed(&Changes::from([(key.to_owned(), value.into())]))
@@ -82,16 +87,37 @@ impl Settings {
             let ceiling = &values[self.schema.index_of(ceiling_key)?];
             if let (&Value::Number(number), &Value::Number(ceiling)) = (&values[index], ceiling)
                 && number >= ceiling
+                && !changes.contains_key(setting.key)
             {
-                let key = setting.key;
-                ensure!(
-                    !changes.contains_key(key),
-                    "`{key}` must be less than `{ceiling_key}`, which is {ceiling}, not `{number}`"
-                );
                 values[index] = Value::Number(ceiling - 1.0);
             }
         }
+        Setting::check_all(&self.schema.settings, &values)?;
         Ok(Self { values: values.into(), ..*self })
+    }
+
+    /// The values of `earlier` that had to give way to a lowered ceiling, as they are now.
+    pub(crate) fn lowered_from(
+        &self,
+        earlier: &Self,
+    ) -> impl Iterator<Item = (&'static Setting, f64)> {
+        self.schema.settings.iter().filter_map(move |setting| {
+            let most = self.get::<f64>(setting.ceiling?) - 1.0;
+            let [before, now] = [earlier, self].map(|settings| settings.get::<f64>(setting.key));
+            (before > most && now == most && self.uses(setting.key)).then_some((setting, now))
+        })
+    }
+
+    /// [`Self::lowered_from`] in words.
+    pub(crate) fn explain_lowered(&self, earlier: &Self) -> impl Iterator<Item = String> {
+        self.lowered_from(earlier).map(move |(setting, now)| {
+            format!(
+                "`{}` is lowered from {} to {now}, to stay below `{}`.",
+                setting.key,
+                earlier.value(setting.key),
+                setting.ceiling.unwrap_or_default()
+            )
+        })
     }
 
     /// The changes that turn `base`, of the same scene, into these settings.
@@ -104,9 +130,7 @@ impl Settings {
 
     /// The same changes, with a document's given as a patch where that is much shorter.
     pub(crate) fn as_patches(&self, mut changes: Changes) -> Changes {
-        for (setting, old) in
-            self.iter().filter(|(setting, _)| matches!(setting.kind, Kind::Document))
-        {
+        for (setting, old) in self.documents() {
             if let (Value::Text(old), Some(Value::Text(new))) = (old, changes.get(setting.key)) {
                 changes
                     .extend(patch::between(old, new).map(|patch| (setting.key.to_owned(), patch)));
@@ -122,6 +146,22 @@ impl Settings {
             .map(|setting| setting.applies)
             .max()
             .unwrap_or(Applies::NextBreeding)
+    }
+
+    /// Whether a fitness means the same under both: no setting of the world or the test differs.
+    pub(crate) fn scores_like(&self, other: &Self) -> bool {
+        let scoring =
+            |setting: &&Setting| setting.applies == Applies::Replay && setting.path().0 != "goal";
+        self.schema.settings.iter().filter(scoring).all(|setting| {
+            let [ours, theirs] = [self, other].map(|settings| {
+                if settings.uses(setting.key) {
+                    settings.value(setting.key)
+                } else {
+                    &setting.default
+                }
+            });
+            ours == theirs
+        })
     }
 
     pub(crate) fn uses(&self, key: &str) -> bool {

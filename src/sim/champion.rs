@@ -1,5 +1,3 @@
-use serde::{Deserialize, Serialize};
-
 use super::stage::{evaluate, mean_score};
 use super::{Compute, Memory, Recipe, Report, Scene};
 use crate::error::{Result, ensure};
@@ -8,20 +6,6 @@ use crate::neural::Network;
 use crate::scenes::registry;
 use crate::settings::Settings;
 use crate::words::number;
-
-/// The reigning champion, as a run keeps it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Best {
-    /// Counted from 1.
-    pub generation: u64,
-    /// How many of the run's edits had been made by then.
-    pub edits: usize,
-    pub fitness: f32,
-    pub merit: f64,
-    pub genes: Vec<f32>,
-    pub test: Option<Memory>,
-}
 
 /// The best of a run, with its world and its origin.
 ///
@@ -87,9 +71,9 @@ impl Champion {
         mean_score(&rounds)
     }
 
-    /// Its own report card, if its scene has unseen courses.
-    pub(crate) fn report(&self) -> Option<Report> {
-        self.scene.report(&self.genes, Report::COURSES, self.recipe.seed, Compute::default())
+    /// Its own report card, if its scene has unseen courses and the work is not cancelled.
+    pub(crate) fn report(&self, compute: Compute) -> Option<Report> {
+        self.scene.report(&self.genes, Report::COURSES, self.recipe.seed, compute)
     }
 
     /// Says whether a [replay](Self::replay) reproduced the record.

@@ -1,21 +1,33 @@
 use fearless_simd::Level;
 
-/// How much of the machine the batch engine may use. It never changes a result.
-#[derive(Clone, Copy, Debug)]
-pub struct Compute {
+/// How much of the machine long work may use, and whether it is still wanted. It never changes a
+/// result.
+#[derive(Clone, Copy)]
+pub struct Compute<'a> {
     pub(crate) level: Level,
     /// Whether to spread a generation over the current rayon pool.
     pub(crate) is_parallel: bool,
+    is_cancelled: &'a (dyn Fn() -> bool + Sync),
 }
 
-impl Default for Compute {
+impl Default for Compute<'_> {
     /// The widest vectors that the processor has, on all threads.
     fn default() -> Self {
-        Self { level: Level::new(), is_parallel: true }
+        Self { level: Level::new(), is_parallel: true, is_cancelled: &|| false }
     }
 }
 
-impl Compute {
+impl Compute<'_> {
+    /// The same, for work that is dropped once `is_cancelled` says so. It must then keep saying so.
+    pub fn until(self, is_cancelled: &(dyn Fn() -> bool + Sync)) -> Compute<'_> {
+        Compute { level: self.level, is_parallel: self.is_parallel, is_cancelled }
+    }
+
+    /// Whether the work should stop. What it has found by then is thrown away.
+    pub fn is_cancelled(self) -> bool {
+        (self.is_cancelled)()
+    }
+
     /// The widest vectors, on the calling thread alone.
     pub fn one_thread() -> Self {
         Self { is_parallel: false, ..Self::default() }
@@ -35,7 +47,7 @@ impl Compute {
         let levels = [("native", Some(best))];
         levels
             .into_iter()
-            .filter_map(|(name, level)| Some((name, Self { level: level?, is_parallel: true })))
+            .filter_map(|(name, level)| Some((name, Self { level: level?, ..Self::default() })))
             .collect()
     }
 

@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Compute, Fitness, Memory};
 use crate::evolution::Population;
 
@@ -17,10 +19,14 @@ pub struct Results<'a> {
     pub fitness: &'a [f32],
     /// The id of the fittest; the lowest among equals.
     pub best: usize,
-    /// The [`Contender::merit`] of the reigning champion.
-    pub record: Option<f64>,
+    /// The reigning champion.
+    pub champion: Option<&'a Contender>,
+    /// Whether an earlier generation has reached the goal in this world.
+    pub was_solved: bool,
     /// What an exam may use.
-    pub compute: Compute,
+    pub compute: Compute<'a>,
+    /// How many of the run's edits have been made.
+    pub(crate) edits: usize,
 }
 
 /// A scene's conclusions from one generation.
@@ -38,15 +44,20 @@ pub struct Judgement {
     pub diversity: Option<f32>,
 }
 
-/// A genome that takes the title.
-#[derive(Clone, Debug)]
+/// A genome that holds or takes the title. [`Results::contender`] makes one.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Contender {
-    /// Its genes.
-    pub genes: Vec<f32>,
+    /// Counted from 1.
+    pub(crate) generation: u64,
+    /// How many of the run's edits had been made by then.
+    pub(crate) edits: usize,
     /// What it scores on `test`. Opening its file checks this.
     pub fitness: f32,
-    /// What later contenders have to beat.
+    /// What later contenders have to beat, where every generation takes the same test.
     pub merit: f64,
+    /// Its genes.
+    pub genes: Vec<f32>,
     /// What [`Scene::rehearse`](super::Scene::rehearse) needs to set the same test again.
     pub test: Option<Memory>,
 }
@@ -54,13 +65,15 @@ pub struct Contender {
 impl Results<'_> {
     /// Whether `merit` takes the title. A tie leaves it with the earlier champion.
     pub fn is_record(&self, merit: f64) -> bool {
-        self.record.is_none_or(|record| merit > record)
+        self.champion.is_none_or(|champion| merit > champion.merit)
     }
 
     /// The genome `id` as a contender whose merit is its fitness.
     pub fn contender(&self, id: usize) -> Contender {
         let fitness = self.fitness[id];
         Contender {
+            generation: self.generation + 1,
+            edits: self.edits,
             genes: self.population.genome(id).to_vec(),
             fitness,
             merit: fitness.into(),

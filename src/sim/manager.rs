@@ -33,14 +33,14 @@ impl GenerationManager {
     }
 
     /// Selects, crosses and mutates. A generation that was not played out goes to the batch
-    /// engine first, which gives the same fitness.
-    pub(crate) fn breed(mut self, compute: Compute, lineage: Option<&mut Lineage>) -> Run {
-        if self.has_seen_every_round() && !self.was_cut_short {
-            self.run.conclude(&self.rounds, compute, lineage);
+    /// engine first, which gives the same fitness. `None` if the work was cancelled.
+    pub(crate) fn breed(mut self, compute: Compute, lineage: Option<&mut Lineage>) -> Option<Run> {
+        let has_bred = if self.has_seen_every_round() && !self.was_cut_short {
+            self.run.conclude(&self.rounds, compute, lineage)
         } else {
-            self.run.step_recording(compute, lineage);
-        }
-        self.run
+            self.run.step_recording(compute, lineage)
+        };
+        has_bred.then_some(self.run)
     }
 }
 
@@ -84,15 +84,13 @@ impl Stage {
     }
 
     /// Plays the generation to its end, lets the manager breed, and puts the children on stage.
-    pub fn play_generation(&mut self, compute: Compute) {
+    /// Returns `false`, with the run as it was, if the work is cancelled.
+    pub fn play_generation(&mut self, compute: Compute) -> bool {
         while !self.manager().has_seen_every_round() {
-            while self.alive() > 0 {
-                self.tick();
-            }
+            self.play_round(compute);
             self.close_round();
         }
-        let run = self.take_manager().breed(compute, None);
-        self.take_over(run);
+        self.manager().clone().breed(compute, None).map(|run| self.take_over(run)).is_some()
     }
 
     fn take_manager(&mut self) -> GenerationManager {

@@ -16,7 +16,6 @@ mod stage;
 mod tests;
 mod timeline;
 
-pub(crate) use champion::Best;
 pub use champion::Champion;
 pub use components::{Agent, Alive, Brain, Fitness, Genome, Ghost, Player};
 pub use compute::Compute;

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Memory;
-use crate::statistics::wilson_interval;
+use crate::statistics::{Confidence, wilson_interval};
 use crate::words::{count, percent};
 
 /// A report card: how a champion does on courses that played no part in its making.
@@ -42,7 +42,20 @@ impl Report {
 
     /// The 95% interval of the share finished.
     pub(crate) fn interval(&self) -> (f64, f64) {
-        wilson_interval(self.survived, self.courses)
+        wilson_interval(self.survived, self.courses, Confidence::SINGLE)
+    }
+
+    /// The most common way to die, and how often.
+    pub(crate) fn main_death(&self) -> Option<&(String, usize)> {
+        self.deaths.iter().max_by_key(|(_, times)| times)
+    }
+
+    pub(crate) fn cause_of_death(&self) -> Option<String> {
+        let (cause, times) = self.main_death()?;
+        Some(format!(
+            "The best dies on {cause} in {} of unseen courses.",
+            percent(*times as f64 / self.courses as f64)
+        ))
     }
 
     /// The card in words, a sentence to a line.

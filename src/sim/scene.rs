@@ -87,13 +87,14 @@ pub trait Scene: Any + DynClone + Send + Sync {
     }
 
     /// Crowns champions and declares the goal reached. By default the best ever seen reigns.
-    fn judge(&mut self, results: &Results<'_>) -> Judgement {
+    /// `None` if a long judgement was cancelled, which must leave the scene as it was.
+    fn judge(&mut self, results: &Results<'_>) -> Option<Judgement> {
         let best = results.fitness[results.best];
-        Judgement {
+        Some(Judgement {
             champion: results.is_record(best.into()).then(|| results.contender(results.best)),
             is_solved: self.goal_fitness().is_some_and(|goal| best >= goal),
             ..Judgement::default()
-        }
+        })
     }
 
     /// Fills a generation under MAP-Elites, which only the built-in maze offers.
@@ -142,6 +143,16 @@ pub trait Scene: Any + DynClone + Send + Sync {
 
     /// How a champion does on `count` tests that it has never seen, if tests vary.
     fn report(&self, genes: &[f32], count: usize, seed: u64, compute: Compute) -> Option<Report> {
+        None
+    }
+
+    /// Whether no search of any kind could reach the goal, so that none is made.
+    fn is_unsolvable(&self) -> bool {
+        false
+    }
+
+    /// How to ease the world for a champion that fails as its report card says.
+    fn easier_world(&self, report: &Report) -> Option<String> {
         None
     }
 

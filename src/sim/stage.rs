@@ -95,6 +95,13 @@ impl Stage {
         self.world.clear_trackers();
     }
 
+    /// Ticks until no agent is alive, or the work is cancelled.
+    pub(crate) fn play_round(&mut self, compute: Compute) {
+        while self.alive() > 0 && !compute.is_cancelled() {
+            self.tick();
+        }
+    }
+
     /// The ticks played in this round.
     pub fn ticks(&self) -> u32 {
         self.tick
@@ -151,16 +158,13 @@ pub(super) fn evaluate(
     let mut stage = Stage::new(scene);
     for round in 0..scene.rounds() {
         stage.present(scene, population, round);
-        while stage.alive() > 0 {
-            stage.tick();
-        }
+        stage.play_round(compute);
         stage.collect(rounds, round);
     }
 }
 
-/// A genome's fitness over its rounds. A score that is not a finite number counts as zero.
+/// A genome's fitness over its rounds.
 #[inline]
 pub(super) fn mean_score(rounds: &[Fitness]) -> f32 {
-    let mean = rounds.iter().map(|round| round.score).sum::<f32>() / rounds.len() as f32;
-    if mean.is_finite() { mean } else { 0.0 }
+    rounds.iter().map(|round| round.score).sum::<f32>() / rounds.len() as f32
 }

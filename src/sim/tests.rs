@@ -10,7 +10,7 @@ use crate::settings::Settings;
 use crate::store::Document;
 use crate::testing::{any_value, changes, random, seeded, settings, stepped};
 
-fn outcome(run: &Run) -> (u64, u64, Option<Best>) {
+fn outcome(run: &Run) -> (u64, u64, Option<Contender>) {
     (run.digest(), run.steps(), run.progress().champion.clone())
 }
 
@@ -47,10 +47,10 @@ proptest! {
     fn every_engine_width_and_thread_count_gives_the_same_run(seed: u64) {
         let start = Run::new(any_settings(seed), seed).unwrap();
         let mut stage = Stage::for_run(start.clone());
-        (0..5).for_each(|_| stage.play_generation(Compute::one_thread()));
+        (0..5).for_each(|_| assert!(stage.play_generation(Compute::one_thread())));
         for ((name, compute), threads) in Compute::every_width().into_iter().zip([3, 1, 2, 7]) {
             let mut run = start.clone();
-            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| (0..5).for_each(|_| run.step_with(compute)));
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| (0..5).for_each(|_| assert!(run.step_with(compute))));
             prop_assert_eq!(outcome(&run), outcome(stage.manager().run()), "{} on {} threads", name, threads);
         }
         let champion = stage.manager().run().champion().unwrap();
@@ -72,11 +72,12 @@ fn the_engines_agree_on_long_flights_exams_and_large_mazes() {
         ("flappy-textbook", "evolution.population=70", 14),
         ("flappy", "goal.exam_courses=100", 14),
         ("flappy-arcade", "world.pipe_starts=[100,130,140] world.pipe_return=60 world.gap=200", 6),
+        ("flappy", "world.pipe_speed=77 world.pipe_width=1 world.gap=260 goal.exam_courses=9", 4),
         ("maze-textbook", "evolution.population=1001 search.moves=300", 2),
     ] {
         let start = Run::new(settings(preset, changes), 1).unwrap();
         let mut stage = Stage::for_run(start.clone());
-        (0..generations).for_each(|_| stage.play_generation(Compute::default()));
+        (0..generations).for_each(|_| assert!(stage.play_generation(Compute::default())));
         assert_eq!(
             outcome(stage.manager().run()),
             outcome(&stepped(start, generations)),
@@ -100,7 +101,7 @@ fn agents_are_entities_and_the_manager_breeds_when_all_are_dead() {
     (0..40).for_each(|_| stage.tick());
     let entities = stage.world().entities().count_spawned();
     assert!((1..100).contains(&stage.alive()) && stage.manager().run().generations() == 0);
-    (0..3).for_each(|_| stage.play_generation(Compute::default()));
+    (0..3).for_each(|_| assert!(stage.play_generation(Compute::default())));
     assert_eq!((stage.alive(), stage.ticks(), stage.manager().run().generations()), (100, 0, 3));
     assert_eq!(stage.world().entities().count_spawned(), entities);
 }
@@ -148,7 +149,7 @@ fn rewinding_finds_every_generation_again_through_its_edits() {
         let mut reopened = Timeline::new(Run::from_text(&run.to_ron().unwrap()).unwrap());
         for generation in [350, 1, 2, 100, 101, 102, 202, 399] {
             for timeline in [&mut timeline, &mut reopened] {
-                let past = timeline.seek(generation, || false).unwrap();
+                let past = timeline.seek(generation, Compute::default()).unwrap();
                 assert_eq!(
                     stepped(past.clone(), 1).digest(),
                     digests[generation as usize - 1],
@@ -158,4 +159,26 @@ fn rewinding_finds_every_generation_again_through_its_edits() {
             }
         }
     }
+}
+
+#[test]
+fn an_undefined_score_ranks_last_and_never_wins() {
+    let mut run =
+        Run::new(settings("peaks", "evolution.population=4 evolution.elites=3"), 1).unwrap();
+    let mut conclude = |scores: [f32; 4]| {
+        let parents = run.population().clone();
+        assert!(run.conclude(
+            &scores.map(|score| Fitness { score, ticks: 1 }),
+            Compute::default(),
+            None
+        ));
+        let ids = run
+            .population()
+            .genomes()
+            .take(3)
+            .map(|elite| parents.genomes().position(|genes| genes == elite));
+        (ids.flatten().collect::<Vec<_>>(), run.champion().map(|champion| champion.fitness()))
+    };
+    assert_eq!(conclude([f32::NAN; 4]).1, None);
+    assert_eq!(conclude([f32::NAN, -7.0, f32::INFINITY, -2.0]), (vec![3, 1, 0], Some(-2.0)));
 }

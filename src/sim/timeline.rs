@@ -68,8 +68,8 @@ impl Timeline {
     }
 
     /// The run as it was with `generation`, counted from 1, on stage.
-    /// `None` if `is_cancelled`, which is asked before each generation that has to be replayed.
-    pub fn seek(&mut self, generation: u64, is_cancelled: impl Fn() -> bool) -> Option<Run> {
+    /// `None` if the work is cancelled.
+    pub fn seek(&mut self, generation: u64, compute: Compute) -> Option<Run> {
         let evaluated = generation.saturating_sub(1);
         if evaluated >= self.head.generations() {
             return Some(self.head.clone());
@@ -80,24 +80,17 @@ impl Timeline {
         };
         run.follow(&self.head.recipe().edits);
         while run.generations() < evaluated {
-            if is_cancelled() {
-                return None;
-            }
-            run.step();
+            run.step_with(compute).then_some(())?;
             self.pass(&run);
         }
         Some(run)
     }
 
     /// How `generation` was bred, found by replaying the one before it.
-    pub(crate) fn lineage(
-        &mut self,
-        generation: u64,
-        is_cancelled: impl Fn() -> bool,
-    ) -> Option<Lineage> {
+    pub(crate) fn lineage(&mut self, generation: u64, compute: Compute) -> Option<Lineage> {
         let mut lineage = Lineage::default();
-        self.seek(generation.checked_sub(1).filter(|&parents| parents > 0)?, is_cancelled)?
-            .step_recording(Compute::default(), Some(&mut lineage));
-        Some(lineage)
+        self.seek(generation.checked_sub(1).filter(|&parents| parents > 0)?, compute)?
+            .step_recording(compute, Some(&mut lineage))
+            .then_some(lineage)
     }
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Document, FileKind, Version, parse, to_ron};
 use crate::error::{Result, ensure};
 use crate::neural::Shape;
-use crate::sim::{Champion, Memory, Recipe, Report};
+use crate::sim::{Champion, Compute, Memory, Recipe, Report};
 
 /// A champion with the report card that was saved with it.
 #[derive(Clone)]
@@ -28,9 +28,9 @@ struct Written {
 }
 
 impl ChampionFile {
-    /// Works out the report card, which takes a moment.
-    pub fn graded(champion: Champion) -> Self {
-        Self { report: champion.report(), champion }
+    /// Works out the report card, which takes a moment. If that is cancelled there is none.
+    pub fn graded(champion: Champion, compute: Compute) -> Self {
+        Self { report: champion.report(compute), champion }
     }
 }
 
@@ -73,6 +73,6 @@ impl Champion {
 
     /// Writes the champion with its report card, atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        ChampionFile::graded(self.clone()).write(path.as_ref())
+        ChampionFile::graded(self.clone(), Compute::default()).write(path.as_ref())
     }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::disk;
 use crate::error::{InFile, Result, ensure, invalid};
 use crate::limits;
-use crate::words::count;
+use crate::words::{count, number_hint};
 
 /// The format that this release writes, and the newest that it reads.
 const FORMAT_VERSION: u32 = 1;
@@ -133,6 +133,10 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
         let place = format!("line {}, column {}", error.span.end.line, error.span.end.col);
         let is_cut_off = error.span.end.line >= text.trim_end().lines().count()
             && !text.trim_end().ends_with(')');
+        let line = text.lines().nth(error.span.end.line.saturating_sub(1)).unwrap_or_default();
+        if let Some((typed, hint)) = mistyped_number(line) {
+            return invalid!("{place}: `{typed}` is not a number here; {hint}");
+        }
         match error.code {
             ron::Error::ExceededRecursionLimit => {
                 invalid!("{place}: brackets are nested too deeply")
@@ -142,6 +146,16 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
             }
             cause => invalid!("{place}: {cause}"),
         }
+    })
+}
+
+/// The first value on a line that is a number with separators, and how to write it.
+fn mistyped_number(line: &str) -> Option<(&str, String)> {
+    line.split("//").next()?.split(':').skip(1).find_map(|value| {
+        let value = value.trim_start();
+        let end = value.find(|symbol: char| !symbol.is_ascii_digit() && !"-,. '".contains(symbol));
+        let typed = value[..end.unwrap_or(value.len())].trim_end_matches([',', ' ']);
+        Some((typed, number_hint(typed).filter(|_| typed.parse::<f64>().is_err())?))
     })
 }
 

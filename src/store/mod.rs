@@ -12,7 +12,7 @@ mod table;
 mod tests;
 
 pub(crate) use champion::ChampionFile;
-pub(crate) use disk::{check_writable, decode, read, write};
+pub(crate) use disk::{clear_abandoned_drafts, decode, prepare_to_write, read, write};
 pub(crate) use document::{Document, FileKind, Version, parse, ron_options, to_ron};
 pub(crate) use lesson::Lesson;
 pub(crate) use table::{HistoryFile, as_spreadsheet_text};

@@ -44,7 +44,13 @@ impl Settings {
 
     /// The preset and what differs from it, in words.
     pub(crate) fn summary(&self) -> String {
-        match self.describe(&self.changes_from(&self.base())) {
+        self.summary_without(|_| false)
+    }
+
+    pub(crate) fn summary_without(&self, is_left_out: impl Fn(&str) -> bool) -> String {
+        let mut changes = self.changes_from(&self.base());
+        changes.retain(|key, _| !is_left_out(key));
+        match self.describe(&changes) {
             changes if changes.is_empty() => self.preset_name().to_owned(),
             changes => format!("{} with {changes}", self.preset_name()),
         }

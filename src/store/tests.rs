@@ -52,7 +52,7 @@ fn a_partial_file_may_be_typed_loosely() {
         "evolution.selection=stochastic_universal world.gap=99 brain.hidden=[4]",
     );
     for text in [
-        r#"Settings(version: 1, preset: "flappy", evolution: (selection: "stochastic_universal"), world: (gap: 99.0), brain: (hidden: [4]))"#,
+        r#"Settings(version: 1, preset: "flappy", evolution: (selection: "stochastic_universal"), world: (gap: 99.000), brain: (hidden: [4]))"#,
         "// Mine\n(world: (gap: 99 /* px */,), preset: flappy,\n evolution: (selection: StochasticUniversal // fair\n), brain: (hidden: 4))",
     ] {
         assert_eq!(Settings::from_text(text).unwrap(), expected);
@@ -78,6 +78,10 @@ fn bad_settings_are_refused_with_the_place_or_key_and_what_is_allowed() {
         ("evolution: (population: 900000)", "past the limit"),
         ("world: (gap: 50, gap: 60)", "`gap` is given twice"),
         ("world: (gap 50)", "line 1, column"),
+        ("evolution: (mutation_rate: 0,15)", "`0,15` is not a number here; write 0.15"),
+        ("evolution: (elites: 1, population: 1,000, crossover: none)", "write 1000"),
+        ("evolution: (population: 2.000)", "write 2000 or 2"),
+        ("world: (ticks: 10.000.000)", "write 10000000"),
         ("version: 2", "newer Finch Lab"),
         (
             &format!("brain: (hidden: [{}])", "1,".repeat(2_000_000)),
@@ -118,7 +122,7 @@ fn exercise(text: &str) -> Result<()> {
         // A damaged number may well be a valid, huge population.
         if run.settings().get::<usize>("evolution.population") < 2000 {
             let run = stepped(run, 2);
-            crate::sim::Timeline::new(run.clone()).seek(2, || false);
+            crate::sim::Timeline::new(run.clone()).seek(2, crate::sim::Compute::default());
             Run::from_text(&run.to_ron().unwrap()).unwrap();
         }
     };

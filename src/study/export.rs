@@ -32,14 +32,20 @@ impl Findings {
         #[derive(Serialize)]
         struct ArmFindings<'a> {
             name: &'a str,
+            settings: String,
             #[serde(flatten)]
             tally: Tally,
             runs: &'a [Trial],
         }
         let arms = self.study.arms.iter().zip(&self.trials);
         let arms: Vec<_> = arms
-            .map(|(arm, runs)| ArmFindings { name: &arm.name, tally: Tally::of(runs), runs })
+            .map(|(arm, runs)| ArmFindings {
+                name: &arm.name,
+                settings: arm.settings.summary(),
+                tally: Tally::of(runs),
+                runs,
+            })
             .collect();
-        json!({ "goal": self.study.goal, "seed": self.study.first_seed, "arms": arms, "verdicts": self.verdicts() })
+        json!({ "goal": self.study.goal, "seed": self.study.first_seed, "arms": arms, "verdicts": self.verdicts(), "caveats": self.caveats(true) })
     }
 }

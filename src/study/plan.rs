@@ -1,12 +1,13 @@
 use rayon::prelude::*;
 
 use super::Trial;
+use super::budget::Budget;
 use crate::error::{Result, ensure, invalid};
 use crate::evolution::Strategy;
 use crate::limits;
 use crate::scenes::registry;
 use crate::settings::{Changes, Choice, Settings, Value};
-use crate::sim::Scene;
+use crate::sim::{Compute, Scene};
 
 /// One of the settings under comparison.
 #[derive(Clone, Debug)]
@@ -53,9 +54,12 @@ impl Arm {
         );
         axes.iter().try_fold(vec![self], |arms, (key, values)| {
             let vary = |arm: &Self, value: &Value| {
-                let name =
-                    format!("{} {}={value}", arm.name, key.rsplit('.').next().unwrap_or(key));
-                Ok(Self::new(name.trim(), arm.settings.with(key, value.clone())?))
+                let settings = arm.settings.with(key, value.clone())?;
+                let (_, own) = settings.schema().setting(key)?.path();
+                let lowered: String = (settings.lowered_from(&arm.settings))
+                    .map(|(setting, now)| format!(" {}={now}", setting.path().1))
+                    .collect();
+                Ok(Self::new(format!("{} {own}={value}{lowered}", arm.name).trim(), settings))
             };
             ensure!(!is_goal(key), "`{key}` cannot be varied: all arms are judged by one goal");
             let arms: Vec<Self> = arms
@@ -83,6 +87,11 @@ pub struct Study {
     pub goal: String,
     /// The arm that it comes from, if any other's own goal gave way to it.
     pub goal_owner: Option<String>,
+    /// Why some arms cannot succeed.
+    pub obstacles: Vec<String>,
+    pub has_one_fitness_scale: bool,
+    /// Whether runs go on to their generation cap, however long that takes.
+    pub runs_to_cap: bool,
 }
 
 impl Study {
@@ -127,7 +136,16 @@ impl Study {
             arms.iter().map(|arm| arm.with_goal_of(owner)).collect::<Result<_>>()?;
         let is_imposed =
             arms.iter().zip(&judged).any(|(arm, judged)| arm.settings != judged.settings);
+        let mut obstacles: Vec<String> =
+            judged.iter().filter_map(|arm| arm.scene().ok()?.obstacle()).collect();
+        obstacles.dedup();
+        obstacles.truncate(3);
         Ok(Self {
+            obstacles,
+            has_one_fitness_scale: judged
+                .iter()
+                .all(|arm| arm.settings.scores_like(&judged[0].settings)),
+            runs_to_cap: false,
             goal: owner.scene()?.goal(),
             goal_owner: is_imposed.then(|| owner.name.clone()),
             arms: judged,
@@ -148,12 +166,14 @@ impl Study {
     ) {
         // While a scene lives, later ones share its large parts, such as a maze's tables.
         let _shared: Vec<_> = self.arms.iter().map(Arm::scene).collect();
+        let compute = Compute::one_thread().until(&is_cancelled);
+        let budget = if self.runs_to_cap { Budget::UNLIMITED } else { Budget::of(self, compute) };
         (0..self.total_runs()).take_while(|_| !is_cancelled()).par_bridge().for_each(|index| {
             let (arm, seed) = (
                 index % self.arms.len(),
                 self.first_seed.wrapping_add((index / self.arms.len()) as u64),
             );
-            if let Some(trial) = Trial::run(&self.arms[arm].settings, seed, &is_cancelled) {
+            if let Some(trial) = Trial::run(&self.arms[arm].settings, seed, budget, compute) {
                 finished(arm, trial);
             }
         });

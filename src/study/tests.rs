@@ -1,9 +1,11 @@
 //! What the presets and the lessons claim, over many seeds.
 
 use super::*;
+use crate::sim::Compute;
 use crate::statistics::{quantile, sorted};
 use crate::store::Lesson;
 use crate::testing::{finished, settings};
+use crate::words::count;
 
 fn gather(study: Study) -> Findings {
     Findings::gather(study, || false, |_| {})
@@ -60,7 +62,7 @@ fn equal_arms_are_called_different_about_one_time_in_twenty() {
                 .collect::<Vec<_>>()
         })
     });
-    let alarms = pairs.filter(|[a, b]| Verdict::between(("A", a), ("B", b)).is_clear).count();
+    let alarms = pairs.filter(|[a, b]| Verdict::between(("A", a), ("B", b), 1).is_clear).count();
     assert!((30..=70).contains(&alarms), "{alarms} of 1000");
 }
 
@@ -120,4 +122,78 @@ fn every_lesson_shows_the_effect_that_it_claims() {
         };
         assert!(holds, "{}: {a:?} against {b:?}", lesson.title);
     }
+}
+
+#[test]
+fn every_lessons_own_run_shows_what_its_text_says_to_watch() {
+    for lesson in Lesson::built_in() {
+        let run = finished(&lesson.settings, lesson.seed);
+        let rows = run.history().rows();
+        let falls = rows.windows(2).filter(|pair| pair[1].best < pair[0].best).count();
+        let holds = match lesson.title.as_str() {
+            "No mutation" => !run.is_solved() && rows[29].diversity < 0.05,
+            "Too much selection pressure" => {
+                rows[1].mean > 1.5 * rows[0].mean && rows[4].diversity < 0.1 && rows.len() > 50
+            }
+            "What elites do" => rows.len() > 15 && falls >= 5,
+            "The lucky champion" => {
+                let report = run.champion().unwrap().report(Compute::default()).unwrap();
+                run.is_solved() && (0.1..0.7).contains(&report.share())
+            }
+            "The deceptive maze" => run.hindrance().is_some_and(|why| why.contains("dead end")),
+            "Coarse, then fine" => rows[9].best > 3.8 && rows.len() > 60,
+            other => panic!("no claim is known for {other}"),
+        };
+        assert!(holds, "{}: {:?} after {} generations", lesson.title, rows.last(), rows.len());
+    }
+}
+
+#[test]
+fn a_hopeless_arm_gives_up_on_a_budget_that_the_verdict_states() {
+    let evolved = Arm::new("Evolution", settings("maze", ""));
+    let findings =
+        gather(Study::new(vec![evolved.clone(), evolved.baseline().unwrap()], 4, 1).unwrap());
+    let (verdict, cut) = (&findings.verdicts()[0], &findings.trials[1][0]);
+    assert!(
+        cut.over_budget && cut.generations < 1000 && Tally::of(&findings.trials[0]).solved == 4
+    );
+    assert!(
+        verdict.text.contains(&format!("within {} evaluations", count(cut.evaluations))),
+        "{}",
+        verdict.text
+    );
+}
+
+#[test]
+fn the_budget_spares_the_presets_own_runs() {
+    for (preset, runs) in
+        [("flappy", 20), ("flappy-textbook", 100), ("maze-textbook", 100), ("peaks", 100)]
+    {
+        assert!(trials(preset, "", runs, 77).iter().all(|trial| !trial.over_budget), "{preset}");
+    }
+}
+
+#[test]
+fn a_walled_off_maze_is_not_searched_and_costs_the_other_arm_nothing() {
+    let arms =
+        ["S.G", "S#G"].map(|maze| Arm::new(maze, settings("maze", &format!("world.maze={maze}"))));
+    let findings = gather(Study::new(arms.to_vec(), 5, 1).unwrap());
+    assert!(findings.trials[1].iter().all(|trial| trial.evaluations == 0));
+    assert!(
+        findings.verdicts()[0]
+            .text
+            .starts_with("S#G does worse: S#G solves 0 of 5 runs and S.G 5 of 5,")
+    );
+    assert!(findings.caveats(true)[0].contains("walled off"));
+}
+
+#[test]
+fn a_table_holds_only_figures_that_can_be_compared() {
+    let table = |change: &str| {
+        let arms = ["", change].map(|change| Arm::new("A", settings("maze-textbook", change)));
+        Findings::new(Study::new(arms.to_vec(), 1, 1).unwrap()).table().concat().join("|")
+    };
+    assert!(table("evolution.elites=2").contains("Median fitness|A|0 of 0|-|-|-|"));
+    assert!(table("evolution.strategy=map_elites").contains("Median fitness"));
+    assert!(!table("search.short_route_reward=2").contains("Median fitness"));
 }

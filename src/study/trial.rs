@@ -3,6 +3,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 
 use super::Study;
+use super::budget::Budget;
 use crate::settings::Settings;
 use crate::sim::{Compute, Run};
 
@@ -10,17 +11,19 @@ const UNSEEN_COURSES: usize = 200;
 const CURVE_POINTS: usize = 64;
 
 /// One finished run of a study.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Trial {
     pub seed: u64,
     pub solved: bool,
     pub generations: u64,
     pub evaluations: u64,
     pub steps: u64,
-    pub best_fitness: f32,
+    pub best_fitness: Option<f32>,
     /// The share of unseen courses that its champion finishes.
     pub unseen: Option<f64>,
     pub digest: String,
+    /// Whether the study's budget ended it before its generation cap.
+    pub over_budget: bool,
     /// Evaluations spent, and the best fitness of the generation that spent them.
     #[serde(skip)]
     pub curve: Arc<[(u64, f32)]>,
@@ -31,21 +34,23 @@ impl Trial {
     pub(super) fn run(
         settings: &Settings,
         seed: u64,
-        is_cancelled: impl Fn() -> bool,
+        budget: Budget,
+        compute: Compute,
     ) -> Option<Self> {
-        let compute = Compute::one_thread();
         let mut run = Run::new(settings.clone(), seed).ok()?;
-        while !run.is_finished() {
-            if is_cancelled() {
-                return None;
-            }
-            run.step_with(compute);
+        while !run.is_finished() && !budget.is_spent(&run) {
+            run.step_with(compute).then_some(())?;
         }
-        let champion = run.progress().champion.as_ref()?;
+        let champion = run.progress().champion.as_ref();
+        let report = champion.and_then(|champion| {
+            run.scene().report(&champion.genes, UNSEEN_COURSES, seed, compute)
+        });
+        (!compute.is_cancelled()).then_some(())?;
         let rows = run.history().rows();
+        let last = rows.len().saturating_sub(1);
         // Squares put most points early, where fitness changes fastest.
         let mut picks: Vec<usize> = (0..=CURVE_POINTS)
-            .map(|i| (i * i * (rows.len() - 1) / CURVE_POINTS.pow(2)).max(i).min(rows.len() - 1))
+            .map(|i| (i * i * last / CURVE_POINTS.pow(2)).max(i).min(last))
             .collect();
         picks.dedup();
         Some(Self {
@@ -54,23 +59,21 @@ impl Trial {
             generations: run.generations(),
             evaluations: run.evaluations(),
             steps: run.steps(),
-            best_fitness: champion.fitness,
-            unseen: run
-                .scene()
-                .report(&champion.genes, UNSEEN_COURSES, seed, compute)
-                .map(|report| report.share()),
+            best_fitness: champion.map(|champion| champion.fitness),
+            unseen: report.map(|report| report.share()),
+            over_budget: !run.is_finished(),
             digest: format!("{:016x}", run.digest()),
             curve: picks
                 .into_iter()
-                .map(|index| (rows[index].evaluations, rows[index].best))
+                .filter_map(|index| rows.get(index).map(|row| (row.evaluations, row.best)))
                 .collect(),
         })
     }
 
     /// The best fitness after so many evaluations. A run that has ended keeps its last.
-    pub fn fitness_at(&self, evaluations: u64) -> f32 {
-        self.curve[self.curve.partition_point(|&(spent, _)| spent <= evaluations).saturating_sub(1)]
-            .1
+    pub fn fitness_at(&self, evaluations: u64) -> Option<f32> {
+        let reached = self.curve.partition_point(|&(spent, _)| spent <= evaluations);
+        Some(self.curve.get(reached.saturating_sub(1))?.1)
     }
 }
 
@@ -102,6 +105,10 @@ impl Findings {
             on_trial(&findings);
         });
         findings.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn was_cut_short(&self) -> bool {
+        self.trials.iter().flatten().any(|trial| trial.over_budget)
     }
 
     pub fn finished_runs(&self) -> usize {

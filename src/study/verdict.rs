@@ -1,71 +1,22 @@
 use serde::Serialize;
 
+use super::costs::Costs;
 use super::{Findings, Trial};
-use crate::statistics::{Estimate, difference_of_shares, mann_whitney, quantile, shift, sorted};
-use crate::words::{count, number, percent};
+use crate::statistics::{Confidence, Estimate, difference_of_shares, p_value};
+use crate::words::{count, counted, percent};
 
 /// Fewer runs than this in an arm cannot show a difference at the 5% level.
 const FEWEST_RUNS: usize = 4;
 
-/// One arm's figures. An unsolved run counts as costing more than any solved one.
-#[derive(Clone, Debug, Serialize)]
-pub struct Tally {
-    pub solved: usize,
-    /// `None` unless more than half of the runs solved.
-    pub median_evaluations: Option<f64>,
-    pub median_steps: Option<f64>,
-    pub median_fitness: f64,
-    /// The mean share of unseen courses that its champions finish.
-    pub unseen: Option<f64>,
-}
-
-impl Tally {
-    pub const HEADINGS: [&str; 6] =
-        ["Arm", "Solved", "Median evaluations", "Median ticks", "Median fitness", "Unseen courses"];
-
-    /// A table row under [`Self::HEADINGS`]. The last cell is empty where there are no courses.
-    pub fn cells(&self, name: &str, runs: usize) -> [String; 6] {
-        let cost = |median: Option<f64>| median.map_or_else(|| "unsolved".to_owned(), number);
-        [
-            name.to_owned(),
-            format!("{} of {runs}", self.solved),
-            cost(self.median_evaluations),
-            cost(self.median_steps),
-            number(self.median_fitness),
-            self.unseen.map(percent).unwrap_or_default(),
-        ]
-    }
-
-    pub fn of(trials: &[Trial]) -> Self {
-        let median_cost = |cost: fn(&Trial) -> u64| {
-            let costs = sorted(
-                trials
-                    .iter()
-                    .map(|trial| if trial.solved { cost(trial) as f64 } else { f64::INFINITY }),
-            );
-            Some(quantile(&costs, 0.5)).filter(|median| median.is_finite())
-        };
-        let unseen: Option<f64> = trials.iter().map(|trial| trial.unseen).sum();
-        Self {
-            solved: trials.iter().filter(|trial| trial.solved).count(),
-            median_evaluations: median_cost(|trial| trial.evaluations),
-            median_steps: median_cost(|trial| trial.steps),
-            median_fitness: quantile(
-                &sorted(trials.iter().map(|trial| trial.best_fitness.into())),
-                0.5,
-            ),
-            unseen: unseen.filter(|_| !trials.is_empty()).map(|sum| sum / trials.len() as f64),
-        }
-    }
-}
-
-/// How one arm differs from the first.
+/// How one arm differs from the first. All of a study's verdicts share one 5% chance of error.
 #[derive(Clone, Debug, Serialize)]
 pub struct Verdict {
-    /// Of the Mann-Whitney test on evaluations.
+    /// Of the Mann-Whitney test on evaluations, times the number of verdicts.
     pub p_value: f64,
     /// Whether `p_value` is below 0.05.
     pub is_clear: bool,
+    /// The evaluations that both arms are judged on, if any run gave up.
+    pub budget: Option<u64>,
     /// The arm's evaluations over the first arm's, when both solve more than half of their runs.
     pub evaluations_ratio: Option<Estimate>,
     /// The same for ticks.
@@ -79,15 +30,45 @@ impl Findings {
     /// Each later arm against the first.
     pub fn verdicts(&self) -> Vec<Verdict> {
         let arm = |index: usize| (&*self.study.arms[index].name, &*self.trials[index]);
-        (1..self.trials.len()).map(|index| Verdict::between(arm(0), arm(index))).collect()
+        let later = 1..self.trials.len();
+        later.clone().map(|index| Verdict::between(arm(0), arm(index), later.len())).collect()
+    }
+
+    /// What a reader needs to know to take the figures rightly.
+    pub fn caveats(&self, has_verdicts: bool) -> Vec<String> {
+        let (study, verdicts) = (&self.study, self.trials.len() - 1);
+        let mut caveats = study.obstacles.clone();
+        let cut = self.trials.iter().flatten().filter(|trial| trial.over_budget);
+        if let Some(fewest) = cut.clone().map(|trial| trial.evaluations).min() {
+            caveats.push(format!(
+                "To save time, {} gave up before the generation cap, none in under {} evaluations.",
+                counted(cut.count() as u64, "unsolved run"),
+                count(fewest)
+            ));
+        }
+        if has_verdicts && verdicts > 1 {
+            caveats.push(format!(
+                "The intervals are widened so that the {verdicts} verdicts hold together."
+            ));
+        }
+        if !study.has_one_fitness_scale {
+            caveats.push("Fitness is left out, as the arms do not measure it alike.".to_owned());
+        }
+        caveats
     }
 }
 
 impl Verdict {
-    pub fn between((a_name, a): (&str, &[Trial]), (b_name, b): (&str, &[Trial])) -> Self {
+    /// One of a study's `verdicts`.
+    pub fn between(
+        (a_name, a): (&str, &[Trial]),
+        (b_name, b): (&str, &[Trial]),
+        verdicts: usize,
+    ) -> Self {
         let mut verdict = Self {
             p_value: 1.0,
             is_clear: false,
+            budget: None,
             evaluations_ratio: None,
             steps_ratio: None,
             solved_difference: None,
@@ -96,112 +77,88 @@ impl Verdict {
         if a.len().min(b.len()) < FEWEST_RUNS {
             return verdict;
         }
-        let evaluations = Costs::of([a, b], |trial| trial.evaluations);
-        let [a_solved, b_solved] = evaluations.solved();
-        let difference = difference_of_shares((a_solved, a.len()), (b_solved, b.len()));
-        verdict.p_value = mann_whitney(&evaluations.logarithms[0], &evaluations.logarithms[1]);
+        let (evaluations, confidence) =
+            (Costs::of([a, b], |trial| trial.evaluations), Confidence::joint(verdicts));
+        let ([a_solved, b_solved], score) = (evaluations.solved(), evaluations.score());
+        let difference = difference_of_shares((a_solved, a.len()), (b_solved, b.len()), confidence);
+        verdict.p_value = (p_value(score) * verdicts as f64).min(1.0);
         verdict.is_clear = verdict.p_value < 0.05;
-        verdict.evaluations_ratio = evaluations.ratio();
-        verdict.steps_ratio = Costs::of([a, b], |trial| trial.steps).ratio();
+        verdict.budget = evaluations.budget;
+        verdict.evaluations_ratio = evaluations.ratio(confidence);
+        verdict.steps_ratio = Costs::of([a, b], |trial| trial.steps).ratio(confidence);
         verdict.solved_difference = Some(difference);
 
-        let outlasted =
-            a.iter().chain(b).filter(|trial| trial.solved).count() - a_solved - b_solved;
-        let budget = match evaluations.budget.filter(|_| outlasted > 0) {
-            Some(budget) => {
-                format!(" within the {} evaluations that both were given", count(budget))
-            }
-            None => String::new(),
-        };
+        let budget = verdict
+            .budget
+            .map(|budget| format!(" within {} evaluations", count(budget)))
+            .unwrap_or_default();
+        let [value, low, high] =
+            [difference.value, difference.low, difference.high].map(signed_percent);
         let solves = format!(
-            "{b_name} solves {b_solved} of {} runs and {a_name} {a_solved} of {}{budget}",
+            "{b_name} solves {b_solved} of {} runs and {a_name} {a_solved} of {}{budget}, a difference of {value} points (95% interval {low} to {high}).",
             b.len(),
             a.len()
         );
+        let are_shares_apart = difference.low > 0.0 || difference.high < 0.0;
         verdict.text = match verdict.evaluations_ratio {
-            Some(ratio) => {
-                let mut text = if verdict.is_clear {
-                    format!("{b_name} needs {}.", against(ratio, "evaluations", a_name))
-                } else {
-                    let [low, high] = [ratio.low, ratio.high]
-                        .map(|ratio| format!("{:+.0}%", (100.0 * (ratio - 1.0)).round() + 0.0));
-                    format!(
-                        "No clear difference in evaluations between {b_name} and {a_name} (95% interval {low} to {high})."
-                    )
-                };
-                if let Some(ticks) = verdict.steps_ratio.filter(|ticks| {
-                    (ticks.low > 1.0 || ticks.high < 1.0)
-                        && (ticks.value / ratio.value - 1.0).abs() > 0.1
-                }) {
-                    text += &format!(" {b_name} takes {}.", against(ticks, "ticks", a_name));
-                }
-                if a_solved + b_solved < a.len() + b.len() {
-                    format!("{text} {solves}.")
-                } else {
-                    text
-                }
+            Some(ratio) if a_solved + b_solved == a.len() + b.len() => {
+                verdict.costs(ratio, a_name, b_name)
             }
-            None if a_solved + b_solved == 0 => format!(
-                "No clear difference: neither {a_name} nor {b_name} reached the goal{budget}."
-            ),
-            None => {
-                let [value, low, high] = [difference.value, difference.low, difference.high]
-                    .map(|share| format!("{:+.0}", 100.0 * share));
-                let [a_total, b_total] = evaluations
-                    .logarithms
-                    .each_ref()
-                    .map(|costs| costs.iter().sum::<f64>() / costs.len() as f64);
-                let opening = match (verdict.is_clear, b_total < a_total) {
-                    (false, _) => "No clear difference".to_owned(),
-                    (true, true) => format!("{b_name} does better"),
-                    (true, false) => format!("{b_name} does worse"),
-                };
+            Some(ratio) => format!("{} {solves}", verdict.costs(ratio, a_name, b_name)),
+            None if a_solved + b_solved == 0 => {
                 format!(
-                    "{opening}: {solves}, a difference of {value} points (95% interval {low} to {high})."
+                    "No clear difference: neither {a_name} nor {b_name} reached the goal{budget}."
                 )
             }
+            None if !verdict.is_clear => format!("No clear difference: {solves}"),
+            None if are_shares_apart => {
+                format!(
+                    "{b_name} does {}: {solves}",
+                    if difference.value > 0.0 { "better" } else { "worse" }
+                )
+            }
+            None => format!(
+                "{b_name} tends to need {} evaluations. {solves}",
+                if score < 0.0 { "fewer" } else { "more" }
+            ),
         };
         verdict
     }
-}
 
-/// Two arms' costs on one budget: the least at which any run gave up. Runs that had not solved by
-/// then all tie at just over it, so that a larger budget cannot flatter an arm.
-struct Costs {
-    logarithms: [Vec<f64>; 2],
-    budget: Option<u64>,
-    ceiling: f64,
-}
-
-impl Costs {
-    fn of(arms: [&[Trial]; 2], cost: fn(&Trial) -> u64) -> Self {
-        let budget = arms.into_iter().flatten().filter(|trial| !trial.solved).map(cost).min();
-        let ceiling = budget.map_or(f64::INFINITY, |budget| libm::log(budget as f64 + 1.0));
-        let logarithm = |trial: &Trial| {
-            if trial.solved { libm::log(cost(trial).max(1) as f64).min(ceiling) } else { ceiling }
+    fn costs(&self, ratio: Estimate, a_name: &str, b_name: &str) -> String {
+        let mut text = if self.is_clear {
+            format!("{b_name} needs {}.", against(ratio, "evaluations", a_name))
+        } else {
+            let [low, high] = [ratio.low - 1.0, ratio.high - 1.0].map(signed_percent);
+            format!(
+                "No clear difference in evaluations between {b_name} and {a_name} (95% interval {low}% to {high}%)."
+            )
         };
-        Self {
-            logarithms: arms.map(|trials| sorted(trials.iter().map(logarithm))),
-            budget,
-            ceiling,
+        if let Some(ticks) = self.steps_ratio.filter(|ticks| {
+            (ticks.low > 1.0 || ticks.high < 1.0) && (ticks.value / ratio.value - 1.0).abs() > 0.1
+        }) {
+            text += &format!(" {b_name} takes {}.", against(ticks, "ticks", a_name));
         }
+        text
     }
+}
 
-    fn solved(&self) -> [usize; 2] {
-        self.logarithms.each_ref().map(|costs| costs.partition_point(|&cost| cost < self.ceiling))
-    }
+/// Whole percent, or tenths where those would hide a small interval.
+fn rounded(share: f64) -> f64 {
+    let parts = if share.abs() < 0.03 { 1000.0 } else { 100.0 };
+    (share * parts).round() / parts + 0.0
+}
 
-    fn ratio(&self) -> Option<Estimate> {
-        let [a, b] = &self.logarithms;
-        [a, b].iter().all(|costs| costs[costs.len() / 2] < self.ceiling).then(|| {
-            let Estimate { value, low, high } = shift(a, b);
-            Estimate { value: libm::exp(value), low: libm::exp(low), high: libm::exp(high) }
-        })
-    }
+fn signed_percent(share: f64) -> String {
+    format!(
+        "{}{}",
+        if rounded(share) < 0.0 { '-' } else { '+' },
+        percent(rounded(share).abs()).trim_end_matches('%')
+    )
 }
 
 fn size(ratio: f64) -> String {
-    percent(((ratio - 1.0).abs() * 100.0).round() / 100.0)
+    percent(rounded(ratio - 1.0).abs())
 }
 
 fn change(ratio: f64) -> String {
@@ -212,7 +169,7 @@ fn change(ratio: f64) -> String {
 fn against(Estimate { value, low, high }: Estimate, unit: &str, other: &str) -> String {
     let (amount, from, to) = if value >= 3.0 {
         (format!("{value:.1} times as many {unit} as"), format!("{low:.1}"), format!("{high:.1}"))
-    } else if low < 0.995 && high > 1.005 {
+    } else if low < 1.0 && high > 1.0 {
         (format!("{} {unit} than", change(value)), change(low), change(high))
     } else {
         let (near, far) = if value < 1.0 { (high, low) } else { (low, high) };
@@ -224,38 +181,41 @@ fn against(Estimate { value, low, high }: Estimate, unit: &str, other: &str) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::random::{Random, gaussian};
+    use crate::study::Tally;
+    use crate::testing::random;
 
-    /// Runs that cost these evaluations, and gave up at `budget`.
-    fn trials(costs: impl Iterator<Item = u64>, budget: u64) -> Vec<Trial> {
-        let trial = |cost: u64| Trial {
-            seed: 0,
-            solved: cost <= budget,
-            generations: 1,
-            evaluations: cost.min(budget),
-            steps: 7,
-            best_fitness: 0.0,
-            unseen: None,
-            digest: String::new(),
-            curve: [].into(),
+    /// Runs that need these generations of ten, and give up after `cap`.
+    fn trials(needs: impl Iterator<Item = u64>, cap: u64) -> Vec<Trial> {
+        let trial = |need: u64| Trial {
+            solved: need <= cap,
+            generations: need.min(cap),
+            evaluations: 10 * need.min(cap),
+            steps: 70 * need.min(cap),
+            ..Trial::default()
         };
-        costs.map(trial).collect()
+        needs.map(trial).collect()
+    }
+
+    fn text(a: &[Trial], b: &[Trial]) -> String {
+        Verdict::between(("A", a), ("B", b), 1).text
     }
 
     #[test]
     fn a_cheaper_arm_is_named_with_the_size_of_the_effect() {
-        let (a, b) =
-            (trials((100..200).map(|n| n * 10), 9999), trials((100..200).map(|n| n * 6), 9999));
-        let text = Verdict::between(("A", &a), ("B", &b)).text;
-        assert_eq!(text, "B needs 40% fewer evaluations than A (95% interval 37% to 43%).");
+        let [a, b] = [10, 6].map(|factor| trials((100..200).map(|n| n * factor), 9999));
+        assert_eq!(text(&a, &b), "B needs 40% fewer evaluations than A (95% interval 37% to 43%).");
     }
 
     #[test]
     fn quick_wins_do_not_hide_unsolved_runs() {
         let (a, b) =
             (trials(500..600, 1000), trials((0..100).map(|n| if n < 10 { 5 } else { 5000 }), 1000));
-        let text = Verdict::between(("A", &a), ("B", &b)).text;
+        let text = text(&a, &b);
         assert!(
-            text.starts_with("B does worse: B solves 10 of 100 runs and A 100 of 100"),
+            text.starts_with(
+                "B does worse: B solves 10 of 100 runs and A 100 of 100 within 10,000 evaluations"
+            ),
             "{text}"
         );
         assert_eq!(Tally::of(&b).median_evaluations, None);
@@ -263,16 +223,49 @@ mod tests {
 
     #[test]
     fn a_larger_budget_is_no_advantage() {
-        let (a, b) =
-            (trials((1..=100).map(|n| n * 10), 300), trials((1..=100).map(|n| n * 10), 1000));
-        let verdict = Verdict::between(("A", &a), ("B", &b));
-        assert!(
-            !verdict.is_clear
-                && verdict
-                    .text
-                    .contains("30 of 100 runs and A 30 of 100 within the 300 evaluations"),
-            "{}",
-            verdict.text
-        );
+        let text = text(&trials(1..=100, 30), &trials(1..=100, 100));
+        assert!(text.starts_with("No clear difference: B solves 30 of 100 runs and A 30 of 100 within 300 evaluations"), "{text}");
+    }
+
+    fn lognormal(median: f64, runs: usize, cap: u64, random: &mut Random) -> Vec<Trial> {
+        let mut need =
+            || (median * libm::exp(0.6 * f64::from(gaussian(random)))).round().max(1.0) as u64;
+        trials((0..runs).map(|_| need()), cap)
+    }
+
+    #[test]
+    fn the_interval_covers_the_true_ratio_whatever_share_is_unsolved() {
+        // The caps leave none, 12%, 25% and 40% of the dearer arm unsolved.
+        for (median, cap, runs) in
+            [(24.0, 9999, 40), (24.0, 48, 100), (24.0, 36, 100), (24.0, 28, 300), (6.0, 8, 300)]
+        {
+            let (random, mut covered, mut given) = (&mut random(cap), 0.0, 0.0);
+            for truth in [0.7, 0.9, 1.0].repeat(100) {
+                let [a, b] =
+                    [median, truth * median].map(|median| lognormal(median, runs, cap, random));
+                if let Some(ratio) =
+                    Costs::of([&a, &b], |trial| trial.evaluations).ratio(Confidence::SINGLE)
+                {
+                    assert!(ratio.low < ratio.value && ratio.value < ratio.high);
+                    covered += f64::from((ratio.low..ratio.high).contains(&truth));
+                    given += 1.0;
+                }
+            }
+            assert!(
+                given > 290.0 && (0.915..0.985).contains(&(covered / given)),
+                "cap {cap}: {covered} of {given}"
+            );
+        }
+    }
+
+    #[test]
+    fn ten_equal_arms_raise_no_more_false_alarms_than_two() {
+        let random = &mut random(1);
+        let has_alarm = |_: &u32| {
+            let arms: Vec<_> = (0..10).map(|_| lognormal(24.0, 20, 18, random)).collect();
+            arms[1..].iter().any(|arm| Verdict::between(("A", &arms[0]), ("B", arm), 9).is_clear)
+        };
+        let alarms = (0..500).filter(has_alarm).count();
+        assert!((5..=30).contains(&alarms), "{alarms} of 500");
     }
 }

@@ -1,8 +1,6 @@
-use std::process::Stdio;
-
 use serde_json::json;
 
-use super::{PRESETS, Shell, wait_until};
+use super::{PRESETS, Shell};
 
 #[test]
 fn a_printed_preset_trains_like_the_preset() {
@@ -93,26 +91,32 @@ fn a_resumed_history_is_whole_however_long_the_run() {
     assert_eq!(shell.read("resumed.csv"), shell.read("whole.csv"));
 }
 
-#[cfg(unix)]
 #[test]
-fn an_interrupt_leaves_a_checkpoint_of_the_generation_reached() {
+fn a_run_says_what_it_changed_and_why_it_gave_up() {
     let shell = Shell::new();
-    let line = "train maze-textbook --seed 1 --generations 1000000000 --keep-going --checkpoint run.ron --json";
-    let training = shell.command(line).stdout(Stdio::piped()).spawn().unwrap();
-    wait_until(|| shell.path("run.ron").exists());
-    assert!(
-        std::process::Command::new("sh")
-            .args(["-c", &format!("kill -INT {}", training.id())])
-            .status()
-            .unwrap()
-            .success()
-    );
-    let stopped: serde_json::Value =
-        serde_json::from_slice(&training.wait_with_output().unwrap().stdout).unwrap();
-    assert_eq!(
-        (&stopped["interrupted"], &stopped["digest"]),
-        (&json!(true), &shell.json("resume run.ron --generations 1")["digest"])
-    );
+    shell.write("small.ron", "(preset: \"flappy\", evolution: (population: 4))");
+    shell.write("walled.txt", "S#G");
+    for (line, said) in [
+        (
+            "train flappy --set evolution.population=5 --generations 1",
+            "`evolution.elites` is lowered from 5 to 4",
+        ),
+        ("train small.ron --generations 1", "`evolution.elites` is lowered from 5 to 3"),
+        (
+            "compare flappy-textbook --vary evolution.population=3,9 --runs 1",
+            "population=3 elites=2 ",
+        ),
+        (
+            "train flappy --set world.gravity=20 --generations 3",
+            "dies on the floor in 100% of unseen courses",
+        ),
+        ("train flappy --set world.gravity=20 --generations 3 --json", "a stronger `world.flap`"),
+        ("train maze --maze walled.txt --json", "\"generations\":0,"),
+    ] {
+        let output = shell.run(&format!("{line} --seed 1"));
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(output.status.success() && text.contains(said), "{line}: {text}");
+    }
 }
 
 #[test]

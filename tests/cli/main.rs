@@ -3,6 +3,8 @@
 mod commands;
 mod refusals;
 mod saved;
+#[cfg(unix)]
+mod signals;
 #[cfg(all(feature = "gui", target_os = "linux"))]
 mod window;
 

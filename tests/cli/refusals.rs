@@ -10,6 +10,8 @@ fn bad_values_exit_1_and_bad_usage_2_with_the_cause() {
         ("train flapy", 1, "did you mean `flappy`?"),
         ("train missing.ron", 1, "missing.ron: "),
         ("train flappy --set evolution.mutation_rate=nan", 1, "from 0 to 1"),
+        ("train flappy --set evolution.mutation_rate=0,15", 1, "write 0.15"),
+        ("train flappy --set world.ticks=5.000", 1, "write 5000 or 5"),
         ("train flappy --set gravity=1", 1, "did you mean `world.gravity`?"),
         ("train flappy --set world.gap", 1, "KEY=VALUE"),
         ("train flappy --set world.gap=20", 1, "cannot be passed"),

@@ -57,9 +57,9 @@ fn xdotool(script: &str) {
     );
 }
 
-/// Modifiers are read once a frame, and software rendering makes frames slow.
+/// So quickly that Ctrl is up again before the frame ends.
 fn press_with_control(key: &str) {
-    xdotool(&format!("keydown ctrl sleep 1 key {key} sleep 1 keyup ctrl sleep 1"));
+    xdotool(&format!("key --delay 0 ctrl+{key} sleep 2"));
 }
 
 fn drag(from: (u32, u32), to: (u32, u32), pause: f32) {

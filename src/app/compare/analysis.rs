@@ -1,14 +1,19 @@
 //! A study's findings, worked into what the charts draw. This is done on the worker.
 
 use crate::statistics::{quantile, sorted};
-use crate::study::{Findings, Tally, Trial, Verdict};
+use crate::study::{Findings, Measure, Tally, Trial, Verdict};
 
 const CURVE_POINTS: u32 = 80;
 
 pub struct Analysis {
     pub findings: Findings,
     pub tallies: Vec<Tally>,
+    pub measures: Vec<Measure>,
+    pub table: Vec<Vec<String>>,
     pub verdicts: Vec<Verdict>,
+    pub caveats: Vec<String>,
+    /// Whether the budget has ended any run.
+    pub was_cut_short: bool,
     /// Each arm's settings in words, unless this is a sweep.
     pub settings: Vec<String>,
     /// Where the curves are sampled, evenly on a logarithmic scale.
@@ -29,6 +34,10 @@ impl Analysis {
         let arms = findings.study.arms.iter().filter(|_| !is_sweep);
         let settings = arms.map(|arm| arm.settings.summary()).collect();
         let mut analysis = Self {
+            measures: findings.measures(),
+            table: findings.table(),
+            caveats: findings.caveats(!is_sweep),
+            was_cut_short: findings.was_cut_short(),
             findings,
             tallies,
             settings,
@@ -38,7 +47,7 @@ impl Analysis {
         };
         let trials = || analysis.findings.trials.iter().flatten();
         let span = trials()
-            .map(|trial| trial.curve[0].0)
+            .filter_map(|trial| Some(trial.curve.first()?.0))
             .min()
             .zip(trials().map(|trial| trial.evaluations).max());
         if let Some((first, last)) = span.filter(|_| !is_sweep) {
@@ -54,6 +63,8 @@ impl Analysis {
                 .iter()
                 .map(|trials| Curves::of(trials, &analysis.evaluations))
                 .collect();
+        }
+        if !is_sweep {
             analysis.verdicts = analysis.findings.verdicts();
         }
         analysis
@@ -62,17 +73,16 @@ impl Analysis {
     pub fn is_complete(&self) -> bool {
         self.findings.finished_runs() == self.findings.study.total_runs()
     }
-
-    pub fn has_unseen_courses(&self) -> bool {
-        self.tallies.iter().any(|tally| tally.unseen.is_some())
-    }
 }
 
 impl Curves {
     fn of(trials: &[Trial], evaluations: &[u64]) -> Self {
         let mut curves = Self { fitness: Default::default(), share_solved: Vec::new() };
-        for &spent in evaluations.iter().filter(|_| !trials.is_empty()) {
-            let fitness = sorted(trials.iter().map(|trial| trial.fitness_at(spent).into()));
+        for &spent in
+            evaluations.iter().filter(|_| trials.iter().any(|trial| trial.generations > 0))
+        {
+            let fitness =
+                sorted(trials.iter().filter_map(|trial| trial.fitness_at(spent).map(f64::from)));
             for (curve, share) in curves.fitness.iter_mut().zip([0.25, 0.5, 0.75]) {
                 curve.push(quantile(&fitness, share));
             }

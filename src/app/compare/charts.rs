@@ -10,7 +10,7 @@ use crate::app::palette::{INK, Veil};
 use crate::app::panels::still_plot;
 use crate::app::widgets::note;
 use crate::random::mix;
-use crate::study::Trial;
+use crate::study::{Measure, Trial};
 use crate::words::{count, number, percent};
 
 const MOST_DOTS_PER_ARM: usize = 500;
@@ -30,7 +30,9 @@ pub fn show(
         ui.add(egui::Label::new(egui::RichText::new(title).size(12.5)).truncate());
         ui
     };
-    let (left, right) = upper.split_left_right_at_fraction(0.5);
+    let [has_fitness, has_unseen] =
+        [Measure::Fitness, Measure::Unseen].map(|measure| analysis.measures.contains(&measure));
+    let (left, right) = upper.split_left_right_at_fraction(if has_fitness { 0.5 } else { 0.0 });
     let xs: Vec<f64> =
         analysis.evaluations.iter().map(|&spent| libm::log10(spent as f64)).collect();
     let line = |ys: &[f64], colour| {
@@ -46,16 +48,20 @@ pub fn show(
             .filter(|(curves, _)| !curves.share_solved.is_empty())
     };
 
-    by_evaluations("fitness").show(
-        &mut within(left, "Best fitness by evaluations: median and quartiles"),
-        |plot| {
-            for (curves, colour) in arms() {
-                let [lower, median, upper] = &curves.fitness;
-                plot.add(FilledArea::new("", &xs, lower, upper).fill_color(colour.veiled(0.18)));
-                plot.line(line(median, colour));
-            }
-        },
-    );
+    if has_fitness {
+        by_evaluations("fitness").show(
+            &mut within(left, "Best fitness by evaluations: median and quartiles"),
+            |plot| {
+                for (curves, colour) in arms() {
+                    let [lower, median, upper] = &curves.fitness;
+                    plot.add(
+                        FilledArea::new("", &xs, lower, upper).fill_color(colour.veiled(0.18)),
+                    );
+                    plot.line(line(median, colour));
+                }
+            },
+        );
+    }
     let solved = by_evaluations("solved")
         .include_y(0.0)
         .include_y(1.0)
@@ -64,8 +70,7 @@ pub fn show(
         arms().for_each(|(curves, colour)| plot.line(line(&curves.share_solved, colour)))
     });
 
-    let (left, right) =
-        lower.split_left_right_at_fraction(if analysis.has_unseen_courses() { 0.5 } else { 1.0 });
+    let (left, right) = lower.split_left_right_at_fraction(if has_unseen { 0.5 } else { 1.0 });
     let cost = |trial: &Trial| libm::log10(trial.evaluations as f64);
     runs(
         &mut within(left, "Each run's evaluations (× unsolved); click to watch"),
@@ -74,7 +79,7 @@ pub fn show(
         cost,
         actions,
     );
-    if analysis.has_unseen_courses() {
+    if has_unseen {
         let plot = still_plot("unseen")
             .include_x(0.0)
             .include_x(1.0)
@@ -118,7 +123,9 @@ fn runs(
     let place = |arm: usize, trial: &Trial| {
         [x(trial), (mix(trial.seed, 0) % 1000) as f64 / 1500.0 - 0.33 - arm as f64]
     };
-    let dots = |arm: usize| trials[arm].iter().take(MOST_DOTS_PER_ARM);
+    let dots = |arm: usize| {
+        trials[arm].iter().filter(|trial| trial.generations > 0).take(MOST_DOTS_PER_ARM)
+    };
     let plot = plot
         .include_y(0.4)
         .include_y(0.6 - arms.len() as f64)

@@ -1,6 +1,7 @@
 //! The Compare view: was it luck?
 
 mod analysis;
+mod arm_name;
 mod charts;
 mod sweep;
 mod sweep_charts;
@@ -10,6 +11,7 @@ use std::time::{Duration, Instant};
 use egui::{DragValue, Grid, ProgressBar, RichText, ScrollArea, Ui};
 
 use self::analysis::Analysis;
+use self::arm_name::ArmName;
 use self::sweep::{Axes, Sweep};
 use super::action::Action;
 use super::files::Output;
@@ -20,19 +22,22 @@ use crate::error::Result;
 use crate::limits;
 use crate::settings::Settings;
 use crate::store::Lesson;
-use crate::study::{Arm, Findings, Study, Tally};
+use crate::study::{Arm, Findings, Study};
 use crate::words::{count, counted};
 
 const ARM_COLOURS: [egui::Color32; 3] = [BLUE, GOLD, MUTED];
 const RUNS: usize = 100;
+const INTRODUCTION: &str = "One run says almost nothing: the same settings can take three generations \
+    or thirty. A hundred runs tell skill from luck.";
 const PUBLISHING_INTERVAL: Duration = Duration::from_millis(100);
 
 pub struct Compare {
     /// With its description.
     pinned: Option<(Settings, String)>,
-    names: [String; 2],
+    names: [ArmName; 2],
     runs: usize,
     has_baseline: bool,
+    runs_to_cap: bool,
     is_sweeping: bool,
     sweep: Sweep,
     job: Option<Job<Analysis>>,
@@ -46,9 +51,10 @@ impl Default for Compare {
     fn default() -> Self {
         Self {
             pinned: None,
-            names: ["A".to_owned(), "B".to_owned()],
+            names: ["A", "B"].map(ArmName::new),
             runs: RUNS,
             has_baseline: false,
+            runs_to_cap: false,
             is_sweeping: false,
             sweep: Sweep::default(),
             job: None,
@@ -60,8 +66,9 @@ impl Default for Compare {
 }
 
 impl Compare {
-    pub fn poll(&mut self) {
-        self.analysis = Job::poll(&mut self.job).or(self.analysis.take());
+    pub fn poll(&mut self) -> Result<()> {
+        self.analysis = Job::poll(&mut self.job)?.or(self.analysis.take());
+        Ok(())
     }
 
     pub fn is_running(&self) -> bool {
@@ -74,9 +81,12 @@ impl Compare {
     }
 
     pub fn run_lesson(&mut self, lesson: &Lesson) -> Result<()> {
-        self.start(lesson.study(RUNS, lesson.seed)?, None);
+        let study = lesson.study(RUNS, lesson.seed)?;
+        self.names[0].set(&lesson.comparison.a, &lesson.settings);
+        self.names[1]
+            .set(&lesson.comparison.b, &lesson.settings.changed(&lesson.comparison.changes)?);
+        self.start(study, None);
         (self.pinned, self.is_lesson, self.is_sweeping) = (pin(&lesson.settings), true, false);
-        self.names = [lesson.comparison.a.clone(), lesson.comparison.b.clone()];
         Ok(())
     }
 
@@ -105,16 +115,18 @@ impl Compare {
         let arms = match (&axes, &self.pinned) {
             (Some(axes), _) => axes.arms(current)?,
             (None, pinned) => {
-                let a = Arm::new(
-                    &self.names[0],
-                    pinned.as_ref().map_or(current, |(pinned, _)| pinned).clone(),
-                );
-                let b = (a.settings != *current).then(|| Arm::new(&self.names[1], current.clone()));
+                let first = pinned.as_ref().map_or(current, |(pinned, _)| pinned);
+                let a = Arm::new(self.names[0].claim(first), first.clone());
+                let b = (first != current)
+                    .then(|| Arm::new(self.names[1].claim(current), current.clone()));
                 let baseline = self.has_baseline.then(|| a.baseline()).transpose()?;
                 [Some(a), b, baseline].into_iter().flatten().collect()
             }
         };
-        self.start(Study::new(arms, self.runs, seed)?, axes);
+        self.start(
+            Study { runs_to_cap: self.runs_to_cap, ..Study::new(arms, self.runs, seed)? },
+            axes,
+        );
         Ok(())
     }
 
@@ -126,34 +138,62 @@ impl Compare {
         boldness: f32,
         actions: &mut Vec<Action>,
     ) {
-        let height = ui.available_height();
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            let top = ui.cursor().top();
+        let bottom = ui.cursor().top() + ui.available_height();
+        ScrollArea::vertical().auto_shrink(false).show_viewport(ui, |ui, viewport| {
             let wants_picture = self.controls(ui, current, seed, actions);
             ui.separator();
-            let Some(analysis) = self.analysis.as_ref().filter(|_| self.axes.is_some() == self.is_sweeping) else { note(ui, "One run says almost nothing: the same settings can take three generations or thirty. A hundred runs tell skill from luck.");
-                return;
-            };
-            if self.is_sweeping {
-self.sweep.choose_measure(ui, analysis);
-}
-let results = ui.scope(|ui| {
-                let study = &analysis.findings.study;
-                let replaced = study.goal_owner.as_ref().map(|owner| format!(" of {owner}, for every arm")).unwrap_or_default();
-                note(ui, format!("Goal{replaced}: to {}. {} each, from seed {}.", study.goal, counted(study.runs as u64, "run"), study.first_seed));
-                if self.axes.is_none() {
-                    summary(ui, analysis);
-                }
-                let room = height - (ui.cursor().top() - top) - 4.0;
-                match &self.axes {
-                    Some(axes) => self.sweep.results(ui, axes, analysis, current, room.max(220.0), actions),
-                    None => charts::show(ui, analysis, room.max(270.0), boldness, actions),
-                }
-            });
-            if wants_picture {
-                actions.push(Action::AskToSave("comparison.png", Output::Picture(results.response.rect.expand(6.0).intersect(ui.clip_rect().expand(6.0)))));
+            let results = self.results(ui, current, bottom - viewport.top(), boldness, actions);
+            if let Some(rect) = results.filter(|_| wants_picture) {
+                let picture =
+                    Output::Picture(rect.expand(6.0).intersect(ui.clip_rect().expand(6.0)));
+                actions.push(Action::AskToSave("comparison.png", picture));
             }
         });
+    }
+
+    /// Fills the view down to `bottom` if it can, and returns where the figures are.
+    fn results(
+        &mut self,
+        ui: &mut Ui,
+        current: &Settings,
+        bottom: f32,
+        boldness: f32,
+        actions: &mut Vec<Action>,
+    ) -> Option<egui::Rect> {
+        let Some(analysis) =
+            self.analysis.as_ref().filter(|_| self.axes.is_some() == self.is_sweeping)
+        else {
+            note(ui, INTRODUCTION);
+            return None;
+        };
+        if self.is_sweeping {
+            self.sweep.choose_measure(ui, analysis);
+        }
+        let results = ui.scope(|ui| {
+            let Study { goal, goal_owner, runs, first_seed, .. } = &analysis.findings.study;
+            let replaced = goal_owner
+                .as_ref()
+                .map(|owner| format!(" of {owner}, for every arm"))
+                .unwrap_or_default();
+            let (runs, caveats) = (counted(*runs as u64, "run"), analysis.caveats.join(" "));
+            note(
+                ui,
+                format!(
+                    "Goal{replaced}: to {goal}. {runs} each, from seed {first_seed}. {caveats}"
+                ),
+            );
+            if self.axes.is_none() {
+                summary(ui, analysis);
+            }
+            let room = bottom - ui.cursor().top() - 4.0;
+            match &self.axes {
+                Some(axes) => {
+                    self.sweep.results(ui, axes, analysis, current, room.max(220.0), actions)
+                }
+                None => charts::show(ui, analysis, room.max(270.0), boldness, actions),
+            }
+        });
+        Some(results.response.rect)
     }
 
     /// Returns whether a picture of the results was asked for.
@@ -205,6 +245,11 @@ let results = ui.scope(|ui| {
             }
             let shown = self.analysis.as_ref().filter(|_| self.axes.is_some() == self.is_sweeping);
             let Some(analysis) = shown else { return false };
+            if self.runs_to_cap || analysis.was_cut_short {
+                ui.checkbox(&mut self.runs_to_cap, "Run to the cap").on_hover_text(
+                    "Let unsolved runs go on to their generation cap, which can take hours",
+                );
+            }
             if ui.button("Export CSV…").clicked() {
                 let table = analysis.findings.to_csv();
                 actions.push(table.map_or_else(
@@ -218,17 +263,9 @@ let results = ui.scope(|ui| {
     }
 
     fn arm_controls(&mut self, ui: &mut Ui, current: &Settings) {
-        let name_field = |ui: &mut Ui, name: &mut String, colour| {
-            ui.add(
-                egui::TextEdit::singleline(name)
-                    .char_limit(40)
-                    .desired_width(96.0)
-                    .text_color(colour),
-            )
-            .on_hover_text("Its name in the results");
-        };
         ui.horizontal_wrapped(|ui| {
-            name_field(ui, &mut self.names[0], ARM_COLOURS[0]);
+            let first = self.pinned.as_ref().map_or(current, |(pinned, _)| pinned);
+            self.names[0].field(ui, first, ARM_COLOURS[0]);
             if ui.button("Pin current settings as A").clicked() {
                 self.pinned = pin(current);
             }
@@ -241,7 +278,7 @@ let results = ui.scope(|ui| {
             );
         });
         ui.horizontal_wrapped(|ui| {
-            name_field(ui, &mut self.names[1], ARM_COLOURS[1]);
+            self.names[1].field(ui, current, ARM_COLOURS[1]);
             match self
                 .pinned
                 .as_ref()
@@ -265,25 +302,18 @@ fn pin(settings: &Settings) -> Option<(Settings, String)> {
 }
 
 fn summary(ui: &mut Ui, analysis: &Analysis) {
-    let Findings { study, trials } = &analysis.findings;
+    let study = &analysis.findings.study;
     for verdict in &analysis.verdicts {
         let (prefix, colour) = if analysis.is_complete() { ("", INK) } else { ("So far: ", MUTED) };
         ui.label(RichText::new(format!("{prefix}{}", verdict.text)).size(15.0).color(colour)).on_hover_text("The percentage is the typical ratio over all pairs of runs, which can differ from the ratio of the two medians.");
     }
-    let columns = Tally::HEADINGS.len() - usize::from(!analysis.has_unseen_courses());
     Grid::new("tallies").spacing([14.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
-        for heading in &Tally::HEADINGS[..columns] {
-            ui.label(RichText::new(*heading).small().color(MUTED));
+        for heading in &analysis.table[0] {
+            ui.label(RichText::new(heading).small().color(MUTED));
         }
         ui.end_row();
-        for (((arm, trials), tally), colour) in
-            study.arms.iter().zip(trials).zip(&analysis.tallies).zip(ARM_COLOURS)
-        {
-            for cell in tally
-                .cells(&arm.name, trials.len())
-                .into_iter()
-                .take(if trials.is_empty() { 2 } else { columns })
-            {
+        for (row, colour) in analysis.table[1..].iter().zip(ARM_COLOURS) {
+            for cell in row {
                 ui.colored_label(colour, cell);
             }
             ui.end_row();

@@ -3,13 +3,12 @@
 use egui::{ComboBox, DragValue, Ui};
 
 use super::analysis::Analysis;
-use super::sweep_charts::{Axis, Measure, curve, heat_map};
+use super::sweep_charts::{Axis, curve, heat_map};
 use crate::app::action::Action;
 use crate::app::widgets::note;
 use crate::error::Result;
 use crate::settings::{Kind, Setting, Settings, Value};
-use crate::study::Arm;
-use crate::words::number;
+use crate::study::{Arm, Measure};
 
 #[derive(Clone)]
 struct Range {
@@ -35,15 +34,26 @@ impl Range {
 
     fn values(&self) -> Vec<Value> {
         let [low, high] = self.ends;
-        let number = |step: usize, is_whole: bool| {
+        let exact = |step: usize| {
             let along = step as f64 / (self.steps - 1) as f64;
-            let exact = if self.setting.is_logarithmic && low.min(high) > 0.0 {
+            if self.setting.is_logarithmic && low.min(high) > 0.0 {
                 low * libm::pow(high / low, along)
             } else {
                 low + (high - low) * along
+            }
+        };
+        // The ends are as typed. The others are round numbers, within a tenth of a step.
+        let number = |step: usize, is_whole: bool| {
+            let (value, leeway) =
+                (exact(step), (exact(step) - exact(step.max(1) - 1)).abs() / 10.0);
+            let mut rounded =
+                (1..16).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
+            let value = match step {
+                0 => low,
+                _ if step + 1 == self.steps => high,
+                _ => rounded.find(|near: &f64| (near - value).abs() <= leeway).unwrap_or(value),
             };
-            let rounded: f64 = format!("{exact:.1e}").parse().unwrap_or(exact);
-            Value::Number(if is_whole { rounded.round() } else { rounded })
+            Value::Number(if is_whole { value.round() } else { value })
         };
         let mut values: Vec<Value> = match &self.setting.kind {
             Kind::Number(numbers) => {
@@ -58,12 +68,16 @@ impl Range {
 }
 
 /// The settings that a sweep varies, each with its values. The last changes fastest.
-pub struct Axes(Vec<Axis>);
+pub struct Axes {
+    axes: Vec<Axis>,
+    /// The settings that it does not vary, in words.
+    subject: String,
+}
 
 impl Axes {
     pub fn arms(&self, base: &Settings) -> Result<Vec<Arm>> {
         let axes: Vec<_> = self
-            .0
+            .axes
             .iter()
             .map(|(setting, values)| (setting.key.to_owned(), values.clone()))
             .collect();
@@ -88,14 +102,11 @@ fn sweepable(settings: &Settings) -> impl Iterator<Item = &'static Setting> {
 
 impl Sweep {
     pub fn axes(&self, settings: &Settings) -> Axes {
-        Axes(
-            self.ranges
-                .iter()
-                .flatten()
-                .filter(|range| settings.uses(range.setting.key))
-                .map(|range| (range.setting, range.values()))
-                .collect(),
-        )
+        let ranges = self.ranges.iter().flatten().filter(|range| settings.uses(range.setting.key));
+        let axes: Vec<Axis> = ranges.map(|range| (range.setting, range.values())).collect();
+        let subject =
+            settings.summary_without(|key| axes.iter().any(|(setting, _)| setting.key == key));
+        Axes { axes, subject }
     }
 
     pub fn controls(&mut self, ui: &mut Ui, settings: &Settings) {
@@ -140,7 +151,8 @@ impl Sweep {
                                 .range(numbers.allowed.clone())
                                 .speed(speed)
                                 .prefix(prefix)
-                                .custom_formatter(|value, _| number(value).replace(',', "")),
+                                .max_decimals(if numbers.whole { 0 } else { 6 })
+                                .custom_formatter(|value, _| value.to_string()),
                         );
                     }
                     ui.add(
@@ -155,13 +167,16 @@ impl Sweep {
         }
     }
 
+    fn measure(&self, analysis: &Analysis) -> Measure {
+        Some(self.measure).filter(|measure| analysis.measures.contains(measure)).unwrap_or_default()
+    }
+
     pub fn choose_measure(&mut self, ui: &mut Ui, analysis: &Analysis) {
         ui.horizontal_wrapped(|ui| {
-            for measure in
-                [Measure::Evaluations, Measure::Solved, Measure::Fitness, Measure::Unseen]
-            {
-                if measure != Measure::Unseen || analysis.has_unseen_courses() {
-                    ui.selectable_value(&mut self.measure, measure, measure.name());
+            for &measure in &analysis.measures {
+                if ui.selectable_label(self.measure(analysis) == measure, measure.name()).clicked()
+                {
+                    self.measure = measure;
                 }
             }
             note(ui, "Click a point to adopt its settings.");
@@ -177,25 +192,16 @@ impl Sweep {
         height: f32,
         actions: &mut Vec<Action>,
     ) {
-        let (findings, measure) = (&analysis.findings, self.measure);
-        ui.label(format!(
-            "{}, on {}",
-            measure.name(),
-            findings.study.arms[0].settings.preset_name()
-        ));
+        let (findings, measure) = (&analysis.findings, self.measure(analysis));
+        ui.label(format!("{}, on {}", measure.name(), axes.subject));
         let values: Vec<Option<f64>> = analysis
             .tallies
             .iter()
             .zip(&findings.trials)
             .map(|(tally, trials)| measure.of(tally, trials.len()))
             .collect();
-        let label = |arm: usize| {
-            values[arm].map_or(
-                if findings.trials[arm].is_empty() { "…" } else { "unsolved" }.to_owned(),
-                |value| measure.format(value),
-            )
-        };
-        let pointed = match &*axes.0 {
+        let label = |arm: usize| measure.label(&analysis.tallies[arm], findings.trials[arm].len());
+        let pointed = match &*axes.axes {
             [across] => curve(ui, across, &values, measure, label, height - 34.0),
             [across, down] => heat_map(ui, [across, down], &values, measure, label, height - 34.0),
             _ => None,
@@ -212,5 +218,26 @@ impl Sweep {
             label(arm),
             analysis.tallies[arm].solved
         ));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sweep_runs_the_values_that_were_asked_for() {
+        let values = |key, ends, steps| {
+            let setting = Settings::preset("flappy").unwrap().schema().setting(key).unwrap();
+            let values: Vec<_> =
+                Range { setting, ends, steps }.values().iter().map(Value::to_string).collect();
+            values.join(" ")
+        };
+        assert_eq!(values("world.gap", [101.0, 109.0], 5), "101 103 105 107 109");
+        assert_eq!(values("evolution.population", [1001.0, 1003.0], 6), "1001 1002 1003");
+        assert_eq!(
+            values("evolution.mutation_rate", [0.00125, 0.5], 4),
+            "0.00125 0.0092 0.068 0.5"
+        );
     }
 }

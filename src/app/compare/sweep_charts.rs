@@ -7,37 +7,7 @@ use crate::app::palette::{self, BACKDROP, GOLD, INK, MUTED, PANEL};
 use crate::app::panels::still_plot;
 use crate::app::widgets::spelled_out;
 use crate::settings::{Setting, Value};
-use crate::study::Tally;
-use crate::words::{number, percent};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Measure {
-    #[default]
-    Evaluations,
-    Solved,
-    Fitness,
-    Unseen,
-}
-
-impl Measure {
-    pub fn name(self) -> &'static str {
-        Tally::HEADINGS[[2, 1, 4, 5][self as usize]]
-    }
-
-    pub fn of(self, tally: &Tally, runs: usize) -> Option<f64> {
-        let value = match self {
-            Self::Evaluations => tally.median_evaluations?,
-            Self::Solved => tally.solved as f64 / runs as f64,
-            Self::Fitness => tally.median_fitness,
-            Self::Unseen => tally.unseen?,
-        };
-        value.is_finite().then_some(value)
-    }
-
-    pub fn format(self, value: f64) -> String {
-        if matches!(self, Self::Solved | Self::Unseen) { percent(value) } else { number(value) }
-    }
-}
+use crate::study::Measure;
 
 /// A setting and the values that it takes.
 pub type Axis = (&'static Setting, Vec<Value>);
@@ -116,8 +86,13 @@ pub fn heat_map(
         )
     };
     // Fewer evaluations are better, and differ by factors.
-    let merit =
-        |value: f64| if measure == Measure::Evaluations { -libm::log(value) } else { value };
+    let merit = |value: f64| {
+        if matches!(measure, Measure::Evaluations | Measure::Ticks) {
+            -libm::log(value)
+        } else {
+            value
+        }
+    };
     let (worst, best) =
         values.iter().flatten().fold((f64::MAX, f64::MIN), |(worst, best), &value| {
             (worst.min(merit(value)), best.max(merit(value)))

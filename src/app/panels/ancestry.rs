@@ -7,8 +7,9 @@ use crate::app::job::Job;
 use crate::app::palette::{BLUE, GOLD, MUTED, PINK, Veil};
 use crate::app::session::Session;
 use crate::app::widgets::{canvas, key, note};
+use crate::error::Result;
 use crate::evolution::{Birth, GeneSpace};
-use crate::sim::Lineage;
+use crate::sim::{Compute, Lineage};
 use crate::words::{count, counted, number, percent};
 
 #[derive(Default)]
@@ -22,8 +23,9 @@ pub struct Ancestry {
 }
 
 impl Ancestry {
-    pub fn poll(&mut self) {
-        self.lineage = Job::poll(&mut self.job).or(self.lineage.take());
+    pub fn poll(&mut self) -> Result<()> {
+        self.lineage = Job::poll(&mut self.job)?.or(self.lineage.take());
+        Ok(())
     }
 
     pub fn is_busy(&self) -> bool {
@@ -39,7 +41,7 @@ impl Ancestry {
         if self.asked != wanted && self.job.is_none() {
             let mut timeline = session.branch.timeline.clone();
             self.job = Some(Job::spawn(move |mailbox| {
-                timeline.lineage(generation, || mailbox.is_cancelled())
+                timeline.lineage(generation, Compute::default().until(&|| mailbox.is_cancelled()))
             }));
             self.asked = wanted;
         }

@@ -20,7 +20,11 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
     if tab.view.holds_the_run() {
         return;
     }
-    let hindrance = run.hindrance();
+    let post_mortem = || {
+        let report = tab.graded.as_ref().filter(|_| session.has_stopped())?.report.as_ref()?;
+        Some(run.settings().relabel(&run.post_mortem(report)?))
+    };
+    let hindrance = run.hindrance().or_else(post_mortem);
     match session.task() {
         Some(Task::Rewinding(generation)) => {
             drop((ui.spinner(), ui.label(format!("Going to generation {}…", count(generation)))))
@@ -88,6 +92,9 @@ fn stopped(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
             GREEN,
             format!("Solved in generation {}! Replaying the champion.", count(generation)),
         ),
+        None if run.scene().is_unsolvable() => {
+            return drop(ui.colored_label(GOLD, "The search waits."));
+        }
         None => ui.colored_label(
             GOLD,
             format!(

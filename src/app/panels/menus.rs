@@ -26,8 +26,10 @@ pub fn menus(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
             lab.shelf.runs.iter().filter(|kept| kept.scene == tab.entry.schema.name).peekable();
         ui.add_enabled_ui(earlier.peek().is_some(), |ui| {
             ui.menu_button("Continue an earlier run", |ui| {
-                earlier.for_each(|kept| {
-                    item(ui, &kept.describe(), true, Action::Open(kept.path.clone()))
+                egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+                    earlier.for_each(|kept| {
+                        item(ui, &kept.describe(), true, Action::Open(kept.path.clone()))
+                    })
                 });
             })
         });

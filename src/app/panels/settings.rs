@@ -11,6 +11,7 @@ use crate::app::tab::Tab;
 use crate::app::widgets::{card, note, primary_button, section, section_title, spelled_out};
 use crate::settings::{Changes, Kind, Numbers, Setting, Settings, Value};
 use crate::store::Lesson;
+use crate::words::has_thousands;
 
 const LABEL_WIDTH: f32 = 118.0;
 const NUMBER_WIDTH: f32 = 52.0;
@@ -175,7 +176,7 @@ fn controls(
     ceiling: f64,
     width: f32,
 ) -> Vec<Response> {
-    match (&setting.kind, value) {
+    match (&setting.kind, &mut *value) {
         (Kind::Number(numbers), Value::Number(number)) => {
             ui.spacing_mut().slider_width = width - NUMBER_WIDTH - 4.0;
             let (low, high) = (*numbers.usual.start(), numbers.usual.end().min(ceiling));
@@ -194,7 +195,11 @@ fn controls(
                     .parse()
                     .map_or(slid, |rounded: f64| rounded.clamp(low, high));
             }
-            vec![slider, number_box(ui, number, numbers, NUMBER_WIDTH)]
+            let (field, doubtful) = number_box(ui, number, numbers, NUMBER_WIDTH);
+            if let Some(text) = doubtful {
+                *value = text.as_str().into();
+            }
+            vec![slider, field]
         }
         (Kind::Flag, Value::Flag(flag)) => vec![ui.checkbox(flag, "")],
         (Kind::Choice(names), Value::Text(chosen)) => {
@@ -216,7 +221,8 @@ fn controls(
             let row = ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.spacing_mut().interact_size.x = 30.0;
-                let boxes = list.iter_mut().map(|item| number_box(ui, item, items, 30.0)).collect();
+                let boxes =
+                    list.iter_mut().map(|item| number_box(ui, item, items, 30.0).0).collect();
                 if list.len() > *length.start()
                     && ui
                         .add(Button::new("−").min_size(vec2(22.0, 0.0)))
@@ -241,7 +247,25 @@ fn controls(
     }
 }
 
-fn number_box(ui: &mut Ui, number: &mut f64, numbers: &Numbers, width: f32) -> Response {
+/// A comma groups the thousands of a whole number, and is the decimal mark of any other.
+/// `None` where it could be either, as in `2.000` birds or a gap of `1,000`.
+fn typed_number(text: &str, is_whole: bool) -> Option<f64> {
+    match (is_whole, has_thousands(text)) {
+        (true, true) if !text.contains('.') => text.replace([',', ' '], "").parse().ok(),
+        (true, true) => None,
+        (false, true) => text.parse().ok(),
+        (_, false) => text.replace(',', ".").parse().ok(),
+    }
+}
+
+/// Also returns text that was entered and is not plainly a number, for the setting to refuse.
+fn number_box(
+    ui: &mut Ui,
+    number: &mut f64,
+    numbers: &Numbers,
+    width: f32,
+) -> (Response, Option<String>) {
+    let doubtful = std::cell::Cell::new(None);
     let (mut typed, span) = (*number, numbers.usual.end() - numbers.usual.start());
     let speed = if numbers.whole {
         (*number / 100.0).max(0.1)
@@ -253,9 +277,10 @@ fn number_box(ui: &mut Ui, number: &mut f64, numbers: &Numbers, width: f32) -> R
         .speed(speed)
         .update_while_editing(false)
         .custom_formatter(|number, _| number.to_string())
-        // A comma groups the thousands of a whole number, and is the decimal mark of any other.
         .custom_parser(|text| {
-            text.trim().replace(',', if numbers.whole { "" } else { "." }).parse().ok()
+            let number = typed_number(text.trim(), numbers.whole);
+            doubtful.set(number.is_none().then(|| text.trim().to_owned()));
+            number
         });
     let response = ui.add_sized([width, 20.0], field.max_decimals(6));
     if response.changed() {
@@ -267,5 +292,5 @@ fn number_box(ui: &mut Ui, number: &mut f64, numbers: &Numbers, width: f32) -> R
             typed
         };
     }
-    response
+    (response, doubtful.take().filter(|text| !text.is_empty()))
 }

@@ -1,6 +1,5 @@
 use std::time::SystemTime;
 
-use crate::settings::Applies;
 use crate::sim::Timeline;
 
 /// One course that a run has taken.
@@ -9,6 +8,8 @@ pub struct Branch {
     /// No other branch has it, in this window or in another.
     pub name: String,
     pub timeline: Timeline,
+    /// Each change of world starts a new contest, whose champion must not replace the last one's.
+    pub contest: usize,
     /// The head's generations and edits when it was last known to be on disk.
     kept_at: Option<(u64, usize)>,
 }
@@ -19,6 +20,7 @@ impl Branch {
         Self {
             name: format!("{:x}-{:x}", now.as_nanos(), std::process::id()),
             timeline,
+            contest: 0,
             kept_at: None,
         }
     }
@@ -34,14 +36,7 @@ impl Branch {
         self.kept_at = None;
     }
 
-    /// Each change of world starts a new contest, whose champion must not replace the last one's.
     pub fn champion_name(&self) -> String {
-        let (settings, edits) =
-            (self.timeline.head().settings(), &self.timeline.head().recipe().edits);
-        let worlds = edits
-            .iter()
-            .filter(|edit| settings.when_applied(&edit.changes) == Applies::Replay)
-            .count();
-        format!("{}-{}-{worlds}", settings.preset_name(), self.name)
+        format!("{}-{}-{}", self.timeline.head().settings().preset_name(), self.name, self.contest)
     }
 }

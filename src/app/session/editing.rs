@@ -1,5 +1,7 @@
 //! Changing a session's run: edits, forks, rewinding and new runs.
 
+use std::time::{Duration, Instant};
+
 use super::work::{self, Persistence, Task};
 use super::{Branch, Session};
 use crate::error::Result;
@@ -7,6 +9,17 @@ use crate::settings::{Applies, Changes, Settings};
 use crate::sim::{Recipe, Run};
 
 const MOST_OTHER_BRANCHES: usize = 6;
+
+/// Strokes that follow each other within this are one change of world.
+const PAUSE_IN_DRAWING: Duration = Duration::from_secs(60);
+
+/// How an edit was made.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gesture {
+    Single,
+    /// One of many that make up a drawing.
+    Stroke,
+}
 
 impl Session {
     pub fn replace(&mut self, run: Run) {
@@ -28,6 +41,8 @@ impl Session {
         if index < self.other_branches.len() {
             let other = self.other_branches.remove(index);
             self.switch_to(other);
+            // Kept again, it is the newest, and so the one that the next window offers.
+            self.branch.mark_unkept();
             (self.job, self.persistence, self.revision) =
                 (None, Persistence::default(), self.revision + 1);
             self.put_on_stage(self.head().clone());
@@ -48,20 +63,24 @@ impl Session {
     }
 
     /// Changes settings at the generation on stage. On an error nothing has changed.
-    pub fn edit(&mut self, changes: &Changes) -> Result<()> {
+    pub fn edit(&mut self, changes: &Changes, gesture: Gesture) -> Result<()> {
         let settings = self.run().settings().changed(changes)?;
         let changes = settings.changes_from(self.run().settings());
         if changes.is_empty() {
             return Ok(());
         }
         let was_turbo = self.is_turbo();
+        let is_stroke = gesture == Gesture::Stroke;
+        let goes_on_drawing =
+            is_stroke && self.last_stroke.is_some_and(|last| last.elapsed() < PAUSE_IN_DRAWING);
         match settings.when_applied(&changes) {
             Applies::Restart => self.replace(Run::new(settings, self.run().seed())?),
             _ if self.head().generations() == 0 && self.other_branches.is_empty() => {
-                self.rewrite_origin(settings)?
+                self.rewrite_origin(settings, is_stroke)?
             }
-            applies => self.add_edit(changes, applies)?,
+            applies => self.add_edit(changes, applies, goes_on_drawing)?,
         }
+        self.last_stroke = is_stroke.then(Instant::now);
         if was_turbo {
             self.start_turbo();
         }
@@ -69,24 +88,34 @@ impl Session {
     }
 
     /// Before anything has happened, a change is simply part of how the run begins.
-    fn rewrite_origin(&mut self, settings: Settings) -> Result<()> {
+    fn rewrite_origin(&mut self, settings: Settings, is_stroke: bool) -> Result<()> {
+        let drops_a_drawing = !is_stroke
+            && settings
+                .documents()
+                .any(|(setting, value)| value != self.run().settings().value(setting.key));
         let ancestor = self.run().recipe().ancestor.clone();
         self.replace(Run::start(Recipe { ancestor, ..Recipe::new(settings, self.run().seed()) })?);
-        if let Some(unstarted) = self.retired.pop() {
+        if let Some(unstarted) = self.retired.pop_if(|_| !drops_a_drawing) {
             self.branch.name = unstarted.name;
         }
         Ok(())
     }
 
-    fn add_edit(&mut self, changes: Changes, applies: Applies) -> Result<()> {
+    fn add_edit(
+        &mut self,
+        changes: Changes,
+        applies: Applies,
+        goes_on_drawing: bool,
+    ) -> Result<()> {
         let mut run = self.run().clone();
         run.edit(changes)?;
         let timeline = self.branch.timeline.forked_at(run.clone());
         if self.is_rewound() {
             self.switch_to(Branch::new(timeline));
         } else {
-            if applies == Applies::Replay && self.head().progress().champion.is_some() {
+            if applies == Applies::Replay && !goes_on_drawing {
                 self.retire();
+                self.branch.contest += 1;
             }
             self.branch.timeline = timeline;
         }

@@ -6,16 +6,18 @@ mod editing;
 mod exhibit;
 mod work;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub use self::branch::Branch;
 use self::clock::Clock;
 pub use self::clock::{Playback, SPEEDS};
+pub use self::editing::Gesture;
 pub use self::exhibit::{Exhibit, Show};
 pub use self::work::Task;
 use self::work::{Advance, Persistence};
 use super::job::Job;
 use super::preferences::Preferences;
+use crate::error::Result;
 use crate::sim::{Lineage, Run, Stage, Timeline};
 
 /// At 1x and faster, a round is watched for at most this long.
@@ -45,6 +47,7 @@ pub struct Session {
     persistence: Persistence,
     /// Replays a run that came from a file, so that rewinding it is quick.
     snapshots: Option<Job<Timeline>>,
+    last_stroke: Option<Instant>,
 }
 
 impl Session {
@@ -62,6 +65,7 @@ impl Session {
             job: None,
             task: Task::Breeding,
             persistence: Persistence::default(),
+            last_stroke: None,
         }
     }
 
@@ -104,16 +108,17 @@ impl Session {
     }
 
     /// Takes in what a worker has done. Scenes that are not on show do only this.
-    pub fn poll(&mut self) {
+    pub fn poll(&mut self) -> Result<()> {
         // A worker's timeline would replace the one that the snapshots join.
         if self.job.is_none()
-            && let Some(replayed) = Job::poll(&mut self.snapshots)
+            && let Some(replayed) = Job::poll(&mut self.snapshots)?
         {
             self.branch.timeline.adopt_snapshots(replayed);
         }
         let wait = if self.task == Task::Breeding { BREEDING_WAIT } else { Duration::ZERO };
         let was_turbo = self.is_turbo();
-        match Job::poll_within(&mut self.job, wait) {
+        let advance = Job::poll_within(&mut self.job, wait);
+        match advance.inspect_err(|_| self.put_on_stage(self.run().clone()))? {
             Some(Advance { run, timeline, lineage }) => {
                 self.branch.timeline = timeline;
                 if let Task::Rewinding(_) = self.task
@@ -132,6 +137,7 @@ impl Session {
             None if was_turbo && self.job.is_none() => self.put_on_stage(self.run().clone()),
             None => {}
         }
+        Ok(())
     }
 
     fn put_on_stage(&mut self, run: Run) {
@@ -197,7 +203,6 @@ impl Session {
             self.clock = Clock::default();
         } else {
             self.breed(shows_breeding);
-            self.poll();
         }
     }
 
@@ -240,6 +245,10 @@ impl Session {
         }
         let job = work::turbo(self.run().clone(), self.branch.timeline.clone(), self.persistence);
         (self.job, self.task, self.breeding_show) = (Some(job), Task::Turbo, None);
+    }
+
+    pub fn stop_work(&mut self) {
+        (self.job, self.snapshots) = (None, None);
     }
 
     /// Goes on from the last generation that the worker published; it would only do the rest again.

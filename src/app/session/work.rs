@@ -30,8 +30,7 @@ pub struct Persistence {
 
 impl Persistence {
     pub fn stops(self, run: &Run) -> bool {
-        run.is_solved() && !self.past_goal
-            || run.generations() >= run.generation_cap() && !self.past_cap
+        run.is_solved() && !self.past_goal || run.has_given_up() && !self.past_cap
     }
 
     /// Waives whatever would stop the run now.
@@ -46,9 +45,10 @@ pub fn breed(
     mut timeline: Timeline,
     records_lineage: bool,
 ) -> Job<Advance> {
-    Job::spawn(move |_| {
+    Job::spawn(move |mailbox| {
         let mut lineage = records_lineage.then(Lineage::default);
-        let run = manager.breed(Compute::default(), lineage.as_mut());
+        let run = manager
+            .breed(Compute::default().until(&|| mailbox.is_cancelled()), lineage.as_mut())?;
         timeline.pass(&run);
         timeline.reach(&run);
         Some(Advance { run, timeline, lineage })
@@ -57,9 +57,9 @@ pub fn breed(
 
 pub fn turbo(mut run: Run, mut timeline: Timeline, persistence: Persistence) -> Job<Advance> {
     Job::spawn_with_own_pool(move |mailbox| {
-        let (mut due, compute) = (Instant::now(), Compute::default());
-        while !mailbox.is_cancelled() && !persistence.stops(&run) {
-            run.step_with(compute);
+        let is_cancelled = || mailbox.is_cancelled();
+        let (mut due, compute) = (Instant::now(), Compute::default().until(&is_cancelled));
+        while !persistence.stops(&run) && run.step_with(compute) {
             timeline.pass(&run);
             if Instant::now() >= due {
                 timeline.reach(&run);
@@ -82,14 +82,24 @@ pub fn take_snapshots(run: &Run) -> Option<Job<Timeline>> {
     let is_affordable = run.steps() < 30_000_000_000 && run.evaluations() < 200_000_000;
     (generations > 1 && is_affordable).then(|| {
         Job::spawn_with_own_pool(move |mailbox| {
-            timeline.seek(generations, || mailbox.is_cancelled()).map(|_| timeline)
+            timeline
+                .seek(generations, Compute::default().until(&|| mailbox.is_cancelled()))
+                .map(|_| timeline)
         })
     })
 }
 
 pub fn rewind(mut timeline: Timeline, generation: u64) -> Job<Advance> {
     Job::spawn_with_own_pool(move |mailbox| {
-        let run = timeline.seek(generation, || mailbox.is_cancelled())?;
+        let run =
+            timeline.seek(generation, Compute::default().until(&|| mailbox.is_cancelled()))?;
         Some(Advance { run, timeline, lineage: None })
     })
+}
+
+#[cfg(test)]
+impl super::Session {
+    pub fn fail_next_breeding(&mut self) {
+        self.job = Some(Job::spawn(|_| panic!("out of cheese")));
+    }
 }

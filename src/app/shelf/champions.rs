@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::newest_first;
-use crate::settings::{Settings, Value};
+use crate::settings::{Applies, Settings, Value};
 use crate::store::{ChampionFile, Document};
 use crate::words::{count, percent};
 
@@ -37,18 +37,22 @@ impl KeptChampion {
         }
     }
 
-    /// The newest in a folder, oldest first. A file that cannot be read is left out, and left alone.
-    pub fn list(folder: &Path) -> impl Iterator<Item = Self> {
-        let paths = newest_first(folder).into_iter().take(MOST_LISTED).rev();
+    /// The newest in a folder, newest first. A file that cannot be read is left out, and left alone.
+    pub fn list(folder: &Path, is_cancelled: impl Fn() -> bool) -> impl Iterator<Item = Self> {
+        let paths =
+            newest_first(folder).into_iter().take(MOST_LISTED).take_while(move |_| !is_cancelled());
         paths.filter_map(|(path, _)| {
             ChampionFile::read(&path).ok().map(|file| Self::new(path, &file))
         })
     }
 }
 
-/// A hash of the world's settings. A ghost races only in the world that it was bred for.
+/// A hash of the world's settings, but for those that change no result.
+/// A ghost races only in the world that it was bred for.
 pub fn world_of(settings: &Settings) -> u64 {
-    let world = settings.iter().filter(|(setting, _)| setting.path().0 == "world");
+    let world = settings
+        .iter()
+        .filter(|(setting, _)| setting.path().0 == "world" && setting.applies == Applies::Replay);
     world.fold(0, |hash, (_, value)| match value {
         Value::Text(text) => xxh3_64_with_seed(text.trim().as_bytes(), hash),
         other => xxh3_64_with_seed(other.to_string().as_bytes(), hash),

@@ -8,19 +8,27 @@ mod runs;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant, SystemTime};
 
 pub use self::champions::{KeptChampion, world_of};
 use self::clerk::Clerk;
 pub use self::runs::KeptRun;
-use self::runs::Worth;
+use super::job::Job;
+use super::notices::Notices;
 use super::preferences::Preferences;
 use super::session::Branch;
 use crate::error::{Error, InFile, Result, invalid};
-use crate::store::{ChampionFile, Document};
+use crate::sim::{Champion, Compute};
+use crate::store::{self, ChampionFile, Document};
+
+/// Once the window is closing, how long report cards may go on. Champions are saved either way.
+const GRACE: Duration = Duration::from_millis(400);
+/// Dragging a panel's edge changes the preferences on every frame.
+const PREFERENCES_INTERVAL: Duration = Duration::from_secs(1);
 
 enum News {
-    Champion(KeptChampion),
+    Kept(Option<KeptChampion>),
     /// Of a file that the user asked for.
     Saved(Result<String>),
     CannotKeep(Error),
@@ -29,6 +37,11 @@ enum News {
 pub struct Shelf {
     folder: PathBuf,
     clerk: Clerk<News>,
+    /// Reads the earlier champions, apart from the clerk so that nothing waits for it.
+    listing: Option<Job<Vec<KeptChampion>>>,
+    closed_at: Arc<OnceLock<Instant>>,
+    /// As they were last saved, and when.
+    preferences: (Preferences, Instant),
     /// How often keeping something has failed.
     pub failures: usize,
     /// Newest first.
@@ -51,18 +64,56 @@ pub fn default_folder() -> PathBuf {
 
 impl Shelf {
     pub fn open(folder: PathBuf) -> Self {
-        let (mut clerk, champions) = (Clerk::new(), folder.join("champions"));
-        clerk.ask(move || KeptChampion::list(&champions).map(News::Champion).collect());
-        let runs = KeptRun::list(&folder.join("runs")).collect();
-        Self { folder, clerk, failures: 0, champions: Vec::new(), runs }
+        let folders = ["champions", "runs", ""].map(|name| folder.join(name));
+        let listing = Job::spawn(move |mailbox| {
+            folders.iter().for_each(|folder| store::clear_abandoned_drafts(folder));
+            let mut listed = Vec::new();
+            for kept in KeptChampion::list(&folders[0], || mailbox.is_cancelled()) {
+                listed.push(kept);
+                mailbox.publish(listed.clone());
+            }
+            None
+        });
+        Self {
+            clerk: Clerk::new(),
+            listing: Some(listing),
+            closed_at: Arc::default(),
+            preferences: (Preferences::load(&folder.join("window.ron")), Instant::now()),
+            failures: 0,
+            champions: Vec::new(),
+            runs: KeptRun::list(&folder.join("runs")).collect(),
+            folder,
+        }
     }
 
-    pub fn preferences(&self) -> Preferences {
-        Preferences::load(&self.folder.join("window.ron"))
+    pub fn preferences(&self) -> &Preferences {
+        &self.preferences.0
     }
 
-    pub fn keep_preferences(&mut self, preferences: Preferences) {
-        self.keep_in("", move |folder| preferences.save(&folder.join("window.ron")).map(|()| None));
+    /// Saves them if they have changed, but not too often unless `at_once`.
+    pub fn keep_preferences(&mut self, preferences: &Preferences, at_once: bool) {
+        let (saved, saved_at) = &self.preferences;
+        if saved != preferences && (at_once || saved_at.elapsed() > PREFERENCES_INTERVAL) {
+            self.preferences = (preferences.clone(), Instant::now());
+            let preferences = preferences.clone();
+            self.keep_in("", move |folder| {
+                preferences.save(&folder.join("window.ron")).map(|()| None)
+            });
+        }
+    }
+
+    /// What adds a report card to a champion, unless that would hold up closing.
+    fn grader(&self) -> impl FnOnce(Champion) -> ChampionFile + use<> {
+        let closed_at = self.closed_at.clone();
+        move |champion| {
+            let is_overdue = || closed_at.get().is_some_and(|moment| moment.elapsed() > GRACE);
+            ChampionFile::graded(champion, Compute::default().until(&is_overdue))
+        }
+    }
+
+    pub fn save_champion(&mut self, path: PathBuf, champion: Champion) {
+        let grade = self.grader();
+        self.save(path, move |path| grade(champion).write(path));
     }
 
     /// Writes a file that the user asked for.
@@ -72,7 +123,8 @@ impl Shelf {
         write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
     ) {
         self.clerk.ask(move || {
-            vec![News::Saved(write(&path).map(|()| format!("Saved {}", path.display())))]
+            let written = store::prepare_to_write(&path).and_then(|()| write(&path));
+            News::Saved(written.map(|()| format!("Saved {}", path.display())))
         });
     }
 
@@ -80,16 +132,20 @@ impl Shelf {
         self.folder.join("champions").join(format!("{}.ron", branch.champion_name()))
     }
 
-    /// Keeps a branch's champion and its run. A brief run that the user has left is let go.
-    pub fn keep(&mut self, branch: &Branch, is_left: bool) {
+    /// Whether a branch that the user has left holds more than a click could bring back.
+    pub fn is_worth_keeping(branch: &Branch) -> bool {
+        let run = branch.timeline.head();
+        run.generations() > 0 || runs::own_world(run).is_some()
+    }
+
+    /// Keeps a branch's champion and its run.
+    pub fn keep(&mut self, branch: &Branch) {
         let (run, path) = (branch.timeline.head().clone(), self.champion_path(branch));
-        if !is_left || Worth::of(&run) != Worth::Brief {
-            let (run, name) = (run.clone(), branch.name.clone());
-            self.keep_in("runs", move |folder| runs::keep(folder, &name, &run).map(|()| None));
-        }
+        let (whole, name, grade) = (run.clone(), branch.name.clone(), self.grader());
+        self.keep_in("runs", move |folder| runs::keep(folder, &name, &whole).map(|()| None));
         if run.progress().champion.is_some() {
             self.keep_in("champions", move |_| {
-                let Some(file) = run.champion().map(ChampionFile::graded) else { return Ok(None) };
+                let Some(file) = run.champion().map(grade) else { return Ok(None) };
                 file.write(&path).map(|()| Some(KeptChampion::new(path, &file)))
             });
         }
@@ -103,8 +159,8 @@ impl Shelf {
         let folder = self.folder.join(subfolder);
         self.clerk.ask(move || {
             match fs::create_dir_all(&folder).in_file(&folder).and_then(|()| write(&folder)) {
-                Ok(champion) => champion.into_iter().map(News::Champion).collect(),
-                Err(error) => vec![News::CannotKeep(error)],
+                Ok(champion) => News::Kept(champion),
+                Err(error) => News::CannotKeep(error),
             }
         });
     }
@@ -113,22 +169,41 @@ impl Shelf {
         self.clerk.is_busy()
     }
 
-    /// What there is to tell the user. With `waits`, everything is written first.
-    pub fn collect(&mut self, waits: bool) -> Vec<Result<String>> {
-        let (was_busy, mut notices) = (self.is_busy(), Vec::new());
-        for news in self.clerk.collect(waits) {
-            match news {
-                News::Champion(kept) => {
+    pub fn is_listing(&self) -> bool {
+        self.listing.is_some()
+    }
+
+    /// Takes in what has been read and written. With `is_closing`, everything is written first.
+    pub fn collect(&mut self, is_closing: bool, notices: &mut Notices) {
+        if is_closing {
+            self.closed_at.get_or_init(Instant::now);
+            self.listing = None;
+        }
+        match Job::poll(&mut self.listing) {
+            Ok(listed) => {
+                let is_new = |kept: &KeptChampion| {
+                    self.champions.iter().all(|other| other.path != kept.path)
+                };
+                let earlier: Vec<_> = listed.into_iter().flatten().filter(is_new).collect();
+                self.champions.extend(earlier);
+            }
+            Err(error) => notices.report_standing(error),
+        }
+        let was_busy = self.is_busy();
+        for news in self.clerk.collect(is_closing) {
+            match news.unwrap_or_else(News::CannotKeep) {
+                News::Kept(None) => {}
+                News::Kept(Some(kept)) => {
                     self.champions.retain(|other| other.path != kept.path);
                     self.champions.insert(0, kept);
                     self.champions.truncate(champions::MOST_LISTED);
                 }
-                News::Saved(outcome) => notices.push(outcome),
+                News::Saved(outcome) => notices.report(outcome),
                 News::CannotKeep(error) => {
                     self.failures += 1;
                     // It is tried again and again, and once is enough to say so.
-                    if self.failures == 1 || waits {
-                        notices.push(Err(invalid!("Champions and runs are not being kept automatically; save them from the File menu. {error}")));
+                    if self.failures == 1 || is_closing {
+                        notices.report_standing(invalid!("Champions and runs are not being kept automatically; save them from the File menu. {error}"));
                     }
                 }
             }
@@ -136,7 +211,6 @@ impl Shelf {
         if was_busy && !self.is_busy() {
             self.runs = KeptRun::list(&self.folder.join("runs")).collect();
         }
-        notices
     }
 }
 

@@ -2,51 +2,50 @@
 
 use std::path::{Path, PathBuf};
 
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
 use super::newest_first;
 use crate::app::widgets::spelled_out;
 use crate::error::Result;
-use crate::settings::{Choice, Kind};
+use crate::settings::Value;
 use crate::sim::Run;
 
 const LONG_RUN_GENERATIONS: u64 = 100;
-/// Of each scene and each [`Worth`], so that brief runs never push out those that took work.
+/// A run is removed once its scene has this many newer ones that took as much work.
 const MOST_KEPT: usize = 10;
 
-crate::choice! {
-    pub enum Worth {
-        Brief = "brief_run",
-        Long = "long_run",
-        /// It has a document, such as a maze, that may exist nowhere else.
-        Original = "own_world",
-    }
-}
-
-impl Worth {
-    pub fn of(run: &Run) -> Self {
-        let (settings, preset) = (run.settings(), run.settings().base());
-        if settings.iter().any(|(setting, value)| {
-            matches!(setting.kind, Kind::Document) && value != preset.value(setting.key)
-        }) {
-            Self::Original
-        } else if run.generations() >= LONG_RUN_GENERATIONS {
-            Self::Long
-        } else {
-            Self::Brief
-        }
-    }
+/// A hash of all the documents, such as mazes, that a run has had, unless it has only its preset's.
+pub fn own_world(run: &Run) -> Option<u64> {
+    let (recipe, preset) = (run.recipe(), run.settings().base());
+    let first =
+        recipe.settings.documents().filter(|(setting, value)| *value != preset.value(setting.key));
+    let later = recipe.edits.iter().flat_map(|edit| {
+        preset.documents().filter_map(|(setting, _)| edit.changes.get(setting.key))
+    });
+    first.map(|(_, value)| value).chain(later).fold(None, |hash, value| {
+        Some(match value {
+            Value::Text(text) => xxh3_64_with_seed(text.as_bytes(), hash.unwrap_or_default()),
+            patch => xxh3_64_with_seed(patch.to_string().as_bytes(), hash.unwrap_or_default()),
+        })
+    })
 }
 
 #[derive(Clone, Debug)]
 pub struct KeptRun {
     pub path: PathBuf,
     pub scene: String,
-    worth: String,
+    kind: String,
     origin: String,
+    branch: String,
+    /// The number of digits in its ticks. A file that does not say is never removed.
+    work: Option<u32>,
+    /// See [`own_world`].
+    world: Option<String>,
     pub age: String,
 }
 
 impl KeptRun {
-    /// Newest first. A file is named `SCENE.WORTH.ORIGIN.NAME.ron`.
+    /// Newest first. A file is named `SCENE.KIND.ORIGIN.BRANCH.WORK.WORLD.ron`.
     pub fn list(folder: &Path) -> impl Iterator<Item = Self> {
         newest_first(folder).into_iter().filter_map(|(path, modified)| {
             let mut parts = path.file_stem()?.to_str()?.split('.').map(str::to_owned);
@@ -54,8 +53,11 @@ impl KeptRun {
                 format!("{} ago", indicatif::HumanDuration(modified.elapsed().unwrap_or_default()));
             Some(Self {
                 scene: parts.next()?,
-                worth: parts.next()?,
+                kind: parts.next()?,
                 origin: parts.next()?,
+                branch: parts.next()?,
+                work: parts.next().and_then(|digits| digits.parse().ok()),
+                world: parts.next(),
                 age,
                 path: path.clone(),
             })
@@ -65,26 +67,40 @@ impl KeptRun {
     pub fn describe(&self) -> String {
         format!(
             "{}: {}, {}",
-            spelled_out(&self.worth),
+            spelled_out(&self.kind),
             self.origin.replace("_seed_", ", seed "),
             self.age
         )
     }
+
+    /// Whether `newer` runs make up for it. Only another run with the same drawing can.
+    fn is_outdone_by(&self, newer: &[Self]) -> bool {
+        self.work.is_some()
+            && newer.iter().filter(|other| other.work >= self.work).count() >= MOST_KEPT
+            && (self.world.is_none() || newer.iter().any(|other| other.world == self.world))
+    }
 }
 
-/// Saves a run, and only then removes the oldest of its kind.
-pub fn keep(folder: &Path, name: &str, run: &Run) -> Result<()> {
-    let (scene, worth) = (run.settings().schema().name, Worth::of(run).name());
-    run.save(folder.join(format!(
-        "{scene}.{worth}.{}_seed_{}.{name}.ron",
-        run.settings().preset_name(),
-        run.seed()
-    )))?;
-    for oldest in KeptRun::list(folder)
-        .filter(|kept| kept.scene == scene && kept.worth == worth)
-        .skip(MOST_KEPT)
-    {
-        std::fs::remove_file(oldest.path).ok();
+/// Saves a run, and only then removes its own earlier state and any run that is outdone.
+pub fn keep(folder: &Path, branch: &str, run: &Run) -> Result<()> {
+    let (scene, preset, seed) =
+        (run.settings().schema().name, run.settings().preset_name(), run.seed());
+    let (kind, world) = match own_world(run) {
+        Some(hash) => ("own_world", format!(".{hash:016x}")),
+        None if run.generations() >= LONG_RUN_GENERATIONS => ("long_run", String::new()),
+        None => ("brief_run", String::new()),
+    };
+    let work = run.steps().to_string().len();
+    let path =
+        folder.join(format!("{scene}.{kind}.{preset}_seed_{seed}.{branch}.{work}{world}.ron"));
+    run.save(&path)?;
+    let mut newer = Vec::new();
+    for kept in KeptRun::list(folder).filter(|kept| kept.scene == scene) {
+        if kept.path != path && (kept.branch == branch || kept.is_outdone_by(&newer)) {
+            std::fs::remove_file(kept.path).ok();
+        } else {
+            newer.push(kept);
+        }
     }
     Ok(())
 }

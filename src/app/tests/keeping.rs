@@ -1,6 +1,8 @@
 use egui::{Key, Modifiers};
 
 use super::*;
+use crate::app::preferences::Preferences;
+use crate::settings::Settings;
 use crate::sim::Champion;
 use crate::testing::{changes, finished, stepped};
 
@@ -43,9 +45,7 @@ fn two_windows_keep_their_own_files() {
     let mut second = Lab::new(first.folder.path().to_owned(), 1).unwrap();
     second.start(finished(&settings("peaks", ""), 2));
     assert!(first.lab().close().is_empty() && second.close().is_empty());
-    let mut third = first.reopened();
-    let mut seeds: Vec<u64> =
-        third.lab().shelf.runs.iter().map(|kept| Run::load(&kept.path).unwrap().seed()).collect();
+    let mut seeds: Vec<u64> = first.reopened().kept_runs().iter().map(Run::seed).collect();
     seeds.sort_unstable();
     assert_eq!(seeds, [1, 2]);
 }
@@ -86,6 +86,8 @@ fn a_bad_file_is_named_and_leaves_the_run_alone() {
     assert!(
         window.shows("broken.ron: `evolution.elites` must be") && window.run().digest() == digest
     );
+    window.open_file(Path::new("maze"));
+    assert!(!window.shows("broken.ron"));
 }
 
 #[test]
@@ -118,18 +120,87 @@ fn a_change_of_world_keeps_the_last_worlds_champion() {
 }
 
 #[test]
-fn brief_runs_never_push_out_a_long_one_or_a_drawing() {
+fn no_number_of_lesser_runs_pushes_out_a_long_one_or_a_drawing() {
     let mut window = Window::open("maze-textbook");
-    window.lab().start(stepped(Run::new(settings("maze-textbook", ""), 1).unwrap(), 100));
-    window.act(Action::Start(settings("maze", "world.maze=S..G"), None));
-    for _ in 0..12 {
-        window.act(Action::Start(settings("maze", ""), None));
-        window = window.reopened();
+    let [drawing, other] =
+        ["S..G", "S.G"].map(|maze| settings("maze", &format!("world.maze={maze}")));
+    let run = |settings: &Settings, generations| {
+        stepped(Run::new(settings.clone(), 1).unwrap(), generations)
+    };
+    window.lab().start(run(&settings("maze-textbook", ""), 3000));
+    window.lab().start(run(&drawing, 0));
+    for _ in 0..14 {
+        window.lab().start(run(&other, 0));
+        window.lab().start(run(&settings("maze-textbook", ""), 100));
     }
-    let runs: Vec<Run> =
-        window.lab().shelf.runs.iter().map(|kept| Run::load(&kept.path).unwrap()).collect();
-    let has_drawing = runs.iter().any(|run| *run.settings() == settings("maze", "world.maze=S..G"));
-    assert!(runs.len() == 12 && has_drawing && runs.iter().any(|run| run.generations() == 100));
+    let runs = window.reopened().kept_runs();
+    assert!(runs.len() < 20 && runs.iter().any(|run| run.generations() == 3000));
+    assert!([drawing, other].iter().all(|maze| runs.iter().any(|run| run.settings() == maze)));
+}
+
+#[test]
+fn a_drawing_outlives_the_maze_that_is_generated_over_it() {
+    let mut window = Window::open("maze");
+    window.act(Action::Stroke(changes("world.maze=S..G")));
+    window.act(Action::Stroke(changes("world.maze=S...G")));
+    window.act(Action::Edit(changes("world.maze=S.G")));
+    let mazes: Vec<_> = window
+        .reopened()
+        .kept_runs()
+        .iter()
+        .map(|run| run.settings().value("world.maze").to_string())
+        .collect();
+    assert!(mazes.len() == 2 && mazes.contains(&"S...G".to_owned()), "{mazes:?}");
+}
+
+#[test]
+fn a_short_run_and_its_fork_are_both_kept() {
+    let mut window = Window::open("peaks");
+    for action in [
+        Action::NextGeneration,
+        Action::NextGeneration,
+        Action::Rewind(1),
+        Action::Edit(changes("evolution.elites=2")),
+        Action::NextGeneration,
+        Action::ReturnToBranch(0),
+    ] {
+        window.act(action);
+        window.settle();
+    }
+    let mut generations: Vec<u64> =
+        window.reopened().kept_runs().iter().map(Run::generations).collect();
+    generations.sort_unstable();
+    assert_eq!(generations, [1, 2]);
+}
+
+#[test]
+fn the_strokes_of_one_drawing_share_one_champion() {
+    let mut window = solved("maze");
+    for length in 1..12 {
+        for action in [
+            Action::Stroke(changes(&format!("world.maze=S{}G", ".".repeat(length)))),
+            Action::NextGeneration,
+        ] {
+            window.act(action);
+            window.settle();
+        }
+    }
+    assert_eq!(window.reopened().lab().shelf.champions.len(), 2);
+}
+
+#[test]
+fn preferences_are_saved_as_they_change_and_one_bad_value_costs_no_other() {
+    let mut window = Window::open("peaks");
+    let path = window.folder.path().join("window.ron");
+    window.act(Action::ToggleProjector);
+    window.until(|_| Preferences::load(&path).is_projector);
+    std::fs::write(&path, "(version: 1, window_size: (0, 0), scale: 1.5)").unwrap();
+    let (loaded, usual) = (Preferences::load(&path), Preferences::default());
+    assert_eq!((loaded.window_size, loaded.scale), (usual.window_size, 1.5));
+    assert_eq!(
+        [[1366.0, 768.0], [1280.0, 720.0], [2560.0, 1440.0]].map(|screen| usual.size_on(screen)),
+        [[1326.0, 658.0], [1240.0, 610.0], usual.window_size]
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The whole window, driven through egui_kittest without a renderer.
 
 mod endurance;
+mod faults;
 mod keeping;
 mod panels;
 mod watching;
@@ -45,11 +46,15 @@ impl Window {
     }
 
     /// Closes the window, and opens another on the same data folder.
-    fn reopened(mut self) -> Self {
-        assert!(self.lab().close().is_empty());
+    fn reopened(self) -> Self {
+        drop(self.harness);
         let mut window = Self::in_folder(self.folder);
-        window.until(|lab| !lab.shelf.is_busy());
+        window.until(|lab| !lab.shelf.is_listing());
         window
+    }
+
+    fn kept_runs(&mut self) -> Vec<Run> {
+        self.lab().shelf.runs.iter().map(|kept| Run::load(&kept.path).unwrap()).collect()
     }
 
     fn lab(&mut self) -> &mut Lab {

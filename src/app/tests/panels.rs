@@ -3,6 +3,7 @@ use std::sync::Arc;
 use egui::{Key, pos2};
 
 use super::*;
+use crate::testing::changes;
 
 fn layout(window: &Window) -> Arc<str> {
     window.run().settings().get("world.maze")
@@ -139,4 +140,51 @@ fn an_unmarked_maze_asks_for_two_clicks_and_a_trapped_search_for_one() {
     let textbook = layout(&window);
     window.click("Switch to MAP-Elites");
     assert!(layout(&window) == textbook && window.shows("Tail length"));
+}
+
+#[test]
+fn a_lessons_name_for_an_arm_lasts_only_while_its_settings_do() {
+    let mut window = Window::open("flappy");
+    for label in ["Lessons", "The deceptive maze", "Find out"] {
+        window.click(label);
+    }
+    window.settle();
+    assert!(window.shows("Novelty does better") && !window.shows("Median fitness"));
+    window.slide("Mutation rate", 0.95);
+    window.click("Run comparison");
+    window.settle();
+    assert!(window.shows("B solves") && window.shows("Distance") && !window.shows("Novelty"));
+}
+
+#[test]
+fn a_sweeps_title_names_what_was_changed() {
+    let mut window = Window::open("maze-textbook");
+    window.act(Action::Stroke(changes("world.maze=S..G evolution.mutation_rate=0.3")));
+    for label in ["Compare", "Sweep", "Run comparison"] {
+        window.click(label);
+    }
+    window.settle();
+    window.harness.get_by_label("Median evaluations, on maze-textbook with Maze changed");
+}
+
+#[test]
+fn typed_numbers_are_understood_or_refused() {
+    let mut window = Window::open("flappy");
+    for (label, key, typed, expected, said) in [
+        ("Population", "evolution.population", "2.000", 96.0, "write 2000 or 2"),
+        ("Population", "evolution.population", "1,000", 1000.0, ""),
+        ("Mutation rate", "evolution.mutation_rate", "0,125", 0.125, ""),
+        ("Gap", "world.gap", "1,000", 120.0, "write 1000 or 1"),
+        ("Population", "evolution.population", "3", 3.0, "Elites is lowered from 5 to 2"),
+    ] {
+        window.harness.get_by_role_and_label(Role::SpinButton, label).click();
+        window.frames(3);
+        window.harness.event(egui::Event::Text(typed.to_owned()));
+        window.harness.key_press(Key::Enter);
+        window.frames(4);
+        assert!(
+            window.run().settings().get::<f64>(key) == expected && window.shows(said),
+            "{typed}"
+        );
+    }
 }

@@ -156,3 +156,39 @@ fn raising_the_cap_puts_the_population_back_on_stage() {
     let lab = window.lab();
     assert_eq!(tab(lab).session.on_show(lab.playback).0.alive(), 96);
 }
+
+#[test]
+fn a_held_key_toggles_once() {
+    let mut window = Window::open("peaks");
+    for _ in 0..4 {
+        window.harness.key_down(Key::P);
+        window.frames(1);
+        assert!(window.lab().preferences.is_projector);
+    }
+}
+
+#[test]
+fn ghosts_race_at_any_pace() {
+    let mut window = Window::open("flappy-textbook");
+    for action in [
+        Action::ToggleTurbo,
+        Action::Edit(changes("world.ticks_per_second=30")),
+        Action::RaceChampions,
+    ] {
+        window.act(action);
+        window.settle();
+    }
+    assert_eq!(tab(window.lab()).guest.as_ref().unwrap().exhibit.stage.agents().len(), 2);
+}
+
+#[test]
+fn a_run_that_gives_up_says_what_killed_its_best() {
+    let mut window = Window::open("flappy");
+    for action in
+        [Action::Edit(changes("world.gravity=20 goal.generations=1")), Action::NextGeneration]
+    {
+        window.act(action);
+    }
+    window.until(|lab| tab(lab).graded.is_some());
+    assert!(window.shows("dies on the floor") && window.shows("a stronger Flap"));
+}

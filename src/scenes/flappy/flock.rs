@@ -33,20 +33,25 @@ pub enum Crash {
 
 impl Flappy {
     /// Flies each genome in `genes` on each course, and returns the flights genome by genome.
+    /// `None` if the work is cancelled.
     pub(super) fn fly(
         &self,
         genes: &[f32],
         courses: &[Course],
         ticks: u32,
         compute: Compute,
-    ) -> Vec<Flight> {
+    ) -> Option<Vec<Flight>> {
         let length = self.space.length();
         let mut flights = vec![Flight { ticks, crash: None }; genes.len() / length * courses.len()];
         let largest = (MOST_GENES_IN_A_FLOCK / length).clamp(64, LARGEST_FLOCK);
         let flocks = flights.len().div_ceil(largest).next_multiple_of(compute.threads()).max(1);
         let size = flights.len().div_ceil(flocks).max(SMALLEST_FLOCK);
         let fly_flock = |(index, flights): (usize, &mut [Flight])| {
-            let plan = Plan { scene: self, genes, courses, ticks, first_flight: index * size };
+            if compute.is_cancelled() {
+                return;
+            }
+            let plan =
+                Plan { scene: self, genes, courses, ticks, first_flight: index * size, compute };
             dispatch!(compute.level, simd => Flock::new(simd, &plan, flights.len()).fly(&plan, flights));
         };
         if compute.threads() > 1 && flights.len() > size {
@@ -54,7 +59,7 @@ impl Flappy {
         } else {
             flights.chunks_mut(size).enumerate().for_each(fly_flock);
         }
-        flights
+        (!compute.is_cancelled()).then_some(flights)
     }
 }
 
@@ -64,6 +69,7 @@ struct Plan<'a> {
     courses: &'a [Course],
     ticks: u32,
     first_flight: usize,
+    compute: Compute<'a>,
 }
 
 // The rows of a block. The gaps of the pipes in play follow these, and then the genes.
@@ -127,7 +133,10 @@ impl<S: Simd> Flock<S> {
         let mut values_3: Vec<Wide<S, 3>> = vec![blank.load(); room];
         let mut values_4: Vec<Wide<S, 4>> = vec![blank.load(); room];
         for stretch in &plan.scene.track.stretches {
-            if self.lanes.is_empty() || stretch.ticks.start >= plan.ticks {
+            if self.lanes.is_empty()
+                || stretch.ticks.start >= plan.ticks
+                || plan.compute.is_cancelled()
+            {
                 break;
             }
             self.load_gaps(plan, stretch.sensed);

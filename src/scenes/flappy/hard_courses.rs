@@ -14,6 +14,7 @@ use crate::sim::Results;
 
 /// The courses that have killed the most good birds, deadliest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(transparent)]
 pub struct HardCourses {
     kept: Vec<Course>,
 }

@@ -10,6 +10,7 @@ mod settings;
 mod systems;
 #[cfg(test)]
 mod tests;
+mod title;
 mod track;
 #[cfg(feature = "gui")]
 mod view;
@@ -24,6 +25,7 @@ use serde::{Deserialize, Serialize};
 use self::course::Course;
 use self::hard_courses::HardCourses;
 use self::settings::{BrainSettings, CourseSettings, Goal, Physics, Start};
+use self::title::Title;
 use self::track::Track;
 use crate::error::{Result, ensure};
 use crate::evolution::{GeneSpace, Population, real_genes};
@@ -31,7 +33,9 @@ use crate::limits;
 use crate::neural::{Network, Shape};
 use crate::random::{Purpose, stream};
 use crate::settings::{Preset, Schema, Settings};
-use crate::sim::{Batch, Brain, Compute, Fitness, Judgement, Memory, Report, Results, Scene};
+use crate::sim::{
+    Batch, Brain, Compute, Contender, Fitness, Judgement, Memory, Report, Results, Scene,
+};
 use crate::words::{count, counted};
 
 #[derive(Clone)]
@@ -43,7 +47,16 @@ pub struct Flappy {
     training: CourseSettings,
     goal: Goal,
     hard: HardCourses,
+    title: Title,
     test: Test,
+}
+
+/// What a checkpoint holds of the scene.
+#[derive(Serialize, Deserialize)]
+struct Learnt {
+    kept: HardCourses,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    deposed: Option<Contender>,
 }
 
 /// The flights that make up one fitness.
@@ -85,7 +98,7 @@ impl Scene for Flappy {
     fn build(settings: &Settings) -> Result<Self> {
         let (physics, brain) = (Physics::read(settings), BrainSettings::read(settings));
         let (training, goal) = (CourseSettings::read(settings), Goal::read(settings));
-        physics.check()?;
+        physics.check_passable()?;
         ensure!(
             settings.get::<usize>("evolution.population") * (training.fresh + training.hard + 1)
                 <= limits::TOTAL_TRIALS,
@@ -108,6 +121,7 @@ impl Scene for Flappy {
             physics: Arc::new(physics),
             shape: Arc::new(shape),
             hard: HardCourses::default(),
+            title: Title::default(),
             space,
             training,
             goal,
@@ -172,27 +186,42 @@ impl Scene for Flappy {
         Some(self)
     }
 
-    fn judge(&mut self, results: &Results<'_>) -> Judgement {
-        self.hard.learn(&self.test, results, self.training.hard);
-        let mut judgement = self.examine(results);
-        if let Some(champion) = &mut judgement.champion {
-            champion.test = Some(Memory::of(&self.test));
-        }
-        judgement
+    fn judge(&mut self, results: &Results<'_>) -> Option<Judgement> {
+        let mut hard = self.hard.clone();
+        hard.learn(&self.test, results, self.training.hard);
+        let outcome = self.examine(results, &mut hard)?;
+        let (champion, title) = self.award_title(results, &outcome)?;
+        (self.hard, self.title) = (hard, title);
+        Some(Judgement {
+            champion: Some(champion),
+            is_solved: outcome.reaches_goal,
+            exam_steps: outcome.exam_steps,
+            ..Judgement::default()
+        })
     }
 
     fn memory(&self) -> Option<Memory> {
-        Some(Memory::of(&self.hard))
+        Some(Memory::of(&Learnt { kept: self.hard.clone(), deposed: self.title.deposed.clone() }))
     }
 
     fn recall(&mut self, memory: &Memory) -> Result<()> {
-        self.hard = memory.read()?;
+        let Learnt { kept, deposed } = memory.read()?;
+        if let Some(deposed) = &deposed {
+            self.clone().rehearse(&deposed.genes, deposed.test.as_ref())?;
+        }
+        (self.hard, self.title.deposed) = (kept, deposed);
         Ok(())
     }
 
     fn inherit(&mut self, previous: &dyn Any, _population: &mut Arc<Population>) {
         if let Some(previous) = previous.downcast_ref::<Self>() {
             self.hard = previous.hard.clone();
+            // Its recorded test might not fit a shorter flight.
+            self.title.deposed = previous
+                .title
+                .deposed
+                .clone()
+                .filter(|_| previous.physics.ticks == self.physics.ticks);
         }
     }
 
@@ -221,10 +250,26 @@ impl Scene for Flappy {
     }
 
     fn report(&self, genes: &[f32], count: usize, seed: u64, compute: Compute) -> Option<Report> {
-        Some(self.report_card(genes, count, seed, compute))
+        self.report_card(genes, count, seed, compute)
+    }
+
+    fn easier_world(&self, report: &Report) -> Option<String> {
+        let (cause, _) = report.main_death()?;
+        let remedies = [
+            "a weaker `world.flap` or more `world.gravity`",
+            "a stronger `world.flap` or less `world.gravity`",
+            "a wider `world.gap` or a lower `world.pipe_speed`",
+            "a wider `world.gap`, a lower `world.pipe_speed` or a stronger `world.flap`",
+        ];
+        Some(remedies[exam::DEATHS.iter().position(|death| death == cause)?].to_owned())
     }
 
     fn obstacle(&self) -> Option<String> {
+        if self.physics.pipe_return + self.physics.pipe_width <= self.physics.bird_left {
+            return Some(
+                "Pipes return behind the birds, and so score without being passed.".to_owned(),
+            );
+        }
         let most = self.training_pipes();
         (self.goal.exam_courses == 0 && most < self.goal.pipes).then(|| {
             format!(
@@ -246,7 +291,7 @@ impl Flappy {
 impl Batch for Flappy {
     fn evaluate(&self, population: &Population, rounds: &mut [Fitness], compute: Compute) {
         let flights = self.fly(population.genes(), &self.test.courses, self.test.ticks, compute);
-        for (round, flight) in rounds.iter_mut().zip(flights) {
+        for (round, flight) in rounds.iter_mut().zip(flights.unwrap_or_default()) {
             let ticks = flight.ticks;
             *round = Fitness { score: rules::score(self.track.pipes_scored(ticks), ticks), ticks };
         }

@@ -70,6 +70,13 @@ impl Physics {
         is_gone
     }
 
+    /// Whether the pipe's next move takes it from wholly ahead of the bird to wholly behind.
+    /// The bird then has to be in its gap on that tick.
+    pub fn will_skip_bird(&self, column: Column) -> bool {
+        column.left >= self.bird_right
+            && column.left - self.pipe_speed + self.pipe_width <= self.bird_left
+    }
+
     pub fn overlaps_bird(&self, column: Column) -> bool {
         column.left < self.bird_right && column.left + self.pipe_width > self.bird_left
     }

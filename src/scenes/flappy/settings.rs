@@ -55,7 +55,7 @@ crate::settings! {
 
 impl Physics {
     /// Refuses a world that plainly cannot be passed.
-    pub fn check(&self) -> Result<()> {
+    pub fn check_passable(&self) -> Result<()> {
         let Self { gap, gap_min, gap_max, floor, height, start_y, bird_left, bird_right, .. } =
             *self;
         let bird_height = 2.0 * self.bird_half_height;

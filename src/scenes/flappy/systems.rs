@@ -38,7 +38,12 @@ pub struct Flap(pub bool);
 pub struct Crashed;
 
 #[derive(Component, Clone, Copy, Debug)]
+#[require(Skipped)]
 pub struct Pipe(pub Column);
+
+/// The pipe as it was, if this tick took it right past the birds.
+#[derive(Component, Clone, Copy, Debug, Default)]
+struct Skipped(Option<Column>);
 
 impl Sky {
     pub fn gap_centre(&self, column: Column) -> f32 {
@@ -104,8 +109,9 @@ fn move_birds(sky: Res<Sky>, mut birds: Query<(&mut Bird, &mut Flap), With<Alive
     }
 }
 
-fn scroll_pipes(mut sky: ResMut<Sky>, mut pipes: Query<&mut Pipe>) {
-    for mut pipe in &mut pipes {
+fn scroll_pipes(mut sky: ResMut<Sky>, mut pipes: Query<(&mut Pipe, &mut Skipped)>) {
+    for (mut pipe, mut skipped) in &mut pipes {
+        skipped.0 = Some(pipe.0).filter(|&column| sky.physics.will_skip_bird(column));
         sky.pipes_scored += u32::from(sky.physics.scroll(&mut pipe.0));
     }
 }
@@ -113,14 +119,16 @@ fn scroll_pipes(mut sky: ResMut<Sky>, mut pipes: Query<&mut Pipe>) {
 fn collide(
     mut commands: Commands,
     sky: Res<Sky>,
-    pipes: Query<&Pipe>,
+    pipes: Query<(&Pipe, &Skipped)>,
     birds: Query<(Entity, &Bird, &Fitness), With<Alive>>,
 ) {
     let physics = &sky.physics;
-    let corridor = (pipes.iter().filter(|pipe| physics.overlaps_bird(pipe.0)))
-        .fold(physics.open_sky(0.0), |corridor, pipe| {
-            physics.through_gap(corridor, sky.gap_centre(pipe.0))
-        });
+    let met = pipes.iter().flat_map(|(&Pipe(column), skipped)| {
+        physics.overlaps_bird(column).then_some(column).into_iter().chain(skipped.0)
+    });
+    let corridor = met.fold(physics.open_sky(0.0), |corridor, column| {
+        physics.through_gap(corridor, sky.gap_centre(column))
+    });
     for (entity, bird, fitness) in &birds {
         if corridor.crossed_by(bird.y).contains(&true) {
             commands.entity(entity).remove::<Alive>().insert(Crashed);

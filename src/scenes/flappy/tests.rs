@@ -1,7 +1,10 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use super::rules::Column;
 use super::*;
 use crate::sim::Run;
-use crate::testing::{finished, settings, stepped};
+use crate::store::Document;
+use crate::testing::{changes, finished, settings, stepped};
 
 fn scene(preset: &str, changes: &str) -> Flappy {
     let mut scene = Flappy::build(&settings(preset, changes)).unwrap();
@@ -113,7 +116,7 @@ fn a_report_card_accounts_for_every_course_and_its_failures_replay() {
     let lucky =
         (1..).map(|seed| finished(&settings("flappy-textbook", ""), seed).champion().unwrap());
     let (mut champion, report) = lucky
-        .map(|bird| (bird.clone(), bird.report().unwrap()))
+        .map(|bird| (bird.clone(), bird.report(Compute::default()).unwrap()))
         .find(|(_, report)| report.share() < 0.9)
         .unwrap();
     assert_eq!(
@@ -155,5 +158,76 @@ fn exported_json_reproduces_its_own_samples() {
             values = rows.map(|(row, bias)| activate(dot(&numbers(row), &values) + bias)).collect();
         }
         assert!((values[0] - sample["output"].as_f64().unwrap()).abs() < 2e-4);
+    }
+}
+
+fn mean_pipes(run: &Run) -> f64 {
+    run.champion().unwrap().report(Compute::default()).unwrap().means[0].1
+}
+
+#[test]
+fn a_champion_never_gives_way_to_a_much_worse_bird() {
+    for (preset, changes) in
+        [("flappy", "world.pipe_speed=10"), ("flappy-textbook", "evolution.strategy=random")]
+    {
+        let (mut run, mut best) = (Run::new(settings(preset, changes), 2).unwrap(), 0.0_f64);
+        for _ in 0..14 {
+            run = stepped(run, 21);
+            let (pipes, is_at_goal) =
+                (mean_pipes(&run), run.progress().solved_at == Some(run.generations()));
+            assert!(is_at_goal || pipes > 0.8 * best, "{preset}: {best} pipes fell to {pipes}");
+            best = best.max(pipes);
+        }
+        assert!(best > 30.0, "{preset}: {best}");
+    }
+}
+
+#[test]
+fn wrecking_the_population_leaves_the_champion_alone() {
+    let mut run = finished(&settings("flappy-textbook", ""), 1);
+    let at_goal = mean_pipes(&run);
+    run.edit(changes("evolution.elites=0 evolution.mutation_rate=1 evolution.mutation_size=3"))
+        .unwrap();
+    assert!(mean_pipes(&stepped(run, 5)) >= 0.95 * at_goal);
+}
+
+#[test]
+fn a_lucky_bird_is_crowned_at_the_goal_and_a_better_one_takes_the_title_back() {
+    let hard_world = settings("flappy-textbook", "world.pipe_speed=10 goal.pipes=30");
+    let is_reinstated = |run: &Run| {
+        assert_eq!(Some(run.champion().unwrap().generation), run.progress().solved_at);
+        let later = stepped(Run::from_text(&run.to_ron().unwrap()).unwrap(), 1);
+        later.champion().unwrap().generation < run.generations()
+            && mean_pipes(&later) > mean_pipes(run)
+    };
+    assert!(
+        (1..60)
+            .map(|seed| finished(&hard_world, seed))
+            .filter(Run::is_solved)
+            .any(|run| is_reinstated(&run))
+    );
+}
+
+#[test]
+fn a_fast_thin_pipe_cannot_jump_over_a_bird() {
+    for speed in [31, 32, 45, 77, 100] {
+        let [through, into] = [300, 400].map(|gap| {
+            let world = format!("world.gravity=0 world.pipe_width=1 world.pipe_speed={speed} world.gap_min={gap} world.gap_max={gap}");
+            fitness_with_bias(&scene("flappy-textbook", &world), -1.0)
+        });
+        assert!(through > 10_000.0 && into < 120.0, "at speed {speed}: {through} and {into}");
+    }
+}
+
+#[test]
+fn a_cancelled_exam_leaves_the_run_as_it_was() {
+    let solved = finished(&settings("flappy", ""), 1);
+    let before = stepped(Run::new(settings("flappy", ""), 1).unwrap(), solved.generations() - 1);
+    for patience in [0, 30, 500, 900] {
+        let (mut run, asked) = (before.clone(), AtomicUsize::new(0));
+        let is_cancelled = || asked.fetch_add(1, Ordering::Relaxed) >= patience;
+        assert!(!run.step_with(Compute::one_thread().until(&is_cancelled)));
+        assert_eq!(run.to_ron().unwrap(), before.to_ron().unwrap());
+        assert_eq!(stepped(run, 1).to_ron().unwrap(), solved.to_ron().unwrap());
     }
 }

@@ -28,29 +28,30 @@ impl Track {
     pub fn new(physics: &Physics) -> Self {
         let mut track = Self { stretches: Vec::new(), sensed_left: Vec::new(), scored: vec![0] };
         let mut columns: Vec<Column> = physics.first_columns().collect();
-        let mut scored = 0;
+        let (mut scored, mut overlapped) = (0, Vec::new());
         for tick in 0..physics.ticks {
             let sensed = physics.column_ahead(columns.iter().copied());
             track.sensed_left.push(sensed.left);
+            overlapped.clear();
+            let skipping = columns.iter().filter(|&&column| physics.will_skip_bird(column));
+            overlapped.extend(skipping.map(|column| column.number));
             scored +=
                 columns.iter_mut().map(|column| u32::from(physics.scroll(column))).sum::<u32>();
             track.scored.push(scored);
-            let overlapped = columns
-                .iter()
-                .filter(|&&column| physics.overlaps_bird(column))
-                .map(|column| column.number);
+            let met = columns.iter().filter(|&&column| physics.overlaps_bird(column));
+            overlapped.extend(met.map(|column| column.number));
             match track.stretches.last_mut() {
                 Some(last)
                     if last.sensed == sensed.number
                         && tick - last.ticks.start < LONGEST_STRETCH
-                        && overlapped.clone().eq(last.overlapped.iter().copied()) =>
+                        && overlapped == last.overlapped =>
                 {
                     last.ticks.end += 1;
                 }
                 _ => track.stretches.push(Stretch {
                     ticks: tick..tick + 1,
                     sensed: sensed.number,
-                    overlapped: overlapped.collect(),
+                    overlapped: overlapped.clone(),
                 }),
             }
         }

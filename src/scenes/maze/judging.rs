@@ -32,7 +32,7 @@ impl MazeScene {
                 Some(archive) => self.genes_of(&archive.route(&self.terrain, walk.cell)),
                 None => results.population.genome(id).to_vec(),
             };
-            judgement.champion = Some(Contender { genes, fitness, merit, test: None });
+            judgement.champion = Some(Contender { genes, fitness, merit, ..results.contender(id) });
             let is_short_enough =
                 !self.goal.shortest_route || Some(walk.moves_made) == self.terrain.shortest();
             judgement.is_solved = self.terrain.is_goal(walk.cell) && is_short_enough;

@@ -158,11 +158,11 @@ impl Scene for MazeScene {
         Some(self)
     }
 
-    fn judge(&mut self, results: &Results<'_>) -> Judgement {
+    fn judge(&mut self, results: &Results<'_>) -> Option<Judgement> {
         if self.genes().length() < self.longest_genome() {
             self.tenths_grown += self.search.growth;
         }
-        self.judge_walks(results)
+        Some(self.judge_walks(results))
     }
 
     fn breed_from_archive(&mut self, Nursery { children, mut random }: Nursery<'_>) {
@@ -245,6 +245,10 @@ impl Scene for MazeScene {
                 format!("stops {} from the goal after {made}", counted(distance.into(), "cell"))
             }
         }
+    }
+
+    fn is_unsolvable(&self) -> bool {
+        self.terrain.shortest().is_none()
     }
 
     fn obstacle(&self) -> Option<String> {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
 pub(crate) use self::stepping::Lineage;
-use super::{Best, Champion, History, Memory, Recipe, Scene};
+use super::{Champion, Contender, History, Memory, Recipe, Report, Scene};
 use crate::error::{Result, ensure};
 use crate::evolution::{Breeding, Evolution, Generation, Population, Strategy};
 use crate::limits;
@@ -48,7 +48,7 @@ pub(crate) struct Progress {
     pub steps: u64,
     /// The generation that first reached the goal in the present world.
     pub solved_at: Option<u64>,
-    pub champion: Option<Best>,
+    pub champion: Option<Contender>,
     pub history: History,
 }
 
@@ -165,9 +165,13 @@ impl Run {
         self.progress.solved_at.is_some()
     }
 
-    /// Whether the goal or the settings' generation cap has been reached.
+    /// Whether the goal or the settings' generation cap has been reached, or no search could help.
     pub fn is_finished(&self) -> bool {
-        self.is_solved() || self.generations() >= self.generation_cap
+        self.is_solved() || self.has_given_up()
+    }
+
+    pub(crate) fn has_given_up(&self) -> bool {
+        self.generations() >= self.generation_cap || self.scene.is_unsolvable()
     }
 
     pub(crate) fn generation_cap(&self) -> u64 {
@@ -190,7 +194,7 @@ impl Run {
     }
 
     fn try_champion(&self) -> Option<Result<Champion>> {
-        let Best { generation, edits, fitness, genes, test, .. } =
+        let Contender { generation, edits, fitness, genes, test, .. } =
             self.progress.champion.clone()?;
         let mut recipe = self.recipe.clone();
         recipe.edits.truncate(edits);
@@ -222,6 +226,26 @@ impl Run {
         self.scene
             .obstacle()
             .or_else(|| self.scene.trap(Some(self.population()).filter(|_| is_stalled)?))
+    }
+
+    /// Why the run gave up and what to try, given its champion's report card.
+    pub(crate) fn post_mortem(&self, report: &Report) -> Option<String> {
+        if self.is_solved() || self.scene.obstacle().is_some() {
+            return None;
+        }
+        let breeding = &self.evolution.breeding;
+        let search = if breeding.strategy == Strategy::Random {
+            "the genetic `evolution.strategy`"
+        } else if breeding.mutation_rate < 0.02 {
+            "a higher `evolution.mutation_rate`"
+        } else {
+            "more generations or a larger `evolution.population`"
+        };
+        Some(format!(
+            "{} Try {search}, or ease the world with {}.",
+            report.cause_of_death()?,
+            self.scene.easier_world(report)?
+        ))
     }
 
     pub(crate) fn scene(&self) -> &dyn Scene {

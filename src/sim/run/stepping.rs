@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::evolution::{Birth, Population, Strategy};
 use crate::sim::stage::{evaluate, mean_score};
-use crate::sim::{Best, Compute, Contender, Fitness, Nursery, Results, Run, Summary, history};
+use crate::sim::{Compute, Fitness, Judgement, Nursery, Results, Run, Summary, history};
 
 /// One breeding, for those who want to look at it.
 #[derive(Clone, Debug, Default)]
@@ -26,15 +26,20 @@ impl Run {
         self.step_with(Compute::default());
     }
 
-    /// As [`Self::step`], with a chosen part of the machine.
-    pub fn step_with(&mut self, compute: Compute) {
-        self.step_recording(compute, None);
+    /// As [`Self::step`], with a chosen part of the machine. Returns `false`, and leaves the run as
+    /// it was, if the work is [cancelled](Compute::until).
+    pub fn step_with(&mut self, compute: Compute) -> bool {
+        self.step_recording(compute, None)
     }
 
-    pub(crate) fn step_recording(&mut self, compute: Compute, lineage: Option<&mut Lineage>) {
+    pub(crate) fn step_recording(
+        &mut self,
+        compute: Compute,
+        lineage: Option<&mut Lineage>,
+    ) -> bool {
         let mut rounds = Vec::new();
         evaluate(&*self.scene, self.population(), &mut rounds, compute);
-        self.conclude(&rounds, compute, lineage);
+        self.conclude(&rounds, compute, lineage)
     }
 
     /// Judges the current generation by its `rounds`, from either engine, and breeds the next.
@@ -43,34 +48,45 @@ impl Run {
         rounds: &[Fitness],
         compute: Compute,
         lineage: Option<&mut Lineage>,
-    ) {
-        let fitness: Vec<f32> = rounds.chunks_exact(self.scene.rounds()).map(mean_score).collect();
+    ) -> bool {
+        if compute.is_cancelled() {
+            return false;
+        }
+        let mut fitness: Vec<f32> =
+            rounds.chunks_exact(self.scene.rounds()).map(mean_score).collect();
+        let has_a_score = rank_undefined_last(&mut fitness);
         let (best, mean, deviation) = history::describe(&fitness);
         let generation = self.current_generation();
         let population = &self.evolution.generation.population;
         let progress = &mut self.progress;
-        let judgement = self.scene.judge(&Results {
+        let results = Results {
             seed: self.recipe.seed,
             generation: generation - 1,
             population,
             rounds,
             fitness: &fitness,
             best,
-            record: progress.champion.as_ref().map(|champion| champion.merit),
+            champion: progress.champion.as_ref(),
+            was_solved: progress.solved_at.is_some(),
             compute,
-        });
+            edits: self.edits_made,
+        };
+        let judgement =
+            if has_a_score { self.scene.judge(&results) } else { Some(Judgement::default()) };
+        let Some(judgement) = judgement else { return false };
         progress.evaluations += fitness.len() as u64;
         progress.steps +=
             judgement.exam_steps + rounds.iter().map(|round| u64::from(round.ticks)).sum::<u64>();
         progress.solved_at = progress.solved_at.or(judgement.is_solved.then_some(generation));
-        if let Some(Contender { genes, fitness, merit, test }) = judgement.champion {
-            progress.champion =
-                Some(Best { generation, edits: self.edits_made, fitness, merit, genes, test });
-        }
+        progress.champion = judgement.champion.or(progress.champion.take());
         let diversity =
             judgement.diversity.unwrap_or_else(|| population.diversity(&self.evolution.space));
 
+        let record = self.evolution.generation.best_fitness;
         self.evolution.retire(&fitness);
+        if !has_a_score {
+            self.evolution.generation.best_fitness = record;
+        }
         let rates = self.evolution.rates();
         progress.history.push(Summary {
             generation,
@@ -85,6 +101,7 @@ impl Run {
         });
         self.breed(lineage);
         self.begin_generation();
+        true
     }
 
     fn breed(&mut self, mut lineage: Option<&mut Lineage>) {
@@ -111,4 +128,16 @@ impl Run {
         let (children, random) = self.evolution.nursery();
         self.scene.breed_from_archive(Nursery { children, random });
     }
+}
+
+/// Puts each fitness that is not a finite number below all that are, and says whether any is.
+fn rank_undefined_last(fitness: &mut [f32]) -> bool {
+    if fitness.iter().fold(true, |all, value| all & value.is_finite()) {
+        return true;
+    }
+    let lowest = fitness.iter().copied().filter(|value| value.is_finite()).reduce(f32::min);
+    // Zero where that is low enough, which gives it no share of a roulette wheel.
+    let last = lowest.map_or(0.0, |lowest| lowest.next_down().clamp(f32::MIN, 0.0));
+    fitness.iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = last);
+    lowest.is_some()
 }

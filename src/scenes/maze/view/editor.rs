@@ -135,7 +135,8 @@ impl Editor {
                     .clicked();
                 if let Some(target) = target.filter(|_| is_clicked || is_typed) {
                     self.present = target;
-                    requests.push(Request::Edit(LAYOUT, Value::Text(self.layouts[target].clone())));
+                    requests
+                        .push(Request::Stroke(LAYOUT, Value::Text(self.layouts[target].clone())));
                 }
             }
             if !viewport.is_fitted() && ui.button("Fit").clicked() {
@@ -188,10 +189,11 @@ impl Editor {
             }
             (Some(Draft::Stroke(sketch, _)), _) => {
                 let drawn = sketch.finish().ok().filter(|drawn| drawn != maze);
-                requests
-                    .extend(drawn.map(|drawn| {
-                        Request::Edit(LAYOUT, formats::write(&drawn).as_str().into())
-                    }));
+                requests.extend(
+                    drawn.map(|drawn| {
+                        Request::Stroke(LAYOUT, formats::write(&drawn).as_str().into())
+                    }),
+                );
                 None
             }
             (None, _) => None,
