@@ -2,6 +2,8 @@
 //!
 //! Work is counted and never timed, so that a study repeats exactly.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use super::Study;
@@ -10,9 +12,9 @@ use crate::sim::{Compute, Run};
 /// Every run gets this much [`work`], which is about a twentieth of a second.
 const LEAST_WORK: u64 = 50_000_000;
 /// The first few seeds of each arm show what solving takes, with up to this much work each.
-const PILOT_RUNS: u64 = 3;
+const PILOT_RUNS: u64 = 8;
 const PILOT_WORK: u64 = 16 * LEAST_WORK;
-/// Every run also gets this many times the evaluations of the quickest arm's slowest pilot.
+/// Every run also gets this many times the evaluations in which the quickest arm solves most pilots.
 const MARGIN: u64 = 10;
 
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +39,16 @@ impl Budget {
                 }
                 run.is_solved().then(|| run.evaluations())
             };
-            let needs: Vec<u64> = (0..PILOT_RUNS).into_par_iter().filter_map(pilot).collect();
-            if 2 * needs.len() as u64 > PILOT_RUNS {
-                quickest = needs.into_iter().max();
+            let solved = |seeds: Range<u64>| -> Vec<u64> {
+                seeds.into_par_iter().filter_map(pilot).collect()
+            };
+            // If the first half all fail, most cannot solve.
+            let mut needs = solved(0..PILOT_RUNS / 2);
+            if !needs.is_empty() {
+                needs.extend(solved(PILOT_RUNS / 2..PILOT_RUNS));
             }
+            needs.sort_unstable();
+            quickest = needs.get(PILOT_RUNS as usize / 2).copied().or(quickest);
         }
         Self { evaluations: MARGIN * quickest.unwrap_or_default() }
     }

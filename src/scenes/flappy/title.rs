@@ -1,15 +1,18 @@
 //! Who is champion. Generations fly different courses, so their fitness cannot settle that.
 
+use std::ops::Range;
+
 use super::Flappy;
 use super::course::Course;
 use super::exam::{Outcome, fresh_courses};
 use crate::random::{Purpose, stream};
 use crate::sim::{Compute, Contender, Memory, Results};
 
-/// A play-off is flown in parts that end here, and stops once one bird is plainly the better.
-const PLAY_OFF_PARTS: [usize; 3] = [16, 64, 256];
-/// The lead, in standard errors, below which a challenger is out and above which it has won.
-const UNDECIDED_LEAD: std::ops::Range<f64> = -0.5..4.0;
+const PLAY_OFF_COURSES: usize = 256;
+/// A play-off is flown in parts. It goes on past each of these numbers of courses only while the
+/// challenger's lead, in standard errors, is within the range.
+const PLAY_OFF_PARTS: [(usize, Range<f64>); 3] =
+    [(16, -0.5..3.0), (64, 0.0..1.5), (PLAY_OFF_COURSES, 0.0..0.0)];
 
 #[derive(Clone, Default)]
 pub struct Title {
@@ -71,19 +74,20 @@ impl Flappy {
             let known = title.scorecards.iter().find(|card| card.genes == genes).cloned();
             known.unwrap_or_else(|| Scorecard { genes: genes.to_vec(), ticks: Vec::new() })
         });
-        let most = PLAY_OFF_PARTS[PLAY_OFF_PARTS.len() - 1];
+
         let is_flawless =
-            champion.ticks.iter().filter(|&&ticks| ticks == self.physics.ticks).count() == most;
+            champion.ticks.iter().filter(|&&ticks| ticks == self.physics.ticks).count()
+                == PLAY_OFF_COURSES;
         if is_flawless || birds[0] == birds[1] {
             return Some(false);
         }
         let mut wins = false;
-        for end in PLAY_OFF_PARTS {
+        for (end, undecided) in PLAY_OFF_PARTS {
             let courses = fresh_courses(end, &mut stream(results.seed, 0, Purpose::PlayOff));
             self.complete([&mut champion, &mut challenger], &courses, results.compute)?;
             let lead = lead(&champion.ticks[..end], &challenger.ticks[..end]);
             wins = lead > 0.0;
-            if !UNDECIDED_LEAD.contains(&lead) {
+            if !undecided.contains(&lead) {
                 break;
             }
         }
