@@ -28,12 +28,13 @@ macro_rules! invalid {
     ($($message:tt)+) => { $crate::Error::Invalid(format!($($message)+)) };
 }
 
-/// Returns an [`Error::Invalid`] unless the condition holds.
+/// Returns an [`Error::Invalid`], formatted from the other arguments, unless the condition holds.
+#[macro_export]
 macro_rules! ensure {
     ($condition:expr, $($message:tt)+) => {
         match $condition {
             true => {}
-            false => return Err($crate::error::invalid!($($message)+)),
+            false => return Err($crate::Error::Invalid(format!($($message)+))),
         }
     };
 }

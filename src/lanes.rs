@@ -17,14 +17,19 @@ pub trait Lanes:
 
     /// As many lanes as `self`, all holding `value`.
     fn filled(self, value: f32) -> Self;
+    /// The smaller of the two.
     fn at_most(self, limit: Self) -> Self;
+    /// The larger of the two.
     fn at_least(self, limit: Self) -> Self;
+    /// Where `self` is less than `other`.
     fn below(self, other: Self) -> Self::Mask;
+    /// `yes` where the mask holds, and `no` elsewhere.
     fn choose(mask: Self::Mask, yes: Self, no: Self) -> Self;
 }
 
 /// A value in memory that can be read as the lanes `L`.
 pub trait Stored<L> {
+    /// Reads it.
     fn load(&self) -> L;
 }
 
@@ -89,6 +94,13 @@ macro_rules! each_vector {
 }
 
 impl<S: Simd, const K: usize> Wide<S, K> {
+    /// Zero in every lane.
+    #[inline(always)]
+    pub fn zero(simd: S) -> Self {
+        Self([S::f32s::splat(simd, 0.0); K])
+    }
+
+    /// Writes the lanes back.
     #[inline(always)]
     pub fn store(self, row: &mut Row<S>) {
         row[..K].copy_from_slice(&self.0);

@@ -11,13 +11,22 @@
 // What only the window calls is still checked in the default build.
 #![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
 
+// The built-in scenes name this crate as any other would.
+extern crate self as finchlab;
+
 #[cfg(feature = "gui")]
 mod app;
+mod brains;
 mod cli;
+mod compute;
+mod ecs;
 mod error;
 mod evolution;
+mod files;
+mod interrupts;
 mod lanes;
 mod limits;
+mod mazes;
 mod neural;
 mod random;
 mod scenes;
@@ -28,6 +37,9 @@ mod store;
 mod study;
 #[cfg(test)]
 mod testing;
+mod trials;
+#[cfg(feature = "gui")]
+mod ui;
 mod words;
 
 pub use cli::main;
@@ -42,19 +54,61 @@ pub use sim::{Champion, History, Run, Summary};
 /// What another crate needs to add a scene: implement [`Scene`](scene::Scene), then
 /// [`register`](scene::register) it and call [`main`]. `examples/lander.rs` is a whole one.
 pub mod scene {
-    pub use bevy_ecs;
     #[cfg(feature = "gui")]
     pub use egui;
+    pub use {bevy_ecs, serde_json};
 
-    #[cfg(feature = "gui")]
-    pub use crate::app::{Request, Shot, View, palette};
-    pub use crate::evolution::{Population, real_genes};
-    pub use crate::scenes::registry::register;
-    pub use crate::settings::{Choice, FromValue, Preset, Schema, Setting, Settings, Value};
+    pub use crate::brains::{BrainSettings, FirstWeights};
+    pub use crate::compute::Compute;
+    pub use crate::ecs::{Agent, Alive, Brain, Fitness, Genome, Ghost, ParentCell, Player, Step};
+    pub use crate::evolution::{Archive, Cells, CellsChange, Population, bit_genes, real_genes};
+    pub use crate::files::SavedState;
+    pub use crate::random::{Random, mix};
+    pub use crate::scenes::register;
+    pub use crate::settings::{Choice, FromValue, Key, Preset, Schema, Setting, Settings, Value};
     pub use crate::sim::{
-        Agent, Alive, Batch, Brain, Compute, Contender, Failure, Fitness, GenerationManager,
-        Genome, Ghost, Judgement, Memory, Player, Report, Results, Scene, Stage, Step,
+        Batch, ChampionRecord, Describe, Judge, Judgement, Obstacle, Results, Rounds, Scene,
+        SceneState, Stage,
     };
+    #[cfg(feature = "gui")]
+    pub use crate::{
+        sim::{Request, Shot, View},
+        ui::palette,
+    };
+
+    /// For tests that vary: courses, exams, hard courses and report cards. See `examples/homing.rs`.
+    pub mod trials {
+        pub use crate::trials::{
+            Course, Exam, Failure, LanePool, Outcome, Share, Test, Training, Trials, share_out,
+            trial_settings,
+        };
+    }
+
+    /// Arithmetic that gives the same bits for one agent as for many in vector lanes.
+    pub mod lanes {
+        pub use fearless_simd;
+
+        pub use crate::lanes::{INTERLEAVE, Lanes, Row, Stored, Wide};
+    }
+
+    /// Grids, generators and maze files.
+    pub mod mazes {
+        pub use crate::mazes::{
+            Grid, Layout, Maze, MazeDraft, Move, Pattern, Point, Style, Terrain, Walk, formats,
+            generate, moves,
+        };
+    }
+
+    /// Pieces for a view, in the app's own look.
+    #[cfg(feature = "gui")]
+    pub mod ui {
+        pub use crate::ui::{art, network_diagram, widgets};
+    }
+
+    /// Numbers as people read them.
+    pub mod words {
+        pub use crate::words::{count, counted};
+    }
 }
 
 /// For this crate's own benchmarks. Not part of the stable interface.

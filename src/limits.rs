@@ -13,6 +13,8 @@ pub const POPULATION: usize = 1_000_000;
 pub const TOTAL_GENES: usize = 16_000_000;
 /// Population times courses.
 pub const TOTAL_TRIALS: usize = 16_000_000;
+/// Where a round is ended unless its scene says otherwise: half an hour at 60 ticks a second.
+pub const ROUND_TICKS: u32 = 100_000;
 pub const MAZE_SIDE: usize = 1024;
 pub const REPORT_COURSES: usize = 1_000_000;
 pub const STUDY_ARMS: usize = 400;

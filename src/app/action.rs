@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
+use super::Lab;
+use super::autosave::{ListedChampion, world_of};
 use super::files::{Dialog, Output};
-use super::session::{Exhibit, Gesture, SPEEDS};
-use super::shelf::{KeptChampion, world_of};
-use super::tab::{Focus, Guest};
-use super::{Lab, Request};
+use super::session::{Gesture, Replay, SPEEDS};
+use super::tab::{Focus, RequestedReplay};
 use crate::error::{Error, Result, invalid};
 use crate::random::fresh_seed;
 use crate::settings::{Changes, Settings};
-use crate::sim::{Champion, Recipe, Run};
+use crate::sim::{Champion, Request, Run, RunSpec};
 use crate::store::Lesson;
 
 const MOST_GHOSTS: usize = 3;
@@ -22,7 +22,7 @@ pub enum Action {
     Tick,
     NextGeneration,
     ToggleTurbo,
-    Gear(usize),
+    SetSpeed(usize),
     Faster,
     Slower,
     KeepEvolving,
@@ -66,7 +66,12 @@ impl From<Request> for Action {
         match request {
             Request::Edit(key, value) => Self::Edit(Changes::from([(key.to_owned(), value)])),
             Request::Stroke(key, value) => Self::Stroke(Changes::from([(key.to_owned(), value)])),
-            Request::Start(settings) => Self::Start(settings, None),
+            Request::Start(preset, key, value) => {
+                match Settings::preset(preset).and_then(|preset| preset.with(key, value)) {
+                    Ok(settings) => Self::Start(settings, None),
+                    Err(error) => Self::Complain(error.to_string()),
+                }
+            }
             Request::Select(id) => Self::Focus(id.map_or(Focus::Nobody, Focus::Agent)),
             Request::Save(name, bytes) => Self::AskToSave(name, Output::Bytes(bytes)),
             Request::Complain(message) => Self::Complain(message),
@@ -94,43 +99,47 @@ impl Lab {
             }
             Action::Tick => {
                 playback.is_paused = true;
-                match &mut tab.guest {
-                    Some(Guest { exhibit, .. }) if exhibit.stage.alive() > 0 => {
-                        exhibit.stage.tick()
+                match &mut tab.requested {
+                    Some(RequestedReplay { replay, .. }) if replay.stage.alive() > 0 => {
+                        replay.stage.tick()
                     }
-                    Some(Guest { exhibit, .. }) => exhibit.start_again(),
+                    Some(RequestedReplay { replay, .. }) => replay.start_again(),
                     None => session.tick(&self.preferences),
                 }
             }
             Action::NextGeneration => {
-                tab.guest = None;
+                tab.requested = None;
                 session.skip_generation();
             }
             Action::ToggleTurbo if session.is_turbo() => session.stop_turbo(),
             Action::ToggleTurbo => {
-                (tab.guest, tab.is_comparing, playback.is_paused) = (None, false, false);
+                (tab.requested, tab.is_comparing, playback.is_paused) = (None, false, false);
                 session.start_turbo();
             }
-            Action::Gear(gear) => playback.gear = gear.min(SPEEDS.len() - 1),
-            Action::Faster => playback.gear = (playback.gear + 1).min(SPEEDS.len() - 1),
-            Action::Slower => playback.gear = playback.gear.saturating_sub(1),
+            Action::SetSpeed(speed_index) => {
+                playback.speed_index = speed_index.min(SPEEDS.len() - 1)
+            }
+            Action::Faster => {
+                playback.speed_index = (playback.speed_index + 1).min(SPEEDS.len() - 1)
+            }
+            Action::Slower => playback.speed_index = playback.speed_index.saturating_sub(1),
             Action::KeepEvolving => {
                 playback.is_paused = false;
                 session.keep_evolving();
             }
             Action::SkipBreeding => session.breeding_show = None,
             Action::Rewind(generation) => {
-                tab.guest = None;
+                tab.requested = None;
                 session.rewind(generation);
             }
             Action::ReturnToBranch(index) => session.return_to(index),
             Action::Restart(seed) => {
-                let Recipe { seed: same, ancestor, .. } = session.run().recipe().clone();
-                let recipe = Recipe {
+                let RunSpec { seed: same, ancestor, .. } = session.run().spec().clone();
+                let spec = RunSpec {
                     ancestor,
-                    ..Recipe::new(session.run().settings().clone(), seed.unwrap_or(same))
+                    ..RunSpec::new(session.run().settings().clone(), seed.unwrap_or(same))
                 };
-                tab.start(Run::start(recipe)?);
+                tab.start(Run::start(spec)?);
             }
             Action::RestartWithNewSeed => return self.try_to(Action::Restart(Some(fresh_seed()))),
             Action::Start(settings, seed) => {
@@ -138,10 +147,10 @@ impl Lab {
                 self.start(Run::new(settings, seed)?);
             }
             Action::StartFromChampion => {
-                let Champion { settings, genes, .. } = self.champion()?;
-                self.start(Run::start(Recipe {
-                    ancestor: Some(genes.into()),
-                    ..Recipe::new(settings, fresh_seed())
+                let Champion { record, environment, .. } = self.champion()?;
+                self.start(Run::start(RunSpec {
+                    ancestor: Some(record.genes.into()),
+                    ..RunSpec::new(environment.settings, fresh_seed())
                 })?);
             }
             Action::Edit(changes) => self.edit(&changes, Gesture::Single)?,
@@ -158,10 +167,10 @@ impl Lab {
             Action::ToggleHelp => self.shows_help ^= true,
             Action::Back if self.shows_help => self.shows_help = false,
             Action::Back if tab.is_comparing => tab.is_comparing = false,
-            Action::Back if tab.guest.is_some() => tab.guest = None,
+            Action::Back if tab.requested.is_some() => tab.requested = None,
             Action::Back if session.breeding_show.is_some() => session.breeding_show = None,
             Action::Back => tab.focus = Focus::Nobody,
-            Action::WatchFailure => self.watch_failure()?,
+            Action::WatchFailure => self.watch_failure(),
             Action::PlayAlone => self.race(Vec::new())?,
             Action::RaceChampions => self.race_champions(),
             Action::RaceKept(path) => self.files.load_ghosts(None, vec![path]),
@@ -210,7 +219,7 @@ impl Lab {
         tab.session
             .edit(changes, gesture)
             .map_err(|error| Error::Invalid(before.relabel(&error.to_string())))?;
-        tab.guest = None;
+        tab.requested = None;
         self.notices.clear_errors();
         for remark in tab.session.run().settings().explain_lowered(&before) {
             self.notices.report(Ok(before.relabel(&remark)));
@@ -224,36 +233,33 @@ impl Lab {
             .ok_or_else(|| invalid!("There is no champion yet: let a generation finish first."))
     }
 
-    fn watch_failure(&mut self) -> Result<()> {
+    fn watch_failure(&mut self) {
         let tab = &mut self.tabs[self.current];
-        let Some(file) = tab.shown_champion() else { return Ok(()) };
-        let Some(failures) = file
-            .report
-            .as_ref()
-            .map(|report| &report.failures)
-            .filter(|failures| !failures.is_empty())
-        else {
-            return Ok(());
-        };
+        let Some(champion) = tab.shown_champion() else { return };
+        let failed = champion.report.iter().flat_map(|report| &report.failed_courses);
+        let Some((course, tick)) = failed.cycle().nth(self.failures_watched) else { return };
         self.failures_watched += 1;
-        let exhibit =
-            Exhibit::crash(&file.champion, &failures[self.failures_watched % failures.len()])?;
-        tab.guest =
-            Some(Guest { exhibit, opened: tab.guest.take().and_then(|guest| guest.opened) });
+        let replay = Replay::failure(champion, course, *tick);
+        tab.requested = Some(RequestedReplay {
+            replay,
+            opened: tab.requested.take().and_then(|requested| requested.opened),
+        });
         self.playback.is_paused = false;
-        Ok(())
     }
 
     fn race_champions(&mut self) {
         let tab = &self.tabs[self.current];
-        let (here, own_path) =
-            (world_of(tab.session.run().settings()), self.shelf.champion_path(&tab.session.branch));
-        let own = tab.champion().filter(|champion| world_of(&champion.settings) == here);
-        let is_rival = |kept: &&KeptChampion| {
-            kept.scene == tab.entry.schema.name && kept.world == here && kept.path != own_path
+        let (here, own_path) = (
+            world_of(tab.session.run().settings()),
+            self.autosave.champion_path(&tab.session.branch),
+        );
+        let own =
+            tab.champion().filter(|champion| world_of(&champion.environment.settings) == here);
+        let is_rival = |kept: &&ListedChampion| {
+            kept.scene == tab.scene_type.schema.name && kept.world == here && kept.path != own_path
         };
         let rivals = self
-            .shelf
+            .autosave
             .champions
             .iter()
             .filter(is_rival)
@@ -263,20 +269,20 @@ impl Lab {
 
     pub(super) fn race(&mut self, mut ghosts: Vec<Champion>) -> Result<()> {
         let tab = &mut self.tabs[self.current];
-        let (_, pace) = tab
-            .view
-            .controls()
-            .ok_or_else(|| invalid!("The {} scene cannot be played.", tab.entry.schema.title))?;
+        let (_, pace) = tab.view.controls().ok_or_else(|| {
+            invalid!("The {} scene cannot be played.", tab.scene_type.schema.title)
+        })?;
         // The scene may have been switched while the ghosts were loading.
-        ghosts.retain(|ghost| ghost.settings.schema().name == tab.entry.schema.name);
+        ghosts
+            .retain(|ghost| ghost.environment.settings.schema().name == tab.scene_type.schema.name);
         let named = |(ghost, number): (Champion, u32)| (format!("Ghost {number}"), ghost);
         tab.session.stop_turbo();
-        let exhibit = Exhibit::race(
+        let replay = Replay::race(
             tab.session.run(),
             ghosts.into_iter().zip(1..).map(named).collect(),
             pace,
         )?;
-        (tab.guest, tab.is_comparing) = (Some(Guest { exhibit, opened: None }), false);
+        (tab.requested, tab.is_comparing) = (Some(RequestedReplay { replay, opened: None }), false);
         Ok(())
     }
 }

@@ -7,11 +7,13 @@ use egui::{Align2, Context, Rect};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::job::Job;
+use crate::compute::Compute;
 use crate::error::{InFile, Result, invalid};
+use crate::files::{Document, FileKind};
 use crate::limits;
 use crate::settings::Settings;
-use crate::sim::{Champion, Compute, Run};
-use crate::store::{self, ChampionFile, Document, FileKind, Lesson};
+use crate::sim::{Champion, Run};
+use crate::store::Lesson;
 
 /// What is to be saved. It is fixed when the user asks, since the run goes on meanwhile.
 #[derive(Clone)]
@@ -39,7 +41,7 @@ pub enum Dialog {
 pub enum Opened {
     Settings(Settings),
     /// With what its replay confirmed.
-    Champion(Box<ChampionFile>, String),
+    Champion(Box<Champion>, String),
     Run(Box<Run>),
     Lesson(Box<Lesson>),
     /// For a scene to make sense of.
@@ -125,8 +127,8 @@ pub fn read(path: &Path) -> Result<Opened> {
     if Settings::preset(&path.to_string_lossy()).is_ok() || !path.exists() {
         return Settings::named(path).map(Opened::Settings);
     }
-    let bytes = store::read(path, limits::FILE_BYTES)?;
-    let text = store::decode(&bytes);
+    let bytes = crate::files::read(path, limits::FILE_BYTES)?;
+    let text = crate::files::decode(&bytes);
     let kind = FileKind::of(&text)
         .or((path.extension() == Some("ron".as_ref())).then_some(FileKind::Settings));
     let opened = match kind {
@@ -137,15 +139,10 @@ pub fn read(path: &Path) -> Result<Opened> {
         Some(FileKind::Lesson) => {
             Lesson::from_text(&text).map(|lesson| Opened::Lesson(lesson.into()))
         }
-        Some(FileKind::Champion) => {
-            ChampionFile::from_text(&text).map(|ChampionFile { champion, .. }| {
-                let confirmation = champion.confirmation(champion.replay());
-                Opened::Champion(
-                    ChampionFile::graded(champion, Compute::default()).into(),
-                    confirmation,
-                )
-            })
-        }
+        Some(FileKind::Champion) => Champion::from_text(&text).map(|champion| {
+            let confirmation = champion.confirmation(champion.replay());
+            Opened::Champion(champion.with_report(Compute::default()).into(), confirmation)
+        }),
         None if bytes.len() as u64 > limits::MAZE_FILE_BYTES => Err(invalid!(
             "the file is larger than the limit of {} MB",
             limits::MAZE_FILE_BYTES >> 20

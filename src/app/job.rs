@@ -10,18 +10,18 @@ use crate::error::{Result, invalid};
 
 /// Work in progress. Dropping it cancels the work without waiting for it.
 pub struct Job<T> {
-    mailbox: Arc<Mailbox<T>>,
+    output: Arc<JobOutput<T>>,
     /// How the thread ended.
     outcome: Receiver<Result<()>>,
 }
 
 /// The worker's end: it holds the latest result only.
-pub struct Mailbox<T> {
+pub struct JobOutput<T> {
     latest: Mutex<Option<T>>,
     is_cancelled: AtomicBool,
 }
 
-impl<T> Mailbox<T> {
+impl<T> JobOutput<T> {
     pub fn publish(&self, value: T) {
         self.swap(Some(value));
     }
@@ -37,25 +37,25 @@ impl<T> Mailbox<T> {
 
 impl<T: Send + 'static> Job<T> {
     /// What `work` returns, unless it is `None`, is published last.
-    pub fn spawn(work: impl FnOnce(&Mailbox<T>) -> Option<T> + Send + 'static) -> Self {
-        let mailbox =
-            Arc::new(Mailbox { latest: Mutex::new(None), is_cancelled: AtomicBool::new(false) });
-        let (theirs, (ending, outcome)) = (mailbox.clone(), channel());
+    pub fn spawn(work: impl FnOnce(&JobOutput<T>) -> Option<T> + Send + 'static) -> Self {
+        let output =
+            Arc::new(JobOutput { latest: Mutex::new(None), is_cancelled: AtomicBool::new(false) });
+        let (theirs, (ending, outcome)) = (output.clone(), channel());
         std::thread::spawn(move || {
             ending.send(catch_panic(|| {
                 work(&theirs).into_iter().for_each(|last| theirs.publish(last))
             }))
         });
-        Self { mailbox, outcome }
+        Self { output, outcome }
     }
 
     /// For work that keeps every core busy: short jobs then need not queue behind it.
     pub fn spawn_with_own_pool(
-        work: impl FnOnce(&Mailbox<T>) -> Option<T> + Send + 'static,
+        work: impl FnOnce(&JobOutput<T>) -> Option<T> + Send + 'static,
     ) -> Self {
-        Self::spawn(|mailbox| match rayon::ThreadPoolBuilder::new().build() {
-            Ok(pool) => pool.install(|| work(mailbox)),
-            Err(_) => work(mailbox),
+        Self::spawn(|output| match rayon::ThreadPoolBuilder::new().build() {
+            Ok(pool) => pool.install(|| work(output)),
+            Err(_) => work(output),
         })
     }
 
@@ -68,7 +68,7 @@ impl<T: Send + 'static> Job<T> {
     pub fn poll_within(slot: &mut Option<Self>, patience: Duration) -> Result<Option<T>> {
         let Some(job) = slot else { return Ok(None) };
         let outcome = job.outcome.recv_timeout(patience);
-        let latest = job.mailbox.swap(None);
+        let latest = job.output.swap(None);
         if !matches!(outcome, Err(RecvTimeoutError::Timeout)) {
             *slot = None;
         }
@@ -78,7 +78,7 @@ impl<T: Send + 'static> Job<T> {
 
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.mailbox.is_cancelled.store(true, Ordering::Relaxed);
+        self.output.is_cancelled.store(true, Ordering::Relaxed);
     }
 }
 

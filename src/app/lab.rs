@@ -6,17 +6,18 @@ use egui::Rect;
 use image::{ImageFormat, RgbImage};
 
 use super::action::Action;
+use super::autosave::{Autosave, ListedRun};
 use super::files::{Files, Opened, Output};
 use super::notices::Notices;
 use super::preferences::Preferences;
-use super::session::{Branch, Exhibit, Playback};
-use super::shelf::{KeptRun, Shelf};
-use super::tab::{Guest, Tab};
+use super::session::{Branch, Playback, Replay};
+use super::tab::{RequestedReplay, Tab};
 use crate::error::{InFile, Result, invalid};
-use crate::scenes::registry;
+use crate::scenes;
 use crate::settings::Settings;
 use crate::sim::Run;
-use crate::store::{self, Lesson};
+use crate::sim::registry::SceneType;
+use crate::store::Lesson;
 
 const SECONDS_BETWEEN_SAVES: f32 = 20.0;
 /// After a long stall the stage goes on from where it was, and does not race to catch up.
@@ -31,11 +32,11 @@ pub struct Lab {
     pub(super) playback: Playback,
     pub(super) preferences: Preferences,
     pub(super) files: Files,
-    pub(super) shelf: Shelf,
+    pub(super) autosave: Autosave,
     pub(super) notices: Notices,
     pub(super) lessons: Vec<Lesson>,
     /// Each scene's last run from before this window, newest first, until the user has answered.
-    pub(super) offered_runs: Vec<KeptRun>,
+    pub(super) offered_runs: Vec<ListedRun>,
     pub(super) shows_help: bool,
     pub(super) wants_to_quit: bool,
     pub(super) failures_watched: usize,
@@ -48,19 +49,22 @@ pub struct Lab {
 impl Lab {
     /// Starts every scene on its first preset. `folder` is where champions and runs are kept.
     pub fn new(folder: PathBuf, seed: u64) -> Result<Self> {
-        let tab = |entry: &'static registry::Entry| {
-            Ok(Tab::new(entry, Run::new(Settings::preset(entry.schema.presets[0].name)?, seed)?))
+        let tab = |scene_type: &'static SceneType| {
+            Ok(Tab::new(
+                scene_type,
+                Run::new(Settings::preset(scene_type.schema.presets[0].name)?, seed)?,
+            ))
         };
-        let shelf = Shelf::open(folder);
+        let autosave = Autosave::open(folder);
         let mut unseen: BTreeSet<&str> =
-            registry::entries().iter().map(|entry| entry.schema.name).collect();
+            scenes::all().iter().map(|known| known.schema.name).collect();
         let offered_runs =
-            shelf.runs.iter().filter(|kept| unseen.remove(&*kept.scene)).cloned().collect();
+            autosave.runs.iter().filter(|kept| unseen.remove(&*kept.scene)).cloned().collect();
         Ok(Self {
-            tabs: registry::entries().into_iter().map(tab).collect::<Result<_>>()?,
+            tabs: scenes::all().into_iter().map(tab).collect::<Result<_>>()?,
             current: 0,
             playback: Playback::default(),
-            preferences: shelf.preferences().clone(),
+            preferences: autosave.preferences().clone(),
             files: Files::new(),
             notices: Notices::default(),
             lessons: Lesson::built_in(),
@@ -71,7 +75,7 @@ impl Lab {
             has_theme: false,
             picture: None,
             seconds_since_saving: 0.0,
-            shelf,
+            autosave,
         })
     }
 
@@ -87,7 +91,7 @@ impl Lab {
         self.show_scene(
             self.tabs
                 .iter()
-                .position(|tab| tab.entry.schema.name == settings.schema().name)
+                .position(|tab| tab.scene_type.schema.name == settings.schema().name)
                 .unwrap_or_default(),
         );
     }
@@ -118,14 +122,16 @@ impl Lab {
         );
         self.notices.advance(seconds);
         self.seconds_since_saving += seconds;
-        let is_due = self.seconds_since_saving > SECONDS_BETWEEN_SAVES && !self.shelf.is_busy();
+        let is_due = self.seconds_since_saving > SECONDS_BETWEEN_SAVES && !self.autosave.is_busy();
         self.keep_work(is_due);
-        self.shelf.keep_preferences(&self.preferences, false);
-        let failures = self.shelf.failures;
-        self.shelf.collect(false, &mut self.notices);
-        if self.shelf.failures > failures {
+        self.autosave.keep_preferences(&self.preferences, false);
+        let failures = self.autosave.failures;
+        self.autosave.collect(false, &mut self.notices);
+        if self.autosave.failures > failures {
             let branches = self.tabs.iter_mut().map(|tab| &mut tab.session.branch);
-            branches.filter(|branch| Shelf::is_worth_keeping(branch)).for_each(Branch::mark_unkept);
+            branches
+                .filter(|branch| Autosave::is_worth_keeping(branch))
+                .for_each(Branch::mark_unkept);
         }
     }
 
@@ -133,8 +139,8 @@ impl Lab {
     pub(super) fn is_busy(&self) -> bool {
         self.tabs[self.current].is_busy(self.playback)
             || self.files.is_reading()
-            || self.shelf.is_busy()
-            || self.shelf.is_listing()
+            || self.autosave.is_busy()
+            || self.autosave.is_listing()
             || self.picture.is_some()
     }
 
@@ -144,12 +150,12 @@ impl Lab {
         let (earlier, later) = self.tabs.split_at_mut(self.current + 1);
         for Tab { session, .. } in later.iter_mut().chain(earlier) {
             for mut branch in session.retired.drain(..) {
-                if branch.mark_kept() && Shelf::is_worth_keeping(&branch) {
-                    self.shelf.keep(&branch);
+                if branch.mark_kept() && Autosave::is_worth_keeping(&branch) {
+                    self.autosave.keep(&branch);
                 }
             }
             if everything && session.branch.mark_kept() {
-                self.shelf.keep(&session.branch);
+                self.autosave.keep(&session.branch);
             }
         }
         if everything {
@@ -161,9 +167,9 @@ impl Lab {
     pub(super) fn close(&mut self) -> Vec<String> {
         self.tabs.iter_mut().for_each(Tab::stop_work);
         self.keep_work(true);
-        self.shelf.keep_preferences(&self.preferences, true);
+        self.autosave.keep_preferences(&self.preferences, true);
         self.notices.clear();
-        self.shelf.collect(true, &mut self.notices);
+        self.autosave.collect(true, &mut self.notices);
         self.notices.errors().map(str::to_owned).collect()
     }
 
@@ -184,13 +190,13 @@ impl Lab {
             }
             Opened::Lesson(lesson) => self.perform(Action::Lesson(Some(lesson))),
             Opened::Ghosts(ghosts) => self.race(ghosts)?,
-            Opened::Champion(file, confirmation) => {
-                self.show_scene_of(&file.champion.settings);
+            Opened::Champion(champion, confirmation) => {
+                self.show_scene_of(&champion.environment.settings);
                 let tab = &mut self.tabs[self.current];
                 tab.session.stop_turbo();
-                tab.guest = Some(Guest {
-                    exhibit: Exhibit::replay(&file.champion),
-                    opened: Some((*file, confirmation)),
+                tab.requested = Some(RequestedReplay {
+                    replay: Replay::of_champion(&champion),
+                    opened: Some((*champion, confirmation)),
                 });
                 (tab.is_comparing, self.playback.is_paused) = (false, false);
             }
@@ -206,7 +212,7 @@ impl Lab {
                 outcome.in_file(&path)?;
                 self.show_scene(index);
                 let tab = &mut self.tabs[index];
-                (tab.guest, tab.lesson, tab.is_comparing) = (None, None, false);
+                (tab.requested, tab.lesson, tab.is_comparing) = (None, None, false);
                 requests.into_iter().for_each(|request| self.perform(request.into()));
             }
         }
@@ -215,10 +221,12 @@ impl Lab {
 
     pub(super) fn save(&mut self, output: Output, path: PathBuf) {
         match output {
-            Output::Champion(champion) => self.shelf.save_champion(path, *champion),
-            Output::Settings(settings) => self.shelf.save(path, move |path| settings.save(path)),
-            Output::Run(run) => self.shelf.save(path, move |path| run.save(path)),
-            Output::Bytes(bytes) => self.shelf.save(path, move |path| store::write(path, &bytes)),
+            Output::Champion(champion) => self.autosave.save_champion(path, *champion),
+            Output::Settings(settings) => self.autosave.save(path, move |path| settings.save(path)),
+            Output::Run(run) => self.autosave.save(path, move |path| run.save(path)),
+            Output::Bytes(bytes) => {
+                self.autosave.save(path, move |path| crate::files::write(path, &bytes))
+            }
             Output::Picture(rect) => {
                 self.notices.clear();
                 self.picture = Some((rect, path, 0));
@@ -238,13 +246,13 @@ impl Lab {
         let Some((rect, path, _)) = self.picture.take() else { return };
         let [x, y, width, height] = [rect.left(), rect.top(), rect.width(), rect.height()]
             .map(|points| (points * pixels_per_point) as u32);
-        self.shelf.save(path, move |path| {
+        self.autosave.save(path, move |path| {
             let mut png = Cursor::new(Vec::new());
             let part = image::imageops::crop_imm(&window, x, y, width, height).to_image();
             part.write_to(&mut png, ImageFormat::Png)
                 .map_err(|error| invalid!("{error}"))
                 .in_file(path)?;
-            store::write(path, png.get_ref())
+            crate::files::write(path, png.get_ref())
         });
     }
 }

@@ -4,9 +4,10 @@ use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
 
 use super::action::Action;
 use super::files::Dialog;
-use super::palette::{BACKDROP, PANEL};
 use super::preferences::Preferences;
-use super::{Lab, panels, shortcuts, theme};
+use super::{Lab, panels, shortcuts};
+use crate::ui::palette::{BACKDROP, PANEL};
+use crate::ui::theme;
 
 impl Lab {
     /// Draws one frame into the window's root `Ui`, and carries out what the user asked for.
@@ -61,7 +62,7 @@ impl Lab {
                 .frame(frame)
                 .show(ui, |ui| panels::offer_earlier_runs(ui, self, actions));
         }
-        let Self { tabs, current, preferences, playback, shelf, .. } = self;
+        let Self { tabs, current, preferences, playback, autosave, .. } = self;
         let tab = &mut tabs[*current];
 
         if !tab.is_comparing {
@@ -90,7 +91,7 @@ impl Lab {
                 .default_size(preferences.status_width)
                 .size_range(236.0..=(0.28 * size.x).max(244.0));
             let contents =
-                |ui: &mut Ui| panels::status(ui, tab, shelf, *playback, preferences, actions);
+                |ui: &mut Ui| panels::status(ui, tab, autosave, *playback, preferences, actions);
             preferences.status_width = panel
                 .show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents))
                 .response

@@ -2,8 +2,8 @@
 
 use egui::{Align2, Area, Frame, Id, Label, Order, Stroke, Ui, vec2};
 
-use super::palette::{GREEN, RED};
 use crate::error::Result;
+use crate::ui::palette::{GREEN, RED};
 
 const SECONDS_FOR_NEWS: f32 = 4.0;
 const SECONDS_FOR_AN_ERROR: f32 = 25.0;

@@ -3,7 +3,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::store::{self, Version};
+use crate::files::Version;
 
 pub const SMALLEST_WINDOW: [f32; 2] = [900.0, 560.0];
 /// Room around a window for its title bar and the desktop's own bars.
@@ -32,7 +32,7 @@ pub struct Preferences {
 impl Default for Preferences {
     fn default() -> Self {
         Self {
-            version: Version,
+            version: Version::default(),
             window_size: [1360.0, 820.0],
             settings_width: 304.0,
             status_width: 244.0,
@@ -49,8 +49,8 @@ impl Default for Preferences {
 impl Preferences {
     /// The default stands in for whatever is missing or damaged: nothing here is worth an error.
     pub fn load(path: &Path) -> Self {
-        let read = store::read(path, 1 << 20)
-            .and_then(|bytes| store::parse::<Self>(&store::decode(&bytes)));
+        let read = crate::files::read(path, 1 << 20)
+            .and_then(|bytes| crate::files::parse::<Self>(&crate::files::decode(&bytes)));
         let (mut saved, usual) = (read.unwrap_or_default(), Self::default());
         let [width, height] = &mut saved.window_size;
         for (value, allowed, default) in [
@@ -69,7 +69,7 @@ impl Preferences {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        store::write(path, store::to_ron(self)?.as_bytes())
+        crate::files::write(path, crate::files::to_ron(self)?.as_bytes())
     }
 
     /// Whether a window of this size shows anything. A minimised one has no size on Windows.

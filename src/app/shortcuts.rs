@@ -3,7 +3,7 @@
 use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
 
 use super::action::Action;
-use super::widgets::{note, section};
+use crate::ui::widgets::{note, section};
 
 const SCENE_KEYS: [Key; 5] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
 
@@ -75,7 +75,7 @@ pub fn show_help(ui: &Ui, actions: &mut Vec<Action>) {
             let (left, right) = rows.split_at(rows.len() / 2);
             for pair in left.iter().zip(right) {
                 for (keys, meaning) in [pair.0, pair.1] {
-                    ui.colored_label(super::palette::GOLD, keys);
+                    ui.colored_label(crate::ui::palette::GOLD, keys);
                     ui.label(*meaning);
                 }
                 ui.end_row();

@@ -15,17 +15,18 @@ use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextP
 
 use super::job::panic_message;
 use super::preferences::{Preferences, SMALLEST_WINDOW};
-use super::{Lab, files, keyboard, palette, shelf};
-use crate::cli::terminal::{catch_interrupts, is_interrupted};
+use super::{Lab, autosave, files, keyboard};
 use crate::error::{Result, ensure, invalid};
+use crate::interrupts::{catch_interrupts, is_interrupted};
 use crate::random::fresh_seed;
+use crate::ui::palette;
 
 /// How long an idle window sleeps when nothing happens.
 const IDLE_FRAME: Duration = Duration::from_secs(2);
 
 /// Opens the app, on a preset or a file if one is given, and returns when it is closed.
 pub fn open_window(source: Option<PathBuf>) -> Result<()> {
-    let mut lab = Lab::new(shelf::default_folder(), fresh_seed())?;
+    let mut lab = Lab::new(autosave::default_folder(), fresh_seed())?;
     if let Some(source) = source {
         lab.take_in(files::read(&source)?)?;
         lab.offered_runs.clear();

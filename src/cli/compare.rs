@@ -2,13 +2,16 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::{Adjustments, Threads, check_outputs, seed_or_fresh, split_assignment};
-use super::terminal::{catch_interrupts, is_interrupted, progress_bar, remark, say};
+use super::options::{
+    Adjustments, Threads, check_outputs, ensure_used, seed_or_fresh, split_assignment,
+};
+use super::terminal::{progress_bar, remark, say};
 use crate::error::{Result, ensure};
-use crate::scenes::registry::GENERATION_CAP;
+use crate::files;
+use crate::interrupts::{catch_interrupts, is_interrupted};
 use crate::settings::Value;
-use crate::store;
-use crate::study::{Arm, Findings, Study};
+use crate::sim::registry::Cap;
+use crate::study::{Arm, Study, StudyResults};
 use crate::words::counted;
 
 /// Run several settings over many seeds, and say whether they really differ
@@ -49,11 +52,9 @@ impl Compare {
     pub fn run(self) -> Result<()> {
         let arms = self.arms()?;
         check_outputs(&self.csv, self.sources.iter().chain(&self.adjustments.maze))?;
-        let sets_cap = self.adjustments.changes()?.contains_key(GENERATION_CAP)
-            || self
-                .vary
-                .iter()
-                .any(|text| split_assignment(text).is_ok_and(|(key, _)| key == GENERATION_CAP));
+        let cap = Cap::KEYS.generations.name();
+        let sets_cap = self.adjustments.changes()?.contains_key(cap)
+            || self.vary.iter().any(|text| split_assignment(text).is_ok_and(|(key, _)| key == cap));
         let study = Study {
             runs_to_cap: self.to_cap || sets_cap,
             ..Study::new(arms, self.runs, seed_or_fresh(self.seed))?
@@ -63,18 +64,18 @@ impl Compare {
         }
         catch_interrupts(|| {});
         let bar = progress_bar(study.total_runs() as u64, "runs");
-        let findings =
-            self.threads.install(|| Ok(Findings::gather(study, is_interrupted, |_| bar.inc(1))))?;
+        let results = self
+            .threads
+            .install(|| Ok(StudyResults::gather(study, is_interrupted, |_| bar.inc(1))))?;
         bar.finish_and_clear();
         if is_interrupted() {
             remark("Interrupted: these are the runs that had finished, which favours quick ones.");
         }
-        let saved =
-            self.csv.as_ref().map_or(Ok(()), |path| store::write(path, &findings.to_csv()?));
+        let saved = self.csv.as_ref().map_or(Ok(()), |path| files::write(path, &results.to_csv()?));
         saved.and(if self.json {
-            say(findings.to_json())
+            say(results.to_json())
         } else {
-            say(summary(&findings, &self.adjustments))
+            say(summary(&results, &self.adjustments))
         })
     }
 
@@ -95,11 +96,10 @@ impl Compare {
             arms.extend(Arm::new(&name, self.adjustments.settings(source)?).varied(&axes)?);
         }
         for key in self.adjustments.changes()?.keys().chain(axes.iter().map(|(key, _)| key)) {
-            arms.iter()
-                .find(|arm| arm.settings.uses(key))
-                .unwrap_or(&arms[0])
-                .settings
-                .ensure_used(key)?;
+            ensure_used(
+                &arms.iter().find(|arm| arm.settings.uses(key)).unwrap_or(&arms[0]).settings,
+                key,
+            )?;
         }
         Ok(arms)
     }
@@ -114,9 +114,9 @@ fn split_outside_brackets(values: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn summary(findings: &Findings, adjustments: &Adjustments) -> String {
-    let Study { runs, first_seed, goal, .. } = &findings.study;
-    let table = findings.table();
+fn summary(results: &StudyResults, adjustments: &Adjustments) -> String {
+    let Study { runs, first_seed, goal, .. } = &results.study;
+    let table = results.table();
     let widths: Vec<usize> = (0..table[0].len())
         .map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
         .collect();
@@ -133,9 +133,9 @@ fn summary(findings: &Findings, adjustments: &Adjustments) -> String {
             .collect();
         lines.push(format!("{:<width$}{figures}", row[0], width = widths[0]));
     }
-    lines.extend(findings.verdicts().into_iter().map(|verdict| format!("\n{}", verdict.text)));
-    let mut notes = findings.caveats(true);
-    if findings.was_cut_short() {
+    lines.extend(results.verdicts().into_iter().map(|verdict| format!("\n{}", verdict.text)));
+    let mut notes = results.caveats(true);
+    if results.was_cut_short() {
         notes.push("With --to-cap every run goes on to its cap.".to_owned());
     }
     // A name says where an arm's settings came from, but not what was done to them since.

@@ -4,9 +4,11 @@ use clap::Args;
 use serde_json::json;
 
 use super::terminal::say;
+use crate::compute::Compute;
 use crate::error::{Result, ensure};
 use crate::limits;
-use crate::sim::{Champion, Compute, Report};
+use crate::sim::Champion;
+use crate::trials::Report;
 use crate::words::count;
 
 /// Replay a champion, confirm its record, and test it on unseen courses
@@ -38,22 +40,25 @@ impl Eval {
             count(most as u64)
         );
         let champion = Champion::load(&self.champion)?;
-        let (replayed, seed) = (champion.replay(), self.seed.unwrap_or(champion.recipe.seed));
+        let (replayed, seed) = (champion.replay(), self.seed.unwrap_or(champion.spec.seed));
         let report =
-            champion.scene.report(champion.genes(), self.courses, seed, Compute::default());
+            champion.environment.report(champion.genes(), self.courses, seed, Compute::default());
         if !self.json {
-            let origin =
-                format!("seed {}, generation {}", champion.recipe.seed, count(champion.generation));
+            let origin = format!(
+                "seed {}, generation {}",
+                champion.spec.seed,
+                count(champion.record.generation)
+            );
             say(format!(
                 "Champion of {} ({origin}): {}.",
-                champion.settings.summary(),
+                champion.environment.settings.summary(),
                 champion.describe()
             ))?;
             say(champion.confirmation(replayed))?;
             return report.iter().flat_map(Report::lines).try_for_each(say);
         }
         let mut result = json!({
-            "scene": champion.settings.schema().name,
+            "scene": champion.environment.settings.schema().name,
             "matches_record": replayed == champion.fitness(),
             "recorded_fitness": champion.fitness(),
             "fitness": replayed,

@@ -6,11 +6,8 @@ use serde_json::json;
 use super::options::{Ends, seed_or_fresh};
 use super::terminal::say;
 use crate::error::{Result, invalid};
-use crate::scenes::maze::formats;
-use crate::scenes::maze::generator::{Pattern, generate};
-use crate::scenes::maze::grid::{Maze, Point};
-use crate::scenes::maze::terrain::Terrain;
-use crate::store;
+use crate::files;
+use crate::mazes::{Maze, Pattern, Point, Terrain, formats, generate};
 use crate::words::counted;
 
 #[derive(Subcommand)]
@@ -60,7 +57,7 @@ impl Command {
                 let text = formats::write(&generate(style, width, height, seed_or_fresh(seed))?);
                 out.map_or_else(
                     || say(text.trim_end()),
-                    |path| store::write(&path, text.as_bytes()),
+                    |path| files::write(&path, text.as_bytes()),
                 )
             }
         }

@@ -6,7 +6,7 @@ mod maze;
 mod options;
 mod presets;
 mod resume;
-pub(crate) mod terminal;
+mod terminal;
 mod train;
 mod training;
 

@@ -6,10 +6,11 @@ use clap::Args;
 
 use super::terminal::remark;
 use crate::error::{Result, ensure, invalid};
+use crate::evolution::Breeding;
+use crate::files;
+use crate::mazes::{Maze, Point, formats, with_maze};
 use crate::random::fresh_seed;
-use crate::scenes::maze::{self, formats, grid::Point};
-use crate::settings::{Changes, Settings, Value};
-use crate::store;
+use crate::settings::{Changes, Choice, Settings, Value};
 
 #[derive(Args)]
 pub struct Ends {
@@ -22,7 +23,7 @@ pub struct Ends {
 }
 
 impl Ends {
-    pub fn open(&self, path: &Path) -> Result<maze::grid::Maze> {
+    pub fn open(&self, path: &Path) -> Result<Maze> {
         let point = |text: &Option<String>| text.as_deref().map(str::parse::<Point>).transpose();
         formats::open(path, point(&self.start)?, point(&self.goal)?)
     }
@@ -65,10 +66,22 @@ impl Adjustments {
             .chain(settings.explain_lowered(&named))
             .for_each(remark);
         match &self.maze {
-            Some(path) => maze::with_maze(&settings, &self.ends.open(path)?),
+            Some(path) => with_maze(&settings, &self.ends.open(path)?),
             None => Ok(settings),
         }
     }
+}
+
+/// Refuses a key whose value would silently have no effect.
+pub fn ensure_used(settings: &Settings, key: &str) -> Result<()> {
+    ensure!(
+        settings.uses(key),
+        "`{key}` has no effect with the strategy `{}` and the other settings as they are; \
+         `finchlab presets {}` marks the settings that are not in use",
+        settings.get(Breeding::KEYS.strategy).name(),
+        settings.preset_name()
+    );
+    Ok(())
 }
 
 pub fn split_assignment(text: &str) -> Result<(String, &str)> {
@@ -116,7 +129,7 @@ pub fn check_outputs<'a>(
         inputs.into_iter().filter_map(|path| path.canonicalize().ok()).collect();
     for path in outputs.into_iter().filter(|path| path.is_file() || path.is_dir() || !path.exists())
     {
-        store::prepare_to_write(path)?;
+        files::prepare_to_write(path)?;
         let place = path.canonicalize().or_else(|_| std::path::absolute(path))?;
         ensure!(
             !taken.contains(&place),

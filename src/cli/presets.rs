@@ -2,9 +2,9 @@ use clap::Args;
 
 use super::terminal::say;
 use crate::error::Result;
-use crate::scenes::registry;
+use crate::files::Document;
+use crate::scenes;
 use crate::settings::Settings;
-use crate::store::Document;
 
 /// List the presets, or print one as commented RON
 #[derive(Args)]
@@ -17,7 +17,7 @@ pub struct Presets {
 impl Presets {
     pub fn run(self) -> Result<()> {
         let Some(name) = self.name else {
-            return registry::presets().try_for_each(|(_, preset)| {
+            return scenes::presets().try_for_each(|(_, preset)| {
                 say(format!(
                     "{:<16} {}",
                     preset.name,
@@ -25,7 +25,7 @@ impl Presets {
                 ))
             });
         };
-        let (_, preset) = registry::preset(&name)?;
+        let (_, preset) = scenes::preset(&name)?;
         let comment: String = preset.description().map(|line| format!("// {line}\n")).collect();
         say(comment + Settings::preset(&name)?.to_ron()?.trim_end())
     }

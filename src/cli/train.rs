@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::{Adjustments, seed_or_fresh};
+use super::options::{Adjustments, ensure_used, seed_or_fresh};
 use super::training::Training;
 use crate::error::Result;
 use crate::sim::Run;
@@ -29,7 +29,7 @@ pub struct Train {
 impl Train {
     pub fn run(self) -> Result<()> {
         let settings = self.adjustments.settings(&self.source)?;
-        self.adjustments.changes()?.keys().try_for_each(|key| settings.ensure_used(key))?;
+        self.adjustments.changes()?.keys().try_for_each(|key| ensure_used(&settings, key))?;
         self.training.check(self.adjustments.maze.iter().chain([&self.source]), None)?;
         self.training.run(Run::new(settings, seed_or_fresh(self.seed))?)
     }

@@ -7,10 +7,12 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::options::{Threads, check_outputs};
-use super::terminal::{catch_interrupts, is_interrupted, is_overdue, progress_bar, remark, say};
+use super::terminal::{progress_bar, remark, say};
+use crate::compute::Compute;
 use crate::error::{Error, InFile, Result, ensure, invalid};
-use crate::sim::{Champion, Compute, Run, Stage};
-use crate::store::{ChampionFile, Document, HistoryFile};
+use crate::files::{CsvFile, Document};
+use crate::interrupts::{catch_interrupts, is_interrupted, is_overdue};
+use crate::sim::{Champion, Run, Stage};
 use crate::words::{count, counted, number};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(3);
@@ -77,43 +79,42 @@ impl Training {
             let seconds = started.elapsed().as_secs_f64();
 
             // One output that fails must not cost the others, or the result.
-            let champion = run.champion();
             let has_given_up = !run.is_solved() && !is_interrupted();
-            let graded = champion
-                .clone()
-                .filter(|_| self.out.is_some() || !self.json || has_given_up)
-                .map(|champion| {
-                    ChampionFile::graded(champion, Compute::default().until(&|| is_overdue(GRACE)))
-                });
+            let needs_report = self.out.is_some() || !self.json || has_given_up;
+            let champion = run.champion().map(|champion| match needs_report {
+                true => champion.with_report(Compute::default().until(&|| is_overdue(GRACE))),
+                false => champion,
+            });
             let saved = [
                 self.checkpoint.as_ref().map(|path| run.save(path)),
                 self.out.as_ref().map(|path| {
-                    graded.as_ref().ok_or_else(|| no_champion(&run)).in_file(path)?.write(path)
+                    champion.as_ref().ok_or_else(|| no_champion(&run)).in_file(path)?.write(path)
                 }),
-                history.map(HistoryFile::finish),
+                history.map(CsvFile::finish),
             ];
-            let report =
-                graded.as_ref().and_then(|graded| graded.report.as_ref()).filter(|_| has_given_up);
-            if let Some(reason) = run.hindrance().or_else(|| run.post_mortem(report?)) {
+            let report = champion
+                .as_ref()
+                .and_then(|champion| champion.report.as_ref())
+                .filter(|_| has_given_up);
+            if let Some(reason) = run.diagnose().or_else(|| run.explain_failure(report?)) {
                 remark(reason);
             }
             let said = say(if self.json {
                 to_json(&run, champion.as_ref(), seconds)
             } else {
-                summary(&run, graded.as_ref(), seconds)
+                summary(&run, champion.as_ref(), seconds)
             });
             saved.into_iter().flatten().chain([said]).collect()
         })
     }
 
-    fn evolve(&self, mut run: Run, mut history: Option<&mut HistoryFile>) -> Run {
+    fn evolve(&self, mut run: Run, mut history: Option<&mut CsvFile>) -> Run {
         let cap = self.generations.unwrap_or(run.generation_cap());
         let bar = progress_bar(cap, "generations");
         let mut stage = (self.engine == Engine::Ecs).then(|| Stage::for_run(run.clone()));
         let (mut next_progress, mut next_checkpoint) =
             (Instant::now(), Instant::now() + CHECKPOINT_INTERVAL);
-        while run.generations() < cap
-            && (self.keep_going || !run.is_solved() && !run.scene().is_unsolvable())
+        while run.generations() < cap && (self.keep_going || !run.is_solved() && !run.is_hopeless())
         {
             let grace = if run.generations() == 0 { GRACE } else { Duration::ZERO };
             let is_cancelled = || is_overdue(grace);
@@ -153,7 +154,7 @@ impl Training {
 }
 
 fn no_champion(run: &Run) -> Error {
-    let cause = match run.scene().is_unsolvable() {
+    let cause = match run.is_hopeless() {
         true => "nothing was searched",
         false if is_interrupted() => "no generation had finished",
         false => "no agent has a score in the run's present world",
@@ -162,14 +163,14 @@ fn no_champion(run: &Run) -> Error {
 }
 
 /// A long run keeps only some of its summaries, so the rest are found by running it again.
-fn history_so_far(path: &Path, run: &Run) -> Result<HistoryFile> {
-    let (mut file, rows) = (HistoryFile::start(path)?, run.history().rows());
+fn history_so_far(path: &Path, run: &Run) -> Result<CsvFile> {
+    let (mut file, rows) = (CsvFile::start(path)?, run.history().rows());
     if rows.len() as u64 == run.generations() {
         rows.iter().for_each(|row| file.add(row));
         return Ok(file);
     }
     remark(format!("Replaying {} for the history.", counted(run.generations(), "generation")));
-    let mut again = Run::start(run.recipe().clone())?;
+    let mut again = Run::start(run.spec().clone())?;
     while again.generations() < run.generations() {
         ensure!(
             again.step_with(Compute::default().until(&is_interrupted)),
@@ -197,14 +198,14 @@ fn to_json(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
     result.to_string()
 }
 
-fn summary(run: &Run, graded: Option<&ChampionFile>, seconds: f64) -> String {
+fn summary(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
     let outcome = match run.progress().solved_at {
         Some(generation) => format!("Solved in generation {}", count(generation)),
         None if is_interrupted() => "Interrupted".to_owned(),
         None => "Not solved".to_owned(),
     };
     let mut lines = vec![
-        format!("{outcome}. The goal was to {}.", run.scene().goal()),
+        format!("{outcome}. The goal was to {}.", run.environment().goal()),
         format!(
             "{}, {} and {} in {seconds:.2} s.",
             counted(run.generations(), "generation"),
@@ -212,13 +213,13 @@ fn summary(run: &Run, graded: Option<&ChampionFile>, seconds: f64) -> String {
             counted(run.steps(), "tick")
         ),
     ];
-    if let Some(ChampionFile { champion, report }) = graded {
+    if let Some(champion) = champion {
         lines.push(format!(
             "Champion: {}, from generation {}.",
             champion.describe(),
-            count(champion.generation)
+            count(champion.record.generation)
         ));
-        lines.extend(report.iter().flat_map(|report| report.lines()));
+        lines.extend(champion.report.iter().flat_map(|report| report.lines()));
     }
     lines.push(format!("Seed {}, digest {:016x}.", run.seed(), run.digest()));
     lines.join("\n")

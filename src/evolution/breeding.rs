@@ -1,18 +1,7 @@
-use super::{Crossover, Mutation, RateSchedule, Selection};
+use super::{Crossover, GeneSpace, Mutation, RateSchedule, Selection, Strategy};
+use crate::error::{Result, ensure};
 use crate::limits;
 use crate::settings::{Setting, Settings};
-
-crate::choice! {
-    /// How each new generation is made.
-    pub enum Strategy {
-        /// Selection, crossover and mutation.
-        Genetic = "genetic",
-        /// Every generation is drawn afresh: the baseline that evolution has to beat.
-        Random = "random",
-        /// An archive of elites, which only a scene that keeps one can offer.
-        MapElites = "map_elites",
-    }
-}
 
 crate::settings! {
     /// The operators and their rates. The defaults suit the weights of a small network.
@@ -32,7 +21,7 @@ crate::settings! {
         crossover_rate: f64 = Setting::number("Crossover rate", 0.7, 0.0..=1.0).main().used_when(crosses),
         /// How many of the best pass into the next generation unchanged.
         elites: usize = Setting::whole("Elites", 5, 0..=limits::POPULATION)
-            .usually(0.0..=50.0).below("evolution.population").main().used_when(is_genetic),
+            .usually(0.0..=50.0).below(Breeding::KEYS.population).main().used_when(is_genetic),
         /// How parents are chosen from the generation that has just ended.
         selection: Selection = Setting::choice("Selection", Selection::Tournament).used_when(is_genetic),
         /// How many compete to be each parent; more favours the best more strongly.
@@ -62,46 +51,69 @@ crate::settings! {
     }
 }
 
-pub(crate) fn is_genetic(settings: &Settings) -> bool {
-    settings.get::<Strategy>("evolution.strategy") == Strategy::Genetic
+impl Breeding {
+    /// Refuses values out of range, and operators that do not suit the genes.
+    pub(crate) fn check_for(&self, space: &GeneSpace) -> Result<()> {
+        let ((low, high), has_bits) = (space.bounds(), space.bits_per_gene().is_some());
+        ensure!(space.length() > 0, "a genome needs at least one gene");
+        ensure!(
+            low <= high && (high - low).is_finite(),
+            "genes cannot lie between {low} and {high}"
+        );
+        ensure!(
+            has_bits || self.mutation != Mutation::BitFlip,
+            "bit flips need whole-number genes"
+        );
+        ensure!(!has_bits || self.crossover != Crossover::Blend, "blending needs real genes");
+        self.check()
+    }
+}
+
+fn is_genetic(settings: &Settings) -> bool {
+    settings.get(Breeding::KEYS.strategy) == Strategy::Genetic
 }
 
 fn is_gaussian(settings: &Settings) -> bool {
-    is_genetic(settings) && settings.get::<Mutation>("evolution.mutation") == Mutation::Gaussian
+    is_genetic(settings) && settings.get(Breeding::KEYS.mutation) == Mutation::Gaussian
 }
 
 fn crosses(settings: &Settings) -> bool {
-    is_genetic(settings) && settings.get::<Crossover>("evolution.crossover") != Crossover::None
+    is_genetic(settings) && settings.get(Breeding::KEYS.crossover) != Crossover::None
 }
 
 fn selects_by(settings: &Settings, selection: Selection) -> bool {
-    is_genetic(settings) && settings.get::<Selection>("evolution.selection") == selection
+    is_genetic(settings) && settings.get(Breeding::KEYS.selection) == selection
 }
 
 fn schedules(settings: &Settings, schedule: RateSchedule) -> bool {
-    ["evolution.mutation_schedule", "evolution.size_schedule", "evolution.crossover_schedule"]
+    let keys = Breeding::KEYS;
+    [keys.mutation_schedule, keys.size_schedule, keys.crossover_schedule]
         .into_iter()
-        .any(|key| settings.uses(key) && settings.get::<RateSchedule>(key) == schedule)
+        .any(|key| settings.effective(key) == schedule)
 }
 
 /// The evolution settings for a scene whose genes are real numbers.
 pub fn real_genes() -> Vec<Setting> {
-    let suit = |setting: Setting| match setting.key {
-        "evolution.strategy" => setting.offering(&[Strategy::Genetic, Strategy::Random]),
-        "evolution.mutation" => setting.offering(&[Mutation::Gaussian, Mutation::UniformReset]),
-        _ => setting,
-    };
-    Breeding::declared().into_iter().map(suit).collect()
+    let (keys, all) = (Breeding::KEYS, Breeding::declared().into_iter());
+    all.map(|setting| setting.offering(keys.strategy, &[Strategy::Genetic, Strategy::Random]))
+        .map(|setting| {
+            setting.offering(keys.mutation, &[Mutation::Gaussian, Mutation::UniformReset])
+        })
+        .collect()
 }
 
-/// The evolution settings for a scene with whole-number genes and an archive of its own.
-pub(crate) fn bit_genes() -> Vec<Setting> {
+/// The evolution settings for a scene whose genes are whole numbers that lead through
+/// [cells](GeneSpace::with_cells).
+pub fn bit_genes() -> Vec<Setting> {
     use Crossover::{None, OnePoint, TwoPoint, Uniform};
-    let suit = |setting: Setting| match setting.key {
-        "evolution.strategy" => setting.restarts().main(),
-        "evolution.crossover" => setting.offering(&[OnePoint, TwoPoint, Uniform, None]),
-        "evolution.mutation" => setting.offering(&[Mutation::BitFlip, Mutation::UniformReset]),
-        _ => setting,
-    };
-    Breeding::declared().into_iter().map(suit).collect()
+    let (keys, all) = (Breeding::KEYS, Breeding::declared().into_iter());
+    // An archive's genomes are tails of routes, which no other strategy could go on with.
+    all.map(
+        |setting| {
+            if setting.key == keys.strategy.name() { setting.restarts().main() } else { setting }
+        },
+    )
+    .map(|setting| setting.offering(keys.crossover, &[OnePoint, TwoPoint, Uniform, None]))
+    .map(|setting| setting.offering(keys.mutation, &[Mutation::BitFlip, Mutation::UniformReset]))
+    .collect()
 }

@@ -1,14 +1,16 @@
+use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::breeder::{Breeder, Mating};
+use super::optimizer::{Context, Optimizer};
 use super::schedule::Rates;
-use super::{Birth, Breeding, Crossover, GeneSpace, Mutation, Population, Strategy};
+use super::{Archive, Breeding, GeneSpace, Lineage, Population};
 use crate::error::{Result, ensure};
-use crate::random::{Purpose, Random, stream};
+use crate::files::SavedState;
+use crate::random::{Purpose, stream};
 
-/// The genomes that await their fitness, and all that breeding remembers.
+/// The genomes that await their fitness, and how the search has gone so far.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Generation {
@@ -18,12 +20,6 @@ pub(crate) struct Generation {
     /// Generations since `best_fitness` rose.
     pub stalled_for: u64,
     pub population: Arc<Population>,
-}
-
-impl Generation {
-    pub fn forget_progress(&mut self) {
-        (self.best_fitness, self.stalled_for) = (None, 0);
-    }
 }
 
 /// Evolution without a scene or a window: ask for genomes, tell their fitness, repeat.
@@ -43,25 +39,22 @@ impl Generation {
 /// assert!(genes.iter().all(|x| (x - 2.0).abs() < 0.05));
 /// # Ok::<(), finchlab::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Evolution {
-    pub(crate) breeding: Breeding,
-    pub(crate) space: GeneSpace,
-    pub(crate) generation: Generation,
     seed: u64,
+    breeding: Breeding,
+    space: GeneSpace,
+    optimizer: Box<dyn Optimizer>,
+    generation: Generation,
     /// The last generation told, whose buffer the generation after next reuses.
     parents: Arc<Population>,
     parent_fitness: Vec<f32>,
-    breeder: Breeder,
 }
 
 impl Evolution {
     /// Draws the first generation. Fails for a value out of range, or operators that do not suit the genes.
     pub fn new(space: GeneSpace, breeding: Breeding, seed: u64) -> Result<Self> {
-        check(&space, &breeding)?;
-        let mut evolution = Self::resume(space, breeding, seed, Generation::default());
-        evolution.populate(None);
-        Ok(evolution)
+        Self::descending_from(None, space, breeding, seed)
     }
 
     /// The genomes to be judged.
@@ -78,8 +71,8 @@ impl Evolution {
             fitness.len()
         );
         ensure!(fitness.iter().all(|value| value.is_finite()), "a fitness is not a finite number");
-        self.retire(fitness);
-        self.breed(true, None);
+        self.record(fitness, fitness.iter().copied().reduce(f32::max));
+        self.breed(self.space.clone(), true, None);
         Ok(())
     }
 
@@ -90,46 +83,69 @@ impl Evolution {
         Some((self.parents.genome(id), self.parent_fitness[id]))
     }
 
-    /// Changes the operators or rates from the next breeding on.
+    /// Changes the strategy, the operators or the rates from the next breeding on.
     pub fn set_breeding(&mut self, breeding: Breeding) -> Result<()> {
-        check(&self.space, &breeding)?;
-        self.breeding = breeding;
-        Ok(())
+        self.adapt(self.space.clone(), breeding)
     }
 
-    pub(crate) fn resume(
+    pub(crate) fn descending_from(
+        ancestor: Option<&[f32]>,
         space: GeneSpace,
         breeding: Breeding,
         seed: u64,
+    ) -> Result<Self> {
+        let mut evolution = Self::without_genomes(space, breeding, seed)?;
+        evolution.fill_generation(ancestor, false, None);
+        Ok(evolution)
+    }
+
+    /// Takes back what [`Self::generation`] and [`Self::optimizer_state`] gave, unless it is damaged.
+    pub(crate) fn restore(
         generation: Generation,
-    ) -> Self {
-        let (parents, parent_fitness, breeder) = Default::default();
-        Self { breeding, space, generation, seed, parents, parent_fitness, breeder }
+        state: Option<&SavedState>,
+        space: GeneSpace,
+        breeding: Breeding,
+        seed: u64,
+    ) -> Result<Self> {
+        generation.population.check()?;
+        generation.population.genomes().try_for_each(|genes| space.check_genome(genes))?;
+        let mut evolution = Self { generation, ..Self::without_genomes(space, breeding, seed)? };
+        state.map(|state| evolution.optimizer.restore(state)).transpose()?;
+        evolution.optimizer.mend(Arc::make_mut(&mut evolution.generation.population));
+        Ok(evolution)
     }
 
-    /// The last generation told and its fitness. Empty at first and after [`Self::resume`].
-    pub(crate) fn parents(&self) -> (&Arc<Population>, &[f32]) {
-        (&self.parents, &self.parent_fitness)
+    fn without_genomes(space: GeneSpace, breeding: Breeding, seed: u64) -> Result<Self> {
+        breeding.check_for(&space)?;
+        let optimizer = breeding.strategy.optimizer(&space)?;
+        let (generation, parents, parent_fitness) = Default::default();
+        Ok(Self { seed, breeding, space, optimizer, generation, parents, parent_fitness })
     }
 
-    /// The rates that the last breeding used, or that the next will after [`Self::retire`].
-    pub(crate) fn rates(&self) -> Rates {
-        Rates::after(&self.generation, &self.breeding)
+    /// Follows a change of the problem or of the operators. On an error nothing has changed.
+    pub(crate) fn adapt(&mut self, space: GeneSpace, breeding: Breeding) -> Result<()> {
+        breeding.check_for(&space)?;
+        if breeding.strategy != self.breeding.strategy {
+            self.optimizer = breeding.strategy.optimizer(&space)?;
+        } else if space != self.space {
+            self.optimizer.adapt(&space);
+            self.optimizer.mend(Arc::make_mut(&mut self.generation.population));
+        }
+        (self.space, self.breeding) = (space, breeding);
+        Ok(())
     }
 
-    /// Each parent's chance of being picked at the last breeding.
-    pub(crate) fn chances(&self) -> Vec<f64> {
-        let mut wheel = super::selection::Wheel::default();
-        wheel.divide(&self.breeding, &self.parent_fitness);
-        wheel.chances()
+    /// Counts progress from here, as when fitness has come to mean something else.
+    pub(crate) fn forget_progress(&mut self) {
+        (self.generation.best_fitness, self.generation.stalled_for) = (None, 0);
     }
 
-    /// Makes the current generation the parents. The caller then fills the new one.
-    pub(crate) fn retire(&mut self, fitness: &[f32]) {
+    /// The first half of [`Self::tell`]. `best` is the highest fitness, if any was really earned.
+    pub(crate) fn record(&mut self, fitness: &[f32], best: Option<f32>) {
         let generation = &mut self.generation;
-        let best = fitness.iter().copied().fold(f32::MIN, f32::max);
-        if generation.best_fitness.is_none_or(|record| best > record) {
-            (generation.best_fitness, generation.stalled_for) = (Some(best), 0);
+        self.optimizer.tell(&generation.population, fitness);
+        if best > generation.best_fitness {
+            (generation.best_fitness, generation.stalled_for) = (best, 0);
         } else {
             generation.stalled_for += 1;
         }
@@ -138,177 +154,100 @@ impl Evolution {
         fitness.clone_into(&mut self.parent_fitness);
     }
 
-    /// Room for the new generation, and the random stream that fills it.
-    pub(crate) fn nursery(&mut self) -> (&mut Population, Random) {
-        let population = &mut self.generation.population;
-        if Arc::get_mut(population).is_none() {
-            *population = Arc::default();
-        }
-        let children = Arc::make_mut(population);
-        children.reshape(self.breeding.population, self.space.length());
-        (children, stream(self.seed, self.generation.number, Purpose::Breeding))
-    }
-
-    /// Fills the generation at random, or with an ancestor and mutated copies of it.
-    pub(crate) fn populate(&mut self, ancestor: Option<&[f32]>) {
-        let (space, mutation, rates) = (self.space.clone(), self.breeding.mutation, self.rates());
-        let (children, mut random) = self.nursery();
-        for genome in children.genomes_mut() {
-            space.fill(genome, ancestor.unwrap_or_default(), &mut random);
-        }
-        if ancestor.is_some() {
-            let copies = &mut children.genes_mut()[space.length()..];
-            mutation.apply(copies, rates.mutation, rates.mutation_size, &space, &mut random);
-        }
-    }
-
-    /// Fills the generation from its parents.
-    pub(crate) fn breed(&mut self, may_start_afresh: bool, births: Option<&mut Vec<Birth>>) {
-        let gives_up = may_start_afresh
+    /// The second half of [`Self::tell`], for genomes of `space`, which may have grown.
+    pub(crate) fn breed(
+        &mut self,
+        space: GeneSpace,
+        may_start_afresh: bool,
+        mut lineage: Option<&mut Lineage>,
+    ) {
+        let starts_afresh = may_start_afresh
             && (1..=self.generation.stalled_for).contains(&self.breeding.fresh_start);
-        if gives_up {
-            self.generation.forget_progress();
+        if starts_afresh {
+            self.forget_progress();
         }
-        if gives_up || self.breeding.strategy == Strategy::Random {
-            if let Some(births) = births {
-                births.resize(self.breeding.population, Birth::Newcomer);
-            }
-            return self.populate(None);
+        self.space = space;
+        self.fill_generation(None, !starts_afresh, lineage.as_deref_mut());
+        if let Some(lineage) = lineage {
+            (lineage.parents, lineage.parent_fitness) =
+                (self.parents.clone(), self.parent_fitness.clone());
+            (lineage.generation, lineage.children) =
+                (self.generation.number + 1, self.generation.population.clone());
         }
-        let (_, mut random) = self.nursery();
-        let mating = Mating {
+    }
+
+    fn fill_generation(
+        &mut self,
+        ancestor: Option<&[f32]>,
+        has_parents: bool,
+        lineage: Option<&mut Lineage>,
+    ) {
+        let parents = has_parents.then_some((&*self.parents, &*self.parent_fitness));
+        let context = Context {
             breeding: &self.breeding,
             rates: self.rates(),
             space: &self.space,
-            parents: &self.parents,
-            fitness: &self.parent_fitness,
+            parents,
+            ancestor,
         };
-        self.breeder.breed(
-            &mating,
-            Arc::make_mut(&mut self.generation.population),
-            &mut random,
-            births,
+        let (children, random) = (
+            &mut self.generation.population,
+            &mut stream(self.seed, self.generation.number, Purpose::Breeding),
         );
+        // A buffer that a snapshot still shares would be copied only to be overwritten.
+        if Arc::get_mut(children).is_none() {
+            *children = Arc::default();
+        }
+        self.optimizer.ask(context, Arc::make_mut(children), random, lineage);
+    }
+
+    pub(crate) fn generation(&self) -> &Generation {
+        &self.generation
+    }
+
+    pub(crate) fn optimizer_state(&self) -> Option<SavedState> {
+        self.optimizer.save()
+    }
+
+    pub(crate) fn space(&self) -> &GeneSpace {
+        &self.space
+    }
+
+    /// The last generation told and its fitness. Empty at first and after [`Self::restore`].
+    pub(crate) fn parents(&self) -> (&Population, &[f32]) {
+        (&self.parents, &self.parent_fitness)
+    }
+
+    /// The rates that the last breeding used, or that the next will after [`Self::record`].
+    pub(crate) fn rates(&self) -> Rates {
+        Rates::after(&self.generation, &self.breeding)
+    }
+
+    pub(crate) fn archive(&self) -> Option<&Archive> {
+        self.optimizer.archive()
+    }
+
+    /// From 0 to about 1: the share of cells in the archive, or else how much the parents differ.
+    pub(crate) fn diversity(&self) -> f32 {
+        self.archive().map_or_else(|| self.parents.diversity(&self.space), Archive::coverage)
+    }
+
+    /// Roughly how many bytes a clone keeps alive.
+    pub(crate) fn bytes(&self) -> usize {
+        2 * size_of_val(self.generation.population.genes()) + self.optimizer.bytes()
+    }
+
+    #[cfg(test)]
+    pub(super) fn with_optimizer(self, optimizer: impl Optimizer + 'static) -> Self {
+        Self { optimizer: Box::new(optimizer), ..self }
     }
 }
 
-fn check(space: &GeneSpace, breeding: &Breeding) -> Result<()> {
-    let (low, high) = space.bounds();
-    let has_bits = space.bits_per_gene().is_some();
-    ensure!(space.length() > 0, "a genome needs at least one gene");
-    ensure!(low <= high && (high - low).is_finite(), "genes cannot lie between {low} and {high}");
-    breeding.check()?;
-    ensure!(
-        breeding.strategy != Strategy::MapElites,
-        "MAP-Elites needs a scene that keeps an archive"
-    );
-    ensure!(
-        has_bits || breeding.mutation != Mutation::BitFlip,
-        "bit flips need whole-number genes"
-    );
-    ensure!(!has_bits || breeding.crossover != Crossover::Blend, "blending needs real genes");
-
-    Ok(())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn evolution(breeding: Breeding) -> Evolution {
-        Evolution::new(
-            GeneSpace::real(8, -1.0..=1.0),
-            Breeding { population: 11, elites: 2, ..breeding },
-            3,
-        )
-        .unwrap()
-    }
-
-    const FITNESS: [f32; 11] = [0.0, 5.0, 1.0, 9.0, 2.0, 5.0, 3.0, 1.0, 0.0, 4.0, 2.0];
-
-    #[test]
-    fn elites_pass_unchanged_and_ties_go_to_the_lowest_id() {
-        let mut evolution = evolution(Breeding { mutation_rate: 1.0, ..Breeding::default() });
-        let parents = evolution.generation.population.clone();
-        evolution.tell(&FITNESS).unwrap();
-        assert_eq!(
-            evolution.ask().take(2).collect::<Vec<_>>(),
-            [parents.genome(3), parents.genome(1)]
-        );
-    }
-
-    #[test]
-    fn parents_that_do_not_cross_are_copied() {
-        let mut evolution =
-            evolution(Breeding { mutation_rate: 0.0, crossover_rate: 0.0, ..Breeding::default() });
-        let parents = evolution.generation.population.clone();
-        evolution.tell(&FITNESS).unwrap();
-        assert!(evolution.ask().all(|child| parents.genomes().any(|parent| parent == child)));
-    }
-
-    #[test]
-    fn births_explain_every_gene_and_change_nothing() {
-        let mut recorded =
-            evolution(Breeding { crossover: Crossover::Uniform, ..Breeding::default() });
-        let (mut plain, mut births) = (recorded.clone(), Vec::new());
-        plain.tell(&FITNESS).unwrap();
-        recorded.retire(&FITNESS);
-        recorded.breed(true, Some(&mut births));
-        assert!(recorded.ask().eq(plain.ask()));
-        assert_eq!(births.len(), 11);
-        for (birth, child) in births.iter().zip(recorded.ask()).skip(2) {
-            let Birth::Child { parents, share_of_second, mutated } = birth else {
-                panic!("{birth:?}")
-            };
-            for (gene, &value) in child.iter().enumerate() {
-                let inherited =
-                    recorded.parents.genome(parents[share_of_second[gene] as usize])[gene];
-                assert_eq!(value != inherited, mutated.contains(&gene));
-            }
-        }
-    }
-
-    #[test]
-    fn a_stalled_population_is_drawn_afresh() {
-        let mut evolution = evolution(Breeding { fresh_start: 2, ..Breeding::default() });
-        let keeps_its_elite = [(); 4].map(|()| {
-            let best = evolution.generation.population.genome(3).to_vec();
-            evolution.tell(&FITNESS).unwrap();
-            evolution.ask().any(|genes| genes == best)
-        });
-        assert_eq!(keeps_its_elite, [true, true, false, true]);
-    }
-
-    #[test]
-    fn values_that_a_file_may_not_hold_are_refused() {
-        let usual = Breeding::default;
-        for (breeding, cause) in [
-            (
-                Breeding { tournament_size: 0, ..usual() },
-                "tournament_size` must be a whole number from 1",
-            ),
-            (Breeding { truncation_share: f64::NAN, ..usual() }, "truncation_share"),
-            (Breeding { half_life: 0.0, ..usual() }, "half_life"),
-            (Breeding { mutation_size: -0.1, ..usual() }, "not `-0.1`"),
-            (Breeding { population: 5, ..usual() }, "must be less than"),
-        ] {
-            let refusals = [
-                evolution(usual()).set_breeding(breeding.clone()),
-                Evolution::new(GeneSpace::real(1, 0.0..=1.0), breeding, 1).map(drop),
-            ];
-            assert!(
-                refusals
-                    .into_iter()
-                    .all(|refusal| refusal.unwrap_err().to_string().contains(cause)),
-                "{cause}"
-            );
-        }
-    }
-
-    #[test]
-    fn bad_fitness_is_refused() {
-        let mut evolution = evolution(Breeding::default());
-        assert!(evolution.tell(&[1.0]).is_err() && evolution.tell(&[f32::NAN; 11]).is_err());
-        assert_eq!(evolution.generation.number, 0);
+impl fmt::Debug for Evolution {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Evolution")
+            .field("generation", &self.generation)
+            .finish_non_exhaustive()
     }
 }

@@ -1,23 +1,29 @@
-//! Genetic algorithms over plain numbers. This module knows no scene and no network.
+//! Search strategies over plain numbers. This module knows no scene and no network.
 
-mod birth;
-mod breeder;
 mod breeding;
 mod crossover;
 mod cycle;
+mod genetic;
+mod lineage;
+mod map_elites;
 mod mutation;
+mod optimizer;
 mod population;
+mod random_search;
 mod schedule;
 mod selection;
 mod space;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use birth::Birth;
-pub use breeding::{Breeding, Strategy, real_genes};
-pub(crate) use breeding::{bit_genes, is_genetic};
+pub use breeding::{Breeding, bit_genes, real_genes};
 pub use crossover::Crossover;
 pub use cycle::Evolution;
 pub(crate) use cycle::Generation;
+pub(crate) use lineage::{Birth, Lineage};
+pub use map_elites::{Archive, Cells, CellsChange};
 pub use mutation::Mutation;
+pub use optimizer::Strategy;
 pub use population::Population;
 pub use schedule::RateSchedule;
 pub use selection::Selection;

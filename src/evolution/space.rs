@@ -3,6 +3,8 @@ use std::sync::Arc;
 
 use rand::{Rng, RngExt};
 
+use super::Cells;
+use crate::error::{Result, ensure};
 use crate::random::Random;
 
 /// How long a genome is, and which values its genes can take.
@@ -10,6 +12,10 @@ use crate::random::Random;
 pub struct GeneSpace {
     length: usize,
     alleles: Alleles,
+    /// The most genes that will be bred, if genomes of any length make sense.
+    longest: Option<usize>,
+    /// With the curiosity of their search.
+    pub(super) cells: Option<(Arc<dyn Cells>, f64)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,26 +29,57 @@ enum Alleles {
 impl GeneSpace {
     /// `length` real numbers that start anywhere within `bounds` and stay there.
     pub fn real(length: usize, bounds: RangeInclusive<f32>) -> Self {
-        Self { length, alleles: Alleles::Real { bounds, start: None } }
+        Self::new(length, Alleles::Real { bounds, start: None })
     }
 
     /// Weights that stay within ±`limit`, each starting within ± its own item of `start`.
     pub fn weights(start: impl IntoIterator<Item = f32>, limit: f32) -> Self {
         let start: Arc<[f32]> = start.into_iter().map(|bound| bound.min(limit)).collect();
-        Self {
-            length: start.len(),
-            alleles: Alleles::Real { bounds: -limit..=limit, start: Some(start) },
-        }
+        Self::new(start.len(), Alleles::Real { bounds: -limit..=limit, start: Some(start) })
     }
 
     /// `length` whole numbers of `bits` bits each, from 1 to 16.
     pub fn bits(length: usize, bits: u32) -> Self {
-        Self { length, alleles: Alleles::Bits(bits.clamp(1, 16)) }
+        Self::new(length, Alleles::Bits(bits.clamp(1, 16)))
+    }
+
+    fn new(length: usize, alleles: Alleles) -> Self {
+        Self { length, alleles, longest: None, cells: None }
+    }
+
+    /// For genomes that make sense at any length, such as routes. Up to `longest` genes will be bred.
+    pub fn of_any_length(self, longest: usize) -> Self {
+        Self { longest: Some(longest), ..self }
+    }
+
+    /// For MAP-Elites: each gene is a step through `cells`. `curiosity` is the share of parents that
+    /// are the newest or least tried elites; the rest are drawn at random.
+    pub fn with_cells(self, cells: Arc<dyn Cells>, curiosity: f64) -> Self {
+        Self { cells: Some((cells, curiosity)), ..self }
     }
 
     /// The number of genes in a genome.
     pub fn length(&self) -> usize {
         self.length
+    }
+
+    /// The most genes that a genome will be bred with.
+    pub fn longest(&self) -> usize {
+        self.length.max(self.longest.unwrap_or_default())
+    }
+
+    /// Refuses genes from a file that cannot be a genome.
+    pub(crate) fn check_genome(&self, genes: &[f32]) -> Result<()> {
+        let fits =
+            if self.longest.is_some() { !genes.is_empty() } else { genes.len() == self.length };
+        ensure!(genes.iter().all(|gene| gene.is_finite()), "a gene is not a finite number");
+        ensure!(
+            fits,
+            "a genome of these settings needs {} genes, not {}",
+            self.length,
+            genes.len()
+        );
+        Ok(())
     }
 
     pub(crate) fn bits_per_gene(&self) -> Option<u32> {

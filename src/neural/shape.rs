@@ -52,13 +52,14 @@ impl Shape {
     }
 
     /// Inputs and neurons together: the room that [`Self::forward`] needs.
-    pub(crate) fn value_count(&self) -> usize {
+    pub fn value_count(&self) -> usize {
         self.widths().sum()
     }
 
-    /// Fills `values` layer by layer, and returns the outputs before their sigmoid.
+    /// Thinks for one agent or for many [`Lanes`] of them. Fills `values` layer by layer, and returns
+    /// the outputs before their sigmoid.
     #[inline(always)]
-    pub(crate) fn forward<'a, L: Lanes>(
+    pub fn forward<'a, L: Lanes>(
         &self,
         mut weights: &[impl Stored<L>],
         inputs: &[L],

@@ -1,7 +1,7 @@
 /// Declares a group of settings and the struct that holds them.
 ///
 /// A field's doc comment is its explanation in tooltips and files. The struct gains `declared()`,
-/// `read(&Settings)`, `check()` and [`Default`].
+/// `read(&Settings)`, `check()`, [`Default`], and `KEYS` with a [`Key`](crate::scene::Key) for each field.
 ///
 /// ```
 /// use finchlab::scene::Setting;
@@ -14,7 +14,7 @@
 /// }
 ///
 /// assert_eq!(Weather::default().wind, 0.5);
-/// assert_eq!(Weather::declared()[0].key(), "world.wind");
+/// assert_eq!(Weather::KEYS.wind.name(), "world.wind");
 /// ```
 #[macro_export]
 macro_rules! settings {
@@ -30,15 +30,28 @@ macro_rules! settings {
             $($(#[doc = $help])+ pub $field: $type,)+
         }
 
+        const _: () = {
+            $visibility struct Keys {
+                $($(#[doc = $help])+ pub $field: $crate::scene::Key<$type>,)+
+            }
+
+            impl $name {
+                /// The key of each field.
+                $visibility const KEYS: Keys = Keys {
+                    $($field: $crate::scene::Key::new(concat!($group, ".", stringify!($field)))),+
+                };
+            }
+        };
+
         impl $name {
             /// The settings of this group, for a scene's schema.
             pub fn declared() -> Vec<$crate::scene::Setting> {
-                vec![$($setting.named(concat!($group, ".", stringify!($field)), concat!($($help),+))),+]
+                vec![$($setting.named(Self::KEYS.$field.name(), concat!($($help),+))),+]
             }
 
             /// This group's values in `settings`.
             pub fn read(settings: &$crate::scene::Settings) -> Self {
-                Self { $($field: settings.get(concat!($group, ".", stringify!($field)))),+ }
+                Self { $($field: settings.get(Self::KEYS.$field)),+ }
             }
 
             /// Refuses values that were set in code, as a settings file's would be.

@@ -1,16 +1,17 @@
 //! Settings, each declared once. Files, `--set`, validation, sliders and the reference follow.
 
 mod declare;
+mod key;
 mod patch;
-#[cfg(test)]
-mod reference;
+
 mod schema;
 mod setting;
 mod value;
 mod values;
 
+pub use key::Key;
 pub use schema::{Preset, Schema};
-pub use setting::{Applies, Setting};
-pub(crate) use setting::{Kind, Numbers};
+pub use setting::Setting;
+pub(crate) use setting::{Applies, Kind, Numbers, Role};
 pub use value::{Choice, FromValue, Value};
 pub use values::{Changes, Settings};

@@ -1,12 +1,29 @@
 use std::ops::RangeInclusive;
 
-use super::{Choice, FromValue, Settings, Value};
+use super::{Choice, FromValue, Key, Settings, Value};
 use crate::error::{Result, ensure, invalid};
 use crate::words;
 
+/// What a setting bears on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// How the search goes on, or how it is shown.
+    Tuning,
+    /// What genes mean.
+    Genome,
+    /// What agents meet. Champions of one world can race each other.
+    World,
+    /// How agents are tested and scored. Fitness is comparable only where this and the world agree.
+    Scoring,
+    /// What counts as solved. All arms of a study share it.
+    Goal,
+    /// When a run gives up.
+    Cap,
+}
+
 /// When a change to a setting takes effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Applies {
+pub(crate) enum Applies {
     /// When the current generation has been judged.
     NextBreeding,
     /// At once: the current generation starts again, and earlier results stop counting.
@@ -70,7 +87,7 @@ pub struct Setting {
     pub(crate) help: &'static str,
     pub(crate) kind: Kind,
     pub(crate) default: Value,
-    pub(crate) applies: Applies,
+    pub(crate) role: Role,
     pub(crate) is_main: bool,
     pub(crate) is_logarithmic: bool,
     pub(crate) is_used: fn(&Settings) -> bool,
@@ -86,7 +103,7 @@ impl Setting {
             help: "",
             kind,
             default,
-            applies: Applies::NextBreeding,
+            role: Role::Tuning,
             is_main: false,
             is_logarithmic: false,
             is_used: |_| true,
@@ -116,7 +133,8 @@ impl Setting {
         Self::new(label, Kind::Choice(names), default.name().into())
     }
 
-    pub(crate) fn list(
+    /// Several numbers, which may have to be `whole`.
+    pub fn list(
         label: &'static str,
         default: &[f64],
         length: RangeInclusive<usize>,
@@ -127,7 +145,8 @@ impl Setting {
         Self::new(label, kind, Value::List(default.to_vec()))
     }
 
-    pub(crate) fn document(label: &'static str, default: &str) -> Self {
+    /// Text that has no control in the panel, such as a maze. The scene checks it.
+    pub fn document(label: &'static str, default: &str) -> Self {
         Self::new(label, Kind::Document, default.into())
     }
 
@@ -151,12 +170,34 @@ impl Setting {
 
     /// Marks a setting of the world: a change replays the generation and resets the champion.
     pub fn replays(self) -> Self {
-        Self { applies: Applies::Replay, ..self }
+        self.with_role(Role::World)
+    }
+
+    /// Marks a setting of how agents are tested and scored. A change acts as one of the world does.
+    pub fn scoring(self) -> Self {
+        self.with_role(Role::Scoring)
+    }
+
+    /// Marks a setting of what counts as solved. All arms of a comparison are given the same value.
+    pub fn goal(self) -> Self {
+        self.with_role(Role::Goal)
     }
 
     /// Marks a setting that genomes depend on: a change restarts the run.
     pub fn restarts(self) -> Self {
-        Self { applies: Applies::Restart, ..self }
+        self.with_role(Role::Genome)
+    }
+
+    pub(crate) fn with_role(self, role: Role) -> Self {
+        Self { role, ..self }
+    }
+
+    pub(crate) fn applies(&self) -> Applies {
+        match self.role {
+            Role::Tuning | Role::Cap => Applies::NextBreeding,
+            Role::World | Role::Scoring | Role::Goal => Applies::Replay,
+            Role::Genome => Applies::Restart,
+        }
     }
 
     /// Hides the setting while other settings leave it without effect.
@@ -164,12 +205,15 @@ impl Setting {
         Self { is_used, ..self }
     }
 
-    pub(crate) fn below(self, key: &'static str) -> Self {
-        Self { ceiling: Some(key), ..self }
+    pub(crate) fn below(self, key: Key<usize>) -> Self {
+        Self { ceiling: Some(key.name()), ..self }
     }
 
-    /// Narrows a choice to those that suit a scene. The first becomes the default.
-    pub(crate) fn offering<C: Choice>(self, choices: &[C]) -> Self {
+    /// Narrows the choice, if this is `key`, to those that suit a scene. The first becomes the default.
+    pub(crate) fn offering<C: Choice>(self, key: Key<C>, choices: &[C]) -> Self {
+        if self.key != key.name() {
+            return self;
+        }
         let names = choices.iter().map(|choice| choice.name()).collect();
         Self { kind: Kind::Choice(names), default: choices[0].name().into(), ..self }
     }

@@ -24,7 +24,7 @@ impl Value {
         if text.contains('.') && text.ends_with('0') && crate::words::number_hint(text).is_some() {
             return text.into();
         }
-        let ron = crate::store::ron_options();
+        let ron = crate::files::ron_options();
         (text.parse().ok().or_else(|| ron.from_str(text).ok()).map(Self::Number))
             .or_else(|| text.to_lowercase().parse().ok().map(Self::Flag))
             .or_else(|| ron.from_str(text).ok().map(Self::List))

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Applies, FromValue, Kind, Schema, Setting, Value, patch};
-use crate::error::{Result, ensure};
+use super::{Applies, FromValue, Key, Kind, Role, Schema, Setting, Value, patch};
+use crate::error::{Result, invalid};
 
 /// New values by dotted key.
 pub type Changes = BTreeMap<String, Value>;
@@ -10,10 +10,10 @@ pub type Changes = BTreeMap<String, Value>;
 /// A valid value for every setting of one scene. Cloning is cheap.
 ///
 /// ```
-/// use finchlab::Settings;
+/// use finchlab::{Breeding, Settings};
 ///
 /// let settings = Settings::preset("flappy")?.with("evolution.population", 50.0)?;
-/// assert_eq!(settings.get::<usize>("evolution.population"), 50);
+/// assert_eq!(settings.get(Breeding::KEYS.population), 50);
 /// assert!(settings.with("evolution.mutation_rate", 7.0).is_err());
 /// # Ok::<(), finchlab::Error>(())
 /// ```
@@ -22,6 +22,8 @@ pub struct Settings {
     schema: &'static Schema,
     preset: &'static str,
     values: Arc<[Value]>,
+    /// The preset's values.
+    base: Arc<[Value]>,
 }
 
 impl PartialEq for Settings {
@@ -31,16 +33,26 @@ impl PartialEq for Settings {
 }
 
 impl Settings {
-    pub(crate) fn defaults(schema: &'static Schema, preset: &'static str) -> Self {
+    /// The preset that makes these changes to the declared defaults.
+    pub(crate) fn of_preset(
+        schema: &'static Schema,
+        preset: &'static str,
+        changes: &Changes,
+    ) -> Result<Self> {
         let values = schema.settings.iter().map(|setting| setting.default.clone()).collect();
-        Self { schema, preset, values }
+        let values = Self { schema, preset, values, base: Arc::default() }.changed(changes)?.values;
+        Ok(Self { schema, preset, base: values.clone(), values })
+    }
+
+    /// The preset that these settings started from.
+    pub(crate) fn base(&self) -> Self {
+        Self { values: self.base.clone(), ..self.clone() }
     }
 
     pub(crate) fn schema(&self) -> &'static Schema {
         self.schema
     }
 
-    /// The preset that these settings started from.
     pub(crate) fn preset_name(&self) -> &'static str {
         self.preset
     }
@@ -48,13 +60,32 @@ impl Settings {
     /// The value of a setting.
     ///
     /// # Panics
-    /// If the scene declares no such setting of that type.
-    pub fn get<T: FromValue>(&self, key: &str) -> T {
-        T::from_value(self.value(key)).unwrap_or_else(|| panic!("`{key}` has another type"))
+    /// If the scene's schema lacks the key's group.
+    pub fn get<T: FromValue>(&self, key: Key<T>) -> T {
+        self.get_named(key.name()).unwrap_or_else(|error| panic!("{error}"))
     }
 
-    pub(crate) fn value(&self, key: &str) -> &Value {
-        &self.values[self.schema.index_of(key).expect("only declared settings are read")]
+    /// As [`Self::get`], but the declared default while the setting is not [in use](Self::uses).
+    pub fn effective<T: FromValue>(&self, key: Key<T>) -> T {
+        match self.schema.setting(key.name()) {
+            Ok(setting) if !(setting.is_used)(self) => setting.default_value(),
+            _ => self.get(key),
+        }
+    }
+
+    /// The value of a setting whose [`Key`] is not at hand.
+    pub fn get_named<T: FromValue>(&self, key: &str) -> Result<T> {
+        T::from_value(&self.values[self.schema.index_of(key)?])
+            .ok_or_else(|| invalid!("`{key}` has another type"))
+    }
+
+    pub(crate) fn value(&self, setting: &Setting) -> &Value {
+        &self.values[self.schema.index_of(setting.key).expect("the setting is of this scene")]
+    }
+
+    /// The most that a setting can be while it stays below another.
+    pub(crate) fn ceiling(&self, setting: &Setting) -> Option<f64> {
+        Some(self.get_named::<f64>(setting.ceiling?).ok()? - 1.0)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&'static Setting, &Value)> {
@@ -67,8 +98,8 @@ impl Settings {
     }
 
     /// A copy with one value changed, or an error that says what is allowed.
-    pub fn with(&self, key: &str, value: impl Into<Value>) -> Result<Self> {
-        self.changed(&Changes::from([(key.to_owned(), value.into())]))
+    pub fn with(&self, key: impl AsRef<str>, value: impl Into<Value>) -> Result<Self> {
+        self.changed(&Changes::from([(key.as_ref().to_owned(), value.into())]))
     }
 
     pub(crate) fn changed(&self, changes: &Changes) -> Result<Self> {
@@ -93,7 +124,7 @@ impl Settings {
             }
         }
         Setting::check_all(&self.schema.settings, &values)?;
-        Ok(Self { values: values.into(), ..*self })
+        Ok(Self { values: values.into(), ..self.clone() })
     }
 
     /// The values of `earlier` that had to give way to a lowered ceiling, as they are now.
@@ -102,9 +133,11 @@ impl Settings {
         earlier: &Self,
     ) -> impl Iterator<Item = (&'static Setting, f64)> {
         self.schema.settings.iter().filter_map(move |setting| {
-            let most = self.get::<f64>(setting.ceiling?) - 1.0;
-            let [before, now] = [earlier, self].map(|settings| settings.get::<f64>(setting.key));
-            (before > most && now == most && self.uses(setting.key)).then_some((setting, now))
+            let most = self.ceiling(setting)?;
+            let [before, now] =
+                [earlier, self].map(|settings| f64::from_value(settings.value(setting)));
+            (before > Some(most) && now == Some(most) && (setting.is_used)(self))
+                .then_some((setting, most))
         })
     }
 
@@ -114,7 +147,7 @@ impl Settings {
             format!(
                 "`{}` is lowered from {} to {now}, to stay below `{}`.",
                 setting.key,
-                earlier.value(setting.key),
+                earlier.value(setting),
                 setting.ceiling.unwrap_or_default()
             )
         })
@@ -143,41 +176,39 @@ impl Settings {
     pub(crate) fn when_applied(&self, changes: &Changes) -> Applies {
         (self.schema.settings.iter())
             .filter(|setting| changes.contains_key(setting.key))
-            .map(|setting| setting.applies)
+            .map(Setting::applies)
             .max()
             .unwrap_or(Applies::NextBreeding)
     }
 
     /// Whether a fitness means the same under both: no setting of the world or the test differs.
     pub(crate) fn scores_like(&self, other: &Self) -> bool {
-        let scoring =
-            |setting: &&Setting| setting.applies == Applies::Replay && setting.path().0 != "goal";
+        let scoring = |setting: &&Setting| matches!(setting.role, Role::World | Role::Scoring);
         self.schema.settings.iter().filter(scoring).all(|setting| {
             let [ours, theirs] = [self, other].map(|settings| {
-                if settings.uses(setting.key) {
-                    settings.value(setting.key)
-                } else {
-                    &setting.default
-                }
+                if (setting.is_used)(settings) { settings.value(setting) } else { &setting.default }
             });
             ours == theirs
         })
     }
 
-    pub(crate) fn uses(&self, key: &str) -> bool {
-        self.schema.setting(key).is_ok_and(|setting| (setting.is_used)(self))
+    /// Whether the scene has this setting, and the others leave it any effect.
+    pub fn uses(&self, key: impl AsRef<str>) -> bool {
+        self.schema.setting(key.as_ref()).is_ok_and(|setting| (setting.is_used)(self))
     }
 
-    /// Refuses a key whose value would silently have no effect.
-    pub(crate) fn ensure_used(&self, key: &str) -> Result<()> {
-        ensure!(
-            self.uses(key),
-            "`{key}` has no effect with the strategy `{}` and the other settings as they are; \
-             `finchlab presets {}` marks the settings that are not in use",
-            self.value("evolution.strategy"),
-            self.preset
-        );
-        Ok(())
+    /// The preset and what differs from it, in words.
+    pub(crate) fn summary(&self) -> String {
+        self.summary_without(|_| false)
+    }
+
+    pub(crate) fn summary_without(&self, is_left_out: impl Fn(&str) -> bool) -> String {
+        let mut changes = self.changes_from(&self.base());
+        changes.retain(|key, _| !is_left_out(key));
+        match self.describe(&changes) {
+            changes if changes.is_empty() => self.preset.to_owned(),
+            changes => format!("{} with {changes}", self.preset),
+        }
     }
 
     /// An error about these settings, with the window's names in place of keys.

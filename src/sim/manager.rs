@@ -1,6 +1,9 @@
 use bevy_ecs::prelude::*;
 
-use super::{Compute, Fitness, Lineage, Run, Stage};
+use super::{Environment, Run, Stage};
+use crate::compute::Compute;
+use crate::ecs::Fitness;
+use crate::evolution::Lineage;
 
 /// The resource that gathers a generation's [`Fitness`] and breeds once all agents are dead.
 #[derive(Resource, Clone)]
@@ -14,7 +17,7 @@ pub struct GenerationManager {
 
 impl GenerationManager {
     fn new(run: Run) -> Self {
-        let rounds = vec![Fitness::default(); run.population().size() * run.scene().rounds()];
+        let rounds = vec![Fitness::default(); run.population().size() * run.environment().rounds()];
         Self { run, rounds, rounds_played: 0, was_cut_short: false }
     }
 
@@ -25,11 +28,11 @@ impl GenerationManager {
 
     /// The round on stage, from zero.
     pub(crate) fn round(&self) -> usize {
-        self.rounds_played.min(self.run.scene().rounds() - 1)
+        self.rounds_played.min(self.run.environment().rounds() - 1)
     }
 
     pub(crate) fn has_seen_every_round(&self) -> bool {
-        self.rounds_played == self.run.scene().rounds()
+        self.rounds_played == self.run.environment().rounds()
     }
 
     /// Selects, crosses and mutates. A generation that was not played out goes to the batch
@@ -47,7 +50,7 @@ impl GenerationManager {
 /// A stage that plays a run: its world holds a [`GenerationManager`].
 impl Stage {
     /// Puts the run's current generation on a new stage.
-    pub fn for_run(run: Run) -> Self {
+    pub(crate) fn for_run(run: Run) -> Self {
         let mut stage = Self::new(run.scene());
         stage.take_over(run);
         stage
@@ -55,7 +58,7 @@ impl Stage {
 
     /// Replaces whatever is on stage with the current generation of a run of the same scene.
     pub(crate) fn take_over(&mut self, run: Run) {
-        self.present(run.scene(), run.population(), 0);
+        self.present_run(&run, 0);
         self.world.insert_resource(GenerationManager::new(run));
     }
 
@@ -66,7 +69,7 @@ impl Stage {
 
     /// # Panics
     /// If the stage was not made by [`Self::for_run`].
-    pub fn manager(&self) -> &GenerationManager {
+    pub(crate) fn manager(&self) -> &GenerationManager {
         self.world.resource()
     }
 
@@ -74,23 +77,29 @@ impl Stage {
     pub(crate) fn close_round(&mut self) {
         let mut manager = self.take_manager();
         let round = manager.round();
-        self.collect(&mut manager.rounds, round);
+        let count = manager.run.environment().rounds();
+        self.fitness().for_each(|(id, fitness)| manager.rounds[id * count + round] = fitness);
         manager.rounds_played = round + 1;
         manager.was_cut_short |= self.alive() > 0;
         if !manager.has_seen_every_round() {
-            self.present(manager.run.scene(), manager.run.population(), manager.round());
+            self.present_run(&manager.run, manager.round());
         }
         self.world.insert_resource(manager);
     }
 
     /// Plays the generation to its end, lets the manager breed, and puts the children on stage.
     /// Returns `false`, with the run as it was, if the work is cancelled.
-    pub fn play_generation(&mut self, compute: Compute) -> bool {
+    pub(crate) fn play_generation(&mut self, compute: Compute) -> bool {
         while !self.manager().has_seen_every_round() {
             self.play_round(compute);
             self.close_round();
         }
         self.manager().clone().breed(compute, None).map(|run| self.take_over(run)).is_some()
+    }
+
+    fn present_run(&mut self, run: &Run, round: usize) {
+        let (Environment { scene, test, .. }, population) = (run.environment(), run.population());
+        self.present(&**scene, test.as_ref(), population, 0..population.size(), round);
     }
 
     fn take_manager(&mut self) -> GenerationManager {

@@ -1,32 +1,31 @@
 //! Runs, the ECS that plays them, and what a scene has to provide.
 
 mod champion;
-mod components;
-mod compute;
+mod duties;
+mod environment;
 mod history;
-mod judging;
 mod manager;
-mod memory;
-mod recipe;
-mod report;
+pub(crate) mod registry;
 mod run;
 mod scene;
+mod spec;
 mod stage;
 #[cfg(test)]
 mod tests;
 mod timeline;
+#[cfg(feature = "gui")]
+mod view;
 
-pub use champion::Champion;
-pub use components::{Agent, Alive, Brain, Fitness, Genome, Ghost, Player};
-pub use compute::Compute;
+pub use champion::{Champion, ChampionRecord};
+pub use duties::{Batch, Describe, Judge, Judgement, Obstacle, Results, SceneState};
+pub(crate) use environment::Environment;
 pub use history::{History, Summary};
-pub use judging::{Contender, Judgement, Results};
-pub use manager::GenerationManager;
-pub use memory::Memory;
-pub(crate) use recipe::{Edit, Recipe};
-pub use report::{Failure, Report};
+pub(crate) use manager::GenerationManager;
 pub use run::Run;
-pub(crate) use run::{Lineage, Progress};
-pub use scene::{Batch, Nursery, Scene};
-pub use stage::{Stage, Step};
+pub(crate) use run::{Progress, RunState};
+pub use scene::{Rounds, Scene};
+pub(crate) use spec::{Edit, RunSpec};
+pub use stage::Stage;
 pub use timeline::Timeline;
+#[cfg(feature = "gui")]
+pub use view::{Request, Shot, View};

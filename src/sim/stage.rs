@@ -1,26 +1,14 @@
+use std::ops::Range;
+
 use bevy_ecs::prelude::*;
 use bevy_ecs::resource::IsResource;
 use bevy_ecs::schedule::{LogLevel, ScheduleBuildSettings, SingleThreadedExecutor};
 
-use super::{Agent, Alive, Compute, Fitness, Genome, Scene};
+use super::Scene;
+use crate::compute::Compute;
+use crate::ecs::{Agent, Alive, Fitness, Genome, ParentCell, Step};
 use crate::evolution::Population;
-
-/// The parts of one tick, in order.
-///
-/// Commands take effect after `Score`, so an agent that dies in `Collide` is still scored.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Step {
-    /// Agents read the world.
-    Sense,
-    /// Brains decide.
-    Think,
-    /// Agents and the world move.
-    Move,
-    /// Agents die or arrive.
-    Collide,
-    /// [`Fitness`] is brought up to date.
-    Score,
-}
+use crate::trials::Test;
 
 /// An ECS world in which one round is played, tick by tick. Frame time never enters it.
 pub struct Stage {
@@ -28,6 +16,7 @@ pub struct Stage {
     schedule: Schedule,
     cast: Vec<Entity>,
     tick: u32,
+    most_ticks: u32,
 }
 
 impl Stage {
@@ -43,7 +32,7 @@ impl Stage {
         schedule.configure_sets((Sense, Think, Move, Collide, Score).chain());
         schedule.add_systems(count_ticks.before(Sense));
         scene.add_systems(&mut schedule);
-        Self { world: World::new(), schedule, cast: Vec::new(), tick: 0 }
+        Self { world: World::new(), schedule, cast: Vec::new(), tick: 0, most_ticks: 0 }
     }
 
     /// Removes the last round's agents and props.
@@ -57,8 +46,8 @@ impl Stage {
     }
 
     /// Adds an agent that has no brain yet.
-    pub(crate) fn enter(&mut self, bundle: impl Bundle) -> EntityWorldMut<'_> {
-        let agent = self.world.spawn((Agent { id: self.cast.len() }, bundle));
+    pub(crate) fn enter(&mut self, id: usize, bundle: impl Bundle) -> EntityWorldMut<'_> {
+        let agent = self.world.spawn((Agent { id }, bundle));
         self.cast.push(agent.id());
         agent
     }
@@ -66,31 +55,51 @@ impl Stage {
     /// Adds an agent whose brain `scene` makes from `genes`.
     pub(crate) fn enter_with_genes(
         &mut self,
+        id: usize,
         scene: &dyn Scene,
         genes: &[f32],
     ) -> EntityWorldMut<'_> {
-        let mut agent = self.enter(Genome(genes.into()));
+        let mut agent = self.enter(id, Genome(genes.into()));
         scene.add_brain(&mut agent, genes);
         agent
     }
 
     /// Starts a round for all who have entered.
-    pub(crate) fn open(&mut self, scene: &dyn Scene, round: usize) {
+    pub(crate) fn open(&mut self, scene: &dyn Scene, test: Option<&Test>, round: usize) {
+        self.most_ticks = test.map_or_else(|| scene.rounds().most_ticks, |test| test.ticks);
+        if let Some(test) = test {
+            self.world.insert_resource(test.courses[round].clone());
+        }
         scene.set_stage(&mut self.world, &self.cast, round);
     }
 
-    /// Starts a round for a whole population.
-    pub(crate) fn present(&mut self, scene: &dyn Scene, population: &Population, round: usize) {
+    /// Starts a round for the genomes with these ids.
+    pub(crate) fn present(
+        &mut self,
+        scene: &dyn Scene,
+        test: Option<&Test>,
+        population: &Population,
+        ids: Range<usize>,
+        round: usize,
+    ) {
         self.clear();
-        for genes in population.genomes() {
-            self.enter_with_genes(scene, genes);
+        for id in ids {
+            let mut agent = self.enter_with_genes(id, scene, population.genome(id));
+            if let Some(cell) = population.parent_cell(id) {
+                agent.insert(ParentCell(cell));
+            }
         }
-        self.open(scene, round);
+        self.open(scene, test, round);
     }
 
     pub(crate) fn tick(&mut self) {
         self.tick += 1;
         self.schedule.run(&mut self.world);
+        if self.tick == self.most_ticks {
+            for &agent in &self.cast {
+                self.world.entity_mut(agent).remove::<Alive>();
+            }
+        }
         // Without an App, nothing else forgets removed components.
         self.world.clear_trackers();
     }
@@ -129,12 +138,9 @@ impl Stage {
         living.map(|archetype| archetype.len() as usize).sum()
     }
 
-    /// Writes each agent's [`Fitness`] into its place for `round`.
-    pub(crate) fn collect(&self, rounds: &mut [Fitness], round: usize) {
-        let per_agent = rounds.len() / self.cast.len();
-        for (agent, own) in self.agents().zip(rounds.chunks_exact_mut(per_agent)) {
-            own[round] = agent.get::<Fitness>().copied().unwrap_or_default();
-        }
+    /// Each agent's id and fitness.
+    pub(crate) fn fitness(&self) -> impl Iterator<Item = (usize, Fitness)> {
+        self.agents().filter_map(|agent| Some((agent.get::<Agent>()?.id, *agent.get()?)))
     }
 }
 
@@ -142,29 +148,4 @@ fn count_ticks(mut agents: Query<&mut Fitness, With<Alive>>) {
     for mut fitness in &mut agents {
         fitness.ticks += 1;
     }
-}
-
-/// Plays every round of every genome, on the scene's batch engine if it has one.
-pub(super) fn evaluate(
-    scene: &dyn Scene,
-    population: &Population,
-    rounds: &mut Vec<Fitness>,
-    compute: Compute,
-) {
-    rounds.resize(population.size() * scene.rounds(), Fitness::default());
-    if let Some(batch) = scene.batch() {
-        return batch.evaluate(population, rounds, compute);
-    }
-    let mut stage = Stage::new(scene);
-    for round in 0..scene.rounds() {
-        stage.present(scene, population, round);
-        stage.play_round(compute);
-        stage.collect(rounds, round);
-    }
-}
-
-/// A genome's fitness over its rounds.
-#[inline]
-pub(super) fn mean_score(rounds: &[Fitness]) -> f32 {
-    rounds.iter().map(|round| round.score).sum::<f32>() / rounds.len() as f32
 }

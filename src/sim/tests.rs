@@ -1,29 +1,32 @@
-//! A run is its recipe: engines, threads, vector widths, saving and rewinding change no bit.
+//! A run is its spec: engines, threads, vector widths, saving and rewinding change no bit.
 
 use proptest::prelude::*;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::*;
-use crate::scenes::registry;
+use crate::compute::Compute;
+use crate::ecs::{Brain, Fitness, Genome};
+use crate::files::Document;
+use crate::scenes;
 use crate::settings::Settings;
-use crate::store::Document;
 use crate::testing::{any_value, changes, random, seeded, settings, stepped};
 
-fn outcome(run: &Run) -> (u64, u64, Option<Contender>) {
+fn outcome(run: &Run) -> (u64, u64, Option<ChampionRecord>) {
     (run.digest(), run.steps(), run.progress().champion.clone())
 }
 
 /// A preset with many settings changed at random, kept small enough for the ECS engine.
 fn any_settings(seed: u64) -> Settings {
     let random = &mut random(seed);
-    let (schema, preset) = registry::presets().choose(random).unwrap();
+    let (schema, preset) = scenes::presets().choose(random).unwrap();
     let mut settings = Settings::preset(preset.name).unwrap();
     for _ in 0..14 {
         let setting = schema.settings.choose(random).unwrap();
         let changed =
             any_value(setting, random).and_then(|value| settings.with(setting.key, value).ok());
-        settings = changed.filter(|changed| registry::build(changed).is_ok()).unwrap_or(settings);
+        settings =
+            changed.filter(|changed| Environment::build(changed).is_ok()).unwrap_or(settings);
     }
     let population = f64::from(random.random_range(2..90));
     for (key, most) in [
@@ -34,7 +37,8 @@ fn any_settings(seed: u64) -> Settings {
         ("search.moves", 200.0),
     ] {
         if schema.setting(key).is_ok() {
-            settings = settings.with(key, settings.get::<f64>(key).min(most)).unwrap();
+            settings =
+                settings.with(key, settings.get_named::<f64>(key).unwrap().min(most)).unwrap();
         }
     }
     settings

@@ -1,7 +1,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Compute, Lineage, Run};
+use super::Run;
+use crate::compute::Compute;
+use crate::evolution::Lineage;
 
 const MOST_SNAPSHOTS: usize = 128;
 const SNAPSHOT_BUDGET_BYTES: usize = 128 << 20;
@@ -42,9 +44,7 @@ impl Timeline {
 
     fn thin(&mut self) {
         let Some((_, run)) = self.snapshots.last_key_value() else { return };
-        let bytes = 2 * size_of_val(run.population().genes())
-            + size_of_val(run.history().rows())
-            + run.scene().memory_bytes();
+        let bytes = run.bytes();
         while self.snapshots.len() > (SNAPSHOT_BUDGET_BYTES / bytes).clamp(1, MOST_SNAPSHOTS) {
             self.stride *= 2;
             self.snapshots.retain(|&generations, _| {
@@ -76,9 +76,9 @@ impl Timeline {
         }
         let mut run = match self.snapshots.range(..=evaluated).next_back() {
             Some((_, snapshot)) => Run::clone(snapshot),
-            None => Run::start(self.head.recipe().clone()).ok()?,
+            None => Run::start(self.head.spec().clone()).ok()?,
         };
-        run.follow(&self.head.recipe().edits);
+        run.follow(&self.head.spec().edits);
         while run.generations() < evaluated {
             run.step_with(compute).then_some(())?;
             self.pass(&run);

@@ -2,17 +2,13 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, FileKind, Version, parse, to_ron};
+use super::origin::Origin;
+use crate::compute::Compute;
 use crate::error::{Result, ensure};
+use crate::files::{Document, FileKind, Version, parse, to_ron};
 use crate::neural::Shape;
-use crate::sim::{Champion, Compute, Memory, Recipe, Report};
-
-/// A champion with the report card that was saved with it.
-#[derive(Clone)]
-pub struct ChampionFile {
-    pub champion: Champion,
-    pub report: Option<Report>,
-}
+use crate::sim::{Champion, ChampionRecord, RunSpec};
+use crate::trials::{Report, Test};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Champion", deny_unknown_fields)]
@@ -23,56 +19,55 @@ struct Written {
     report: Option<Report>,
     brain: Option<Shape>,
     genes: Vec<f32>,
-    test: Option<Memory>,
-    origin: Recipe,
+    test: Option<Test>,
+    #[serde(with = "Origin")]
+    origin: RunSpec,
 }
 
-impl ChampionFile {
-    /// Works out the report card, which takes a moment. If that is cancelled there is none.
-    pub fn graded(champion: Champion, compute: Compute) -> Self {
-        Self { report: champion.report(compute), champion }
-    }
-}
-
-impl Document for ChampionFile {
+impl Document for Champion {
     const KIND: FileKind = FileKind::Champion;
 
     fn from_ron(text: &str) -> Result<Self> {
         let Written { generation, fitness, report, brain, genes, test, origin, .. } = parse(text)?;
-        let champion = Champion::new(generation, fitness, genes, test, origin)?;
+        let record = ChampionRecord {
+            generation,
+            edits: origin.edits.len(),
+            fitness,
+            merit: fitness.into(),
+            genes,
+            test,
+        };
+        let champion = Self::new(record, origin)?;
         ensure!(
-            brain.as_ref() == champion.scene.brain(),
+            brain.as_ref() == champion.environment.scene.brain(),
             "`brain` is not the brain that the settings describe"
         );
-        Ok(Self { champion, report })
+        Ok(Self { report, ..champion })
     }
 
     fn to_ron(&self) -> Result<String> {
-        let Champion { generation, fitness, genes, test, recipe, scene, .. } =
-            self.champion.clone();
-        let (report, brain) = (self.report.clone(), scene.brain().cloned());
-        let written = Written {
-            version: Version,
-            generation,
-            fitness,
+        let Self {
+            record: ChampionRecord { generation, fitness, genes, test, .. },
+            spec: origin,
+            environment,
             report,
-            brain,
-            genes,
-            test,
-            origin: recipe,
-        };
-        Ok(format!("Champion{}", to_ron(&written)?))
+        } = self.clone();
+        let (version, brain) = (Version::default(), environment.scene.brain().cloned());
+        Ok(format!(
+            "Champion{}",
+            to_ron(&Written { version, generation, fitness, report, brain, genes, test, origin })?
+        ))
     }
 }
 
 impl Champion {
     /// Reads a champion that the app, the command line or [`Self::save`] wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(ChampionFile::read(path.as_ref())?.champion)
+        Self::read(path.as_ref())
     }
 
     /// Writes the champion with its report card, atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        ChampionFile::graded(self.clone(), Compute::default()).write(path.as_ref())
+        self.clone().with_report(Compute::default()).write(path.as_ref())
     }
 }

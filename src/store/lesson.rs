@@ -1,9 +1,9 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Document, FileKind, Version, parse, to_ron};
 use crate::error::Result;
-use crate::scenes::registry;
+use crate::files::{Document, FileKind, Version, parse, to_ron};
 use crate::settings::{Changes, Settings};
+use crate::sim::Environment;
 use crate::study::{Arm, Study};
 
 const BUILT_IN: [&str; 6] = [
@@ -66,7 +66,7 @@ impl Document for Lesson {
         for key in &lesson.sliders {
             lesson.settings.schema().setting(key)?;
         }
-        registry::build(&lesson.settings)?;
+        Environment::build(&lesson.settings)?;
         lesson.study(1, lesson.seed)?;
         // Authors wrap long text in the file; the panel wraps it again to its own width.
         for text in [&mut lesson.text, &mut lesson.question, &mut lesson.answer] {

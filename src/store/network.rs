@@ -2,8 +2,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Document, FileKind, Version, parse, to_ron};
 use crate::error::Result;
+use crate::files::{Document, FileKind, Version, parse, to_ron};
 use crate::neural::{Network, Shape};
 
 #[derive(Serialize, Deserialize)]
@@ -23,8 +23,11 @@ impl Document for Network {
     }
 
     fn to_ron(&self) -> Result<String> {
-        let written =
-            Written { version: Version, brain: self.shape().clone(), genes: self.genes().to_vec() };
+        let written = Written {
+            version: Version::default(),
+            brain: self.shape().clone(),
+            genes: self.genes().to_vec(),
+        };
         Ok(format!("Network{}", to_ron(&written)?))
     }
 }

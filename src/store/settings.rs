@@ -1,5 +1,6 @@
 //! Settings as RON: `Settings(version: 1, preset: "flappy", evolution: (population: 50))`.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Write};
 use std::path::Path;
 
@@ -7,18 +8,19 @@ use serde::de::{self, DeserializeSeed, MapAccess, Visitor};
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Document, FileKind, Version, parse, to_ron};
 use crate::error::{InFile, Result, ensure, invalid};
+use crate::files::{Document, FileKind, Version, parse, to_ron};
 use crate::limits;
-use crate::scenes::registry;
+use crate::scenes;
 use crate::settings::{Changes, Kind, Setting, Settings, Value};
+use crate::sim::Environment;
 use crate::words;
 
 impl Settings {
     /// A built-in preset, such as `flappy` or `maze-textbook`.
     pub fn preset(name: &str) -> Result<Self> {
-        let (schema, preset) = registry::preset(name)?;
-        Self::defaults(schema, preset.name).changed(&parse::<Written>(preset.text)?.changes)
+        let (schema, preset) = scenes::preset(name)?;
+        Self::of_preset(schema, preset.name, &parse::<Written>(preset.text)?.changes)
     }
 
     /// Reads a settings file.
@@ -41,25 +43,6 @@ impl Settings {
             preset => preset,
         }
     }
-
-    /// The preset and what differs from it, in words.
-    pub(crate) fn summary(&self) -> String {
-        self.summary_without(|_| false)
-    }
-
-    pub(crate) fn summary_without(&self, is_left_out: impl Fn(&str) -> bool) -> String {
-        let mut changes = self.changes_from(&self.base());
-        changes.retain(|key, _| !is_left_out(key));
-        match self.describe(&changes) {
-            changes if changes.is_empty() => self.preset_name().to_owned(),
-            changes => format!("{} with {changes}", self.preset_name()),
-        }
-    }
-
-    /// The preset that these settings started from.
-    pub(crate) fn base(&self) -> Self {
-        Self::preset(self.preset_name()).expect("settings start from a valid preset")
-    }
 }
 
 impl Document for Settings {
@@ -67,12 +50,13 @@ impl Document for Settings {
 
     fn from_ron(text: &str) -> Result<Self> {
         let settings = parse::<Written>(text)?.resolve()?;
-        registry::build(&settings)?;
+        Environment::build(&settings)?;
         Ok(settings)
     }
 
     fn to_ron(&self) -> Result<String> {
-        let mut text = format!("Settings(\n    version: {},\n", to_ron(&Version)?.trim());
+        let mut text =
+            format!("Settings(\n    version: {},\n", to_ron(&<Version>::default())?.trim());
         writeln!(text, "    preset: {:?},", self.preset_name()).ok();
         for (group, settings) in self.schema().groups() {
             writeln!(text, "    {group}: (").ok();
@@ -88,7 +72,7 @@ impl Document for Settings {
                     text,
                     "        {}: {},",
                     setting.path().1,
-                    to_ron(self.value(setting.key))?.trim_end()
+                    to_ron(self.value(setting))?.trim_end()
                 )
                 .ok();
             }
@@ -152,12 +136,12 @@ impl<'de> Visitor<'de> for Fields<'_> {
                 (Some(group), _) => {
                     written.changes.insert(format!("{group}.{name}"), map.next_value()?).is_some()
                 }
-                (None, "version") => map.next_value().map(|Version| false)?,
+                (None, "version") => map.next_value().map(|_: Version| false)?,
                 (None, "preset") => {
                     written.preset.replace(map.next_value::<Value>()?.to_string()).is_some()
                 }
                 (None, group) => {
-                    registry::check_group(group).map_err(de::Error::custom)?;
+                    check_group(group).map_err(de::Error::custom)?;
                     map.next_value_seed(Fields { group: Some(group), written }).map(|()| false)?
                 }
             };
@@ -170,6 +154,23 @@ impl<'de> Visitor<'de> for Fields<'_> {
         }
         Ok(())
     }
+}
+
+/// Refuses a top-level name that is no scene's group.
+fn check_group(name: &str) -> Result<()> {
+    let paths =
+        || scenes::all().into_iter().flat_map(|known| &known.schema.settings).map(Setting::path);
+    if let Some((group, _)) = paths().find(|&(group, own)| own == name && group != name) {
+        return Err(invalid!("`{name}` belongs in a group, as in `{group}: ({name}: ...)`"));
+    }
+    let known: BTreeSet<&str> =
+        paths().map(|(group, _)| group).chain(["preset", "version"]).collect();
+    ensure!(
+        known.contains(name),
+        "there is no group of settings called `{name}`; {}",
+        words::suggestion(name, known)
+    );
+    Ok(())
 }
 
 impl<'de> Deserialize<'de> for Settings {
@@ -197,7 +198,7 @@ impl Serialize for Group<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Settings", self.1.len())?;
         for setting in &self.1 {
-            fields.serialize_field(setting.path().1, self.0.value(setting.key))?;
+            fields.serialize_field(setting.path().1, self.0.value(setting))?;
         }
         fields.end()
     }

@@ -2,9 +2,10 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::error::Result;
-use crate::scenes::registry;
+use crate::files::{Document, FileKind, to_ron};
+use crate::scenes;
 use crate::settings::Settings;
-use crate::sim::Run;
+use crate::sim::{Champion, Run};
 use crate::testing::{changes, seeded, settings, stepped};
 
 fn edited_run(preset: &str) -> Run {
@@ -14,7 +15,7 @@ fn edited_run(preset: &str) -> Run {
 }
 
 fn champion_text(run: &Run) -> String {
-    ChampionFile { champion: run.champion().unwrap(), report: None }.to_ron().unwrap()
+    run.champion().unwrap().to_ron().unwrap()
 }
 
 fn refusal<D: Document>(text: &str) -> String {
@@ -23,7 +24,7 @@ fn refusal<D: Document>(text: &str) -> String {
 
 #[test]
 fn every_presets_files_open_as_they_were_saved() {
-    for (_, preset) in registry::presets() {
+    for (_, preset) in scenes::presets() {
         let run = edited_run(preset.name);
         for ending in ["\n", "\r\n"] {
             assert_eq!(
@@ -33,13 +34,11 @@ fn every_presets_files_open_as_they_were_saved() {
             );
             let (saved, opened) = (
                 run.champion().unwrap(),
-                ChampionFile::from_text(&champion_text(&run).replace('\n', ending))
-                    .unwrap()
-                    .champion,
+                Champion::from_text(&champion_text(&run).replace('\n', ending)).unwrap(),
             );
             assert_eq!(
-                (&opened.genes, &opened.recipe, opened.replay()),
-                (&saved.genes, &saved.recipe, saved.fitness)
+                (opened.genes(), &opened.spec, opened.replay()),
+                (saved.genes(), &saved.spec, saved.fitness())
             );
         }
     }
@@ -108,11 +107,7 @@ fn wrong_damaged_and_newer_files_are_told_apart() {
         (text.replacen("genes: [", "genes: [NaN, ", 1), "not a finite number"),
         (text.replacen("outputs: 1", "outputs: 2", 1), "`brain` is not"),
     ] {
-        assert!(
-            refusal::<ChampionFile>(&text).contains(cause),
-            "{}",
-            refusal::<ChampionFile>(&text)
-        );
+        assert!(refusal::<Champion>(&text).contains(cause), "{}", refusal::<Champion>(&text));
     }
 }
 
@@ -120,16 +115,15 @@ fn wrong_damaged_and_newer_files_are_told_apart() {
 fn exercise(text: &str) -> Result<()> {
     let step = |run: Run| {
         // A damaged number may well be a valid, huge population.
-        if run.settings().get::<usize>("evolution.population") < 2000 {
+        if run.settings().get_named::<usize>("evolution.population").unwrap() < 2000 {
             let run = stepped(run, 2);
-            crate::sim::Timeline::new(run.clone()).seek(2, crate::sim::Compute::default());
+            crate::sim::Timeline::new(run.clone()).seek(2, crate::compute::Compute::default());
             Run::from_text(&run.to_ron().unwrap()).unwrap();
         }
     };
     match FileKind::of(text) {
-        Some(FileKind::Champion) => ChampionFile::from_text(text).map(|file| {
-            drop((file.champion.replay(), file.champion.export(), file.champion.describe()))
-        }),
+        Some(FileKind::Champion) => Champion::from_text(text)
+            .map(|champion| drop((champion.replay(), champion.export(), champion.describe()))),
         Some(FileKind::Checkpoint) => Run::from_text(text).map(step),
         Some(FileKind::Lesson) => Lesson::from_text(text).map(drop),
         _ => Settings::from_text(text).and_then(|settings| Run::new(settings, 1)).map(step),
@@ -140,7 +134,7 @@ static SAMPLES: std::sync::LazyLock<Vec<String>> = std::sync::LazyLock::new(|| {
     let files =
         |run: Run| [to_ron(run.settings()).unwrap(), champion_text(&run), run.to_ron().unwrap()];
     let lessons = Lesson::built_in().into_iter().take(2).map(|lesson| lesson.to_ron().unwrap());
-    registry::presets()
+    scenes::presets()
         .flat_map(|(_, preset)| files(edited_run(preset.name)))
         .chain(lessons)
         .collect()

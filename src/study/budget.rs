@@ -7,7 +7,8 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::Study;
-use crate::sim::{Compute, Run};
+use crate::compute::Compute;
+use crate::sim::Run;
 
 /// Every run gets this much [`work`], which is about a twentieth of a second.
 const LEAST_WORK: u64 = 50_000_000;

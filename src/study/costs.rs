@@ -1,6 +1,6 @@
 //! What two arms' runs cost, in the form that the rank test needs.
 
-use super::Trial;
+use super::RunResult;
 use crate::statistics::{Confidence, Estimate, rank_score, shift, sorted};
 
 /// Two arms' costs on one budget: the least at which any run gave up. Runs that had not solved by
@@ -12,21 +12,20 @@ pub struct Costs {
 }
 
 impl Costs {
-    pub fn of(arms: [&[Trial]; 2], cost: fn(&Trial) -> u64) -> Self {
-        let searched = || arms.into_iter().flatten().filter(|trial| trial.generations > 0);
-        let budget = searched().filter(|trial| !trial.solved).map(cost).min();
-        let generation =
-            searched().map(|trial| cost(trial).max(1) as f64 / trial.generations as f64);
+    pub fn of(arms: [&[RunResult]; 2], cost: fn(&RunResult) -> u64) -> Self {
+        let searched = || arms.into_iter().flatten().filter(|run| run.generations > 0);
+        let budget = searched().filter(|run| !run.solved).map(cost).min();
+        let generation = searched().map(|run| cost(run).max(1) as f64 / run.generations as f64);
         let generation = generation.reduce(f64::min).unwrap_or(1.0);
         let most = budget.or(searched().map(cost).max()).unwrap_or_default().max(1);
         // Where nothing gave up, only runs that were never searched stand at the ceiling.
         let ceiling =
             libm::log(most as f64 + generation / 2.0) + if budget.is_some() { 0.0 } else { 50.0 };
-        let logarithms = arms.map(|trials| {
-            let solved = trials.iter().filter(|trial| trial.solved && cost(trial) <= most);
-            let costs = sorted(solved.map(|trial| cost(trial).max(1) as f64));
+        let logarithms = arms.map(|runs| {
+            let solved = runs.iter().filter(|run| run.solved && cost(run) <= most);
+            let costs = sorted(solved.map(|run| cost(run).max(1) as f64));
             let mut logarithms = sorted(spread_ties(&costs, generation).map(libm::log));
-            logarithms.resize(trials.len(), ceiling);
+            logarithms.resize(runs.len(), ceiling);
             logarithms
         });
         Self { logarithms, budget, ceiling }

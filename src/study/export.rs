@@ -1,11 +1,11 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Findings, Tally, Trial};
+use super::{ArmSummary, RunResult, StudyResults};
 use crate::error::{Result, invalid};
-use crate::store::as_spreadsheet_text;
+use crate::files::as_spreadsheet_text;
 
-impl Findings {
+impl StudyResults {
     /// One row for each run.
     pub fn to_csv(&self) -> Result<Vec<u8>> {
         #[derive(Serialize)]
@@ -14,13 +14,13 @@ impl Findings {
             settings: String,
         }
         let mut table = csv::Writer::from_writer(Vec::new());
-        for (arm, trials) in self.study.arms.iter().zip(&self.trials) {
+        for (arm, runs) in self.study.arms.iter().zip(&self.runs) {
             let settings = as_spreadsheet_text(&arm.settings.summary());
-            for trial in trials {
+            for run in runs {
                 table
                     .serialize((
                         Name { arm: as_spreadsheet_text(&arm.name), settings: settings.clone() },
-                        trial,
+                        run,
                     ))
                     .map_err(|error| invalid!("{error}"))?;
             }
@@ -30,19 +30,19 @@ impl Findings {
 
     pub fn to_json(&self) -> Value {
         #[derive(Serialize)]
-        struct ArmFindings<'a> {
+        struct ArmResults<'a> {
             name: &'a str,
             settings: String,
             #[serde(flatten)]
-            tally: Tally,
-            runs: &'a [Trial],
+            summary: ArmSummary,
+            runs: &'a [RunResult],
         }
-        let arms = self.study.arms.iter().zip(&self.trials);
+        let arms = self.study.arms.iter().zip(&self.runs);
         let arms: Vec<_> = arms
-            .map(|(arm, runs)| ArmFindings {
+            .map(|(arm, runs)| ArmResults {
                 name: &arm.name,
                 settings: arm.settings.summary(),
-                tally: Tally::of(runs),
+                summary: ArmSummary::of(runs),
                 runs,
             })
             .collect();

@@ -4,13 +4,13 @@ mod budget;
 mod costs;
 mod export;
 mod plan;
-mod tally;
+mod results;
+mod summary;
 #[cfg(test)]
 mod tests;
-mod trial;
 mod verdict;
 
 pub use plan::{Arm, Study};
-pub use tally::{Measure, Tally};
-pub use trial::{Findings, Trial};
+pub use results::{RunResult, StudyResults};
+pub use summary::{ArmSummary, Measure};
 pub use verdict::Verdict;

@@ -1,13 +1,13 @@
 use rayon::prelude::*;
 
-use super::Trial;
+use super::RunResult;
 use super::budget::Budget;
+use crate::compute::Compute;
 use crate::error::{Result, ensure, invalid};
-use crate::evolution::Strategy;
+use crate::evolution::{Breeding, Strategy};
 use crate::limits;
-use crate::scenes::registry;
-use crate::settings::{Changes, Choice, Settings, Value};
-use crate::sim::{Compute, Scene};
+use crate::settings::{Changes, Choice, Role, Settings, Value};
+use crate::sim::Environment;
 
 /// One of the settings under comparison.
 #[derive(Clone, Debug)]
@@ -21,8 +21,16 @@ impl Arm {
         Self { name: name.to_owned(), settings }
     }
 
-    fn scene(&self) -> Result<Box<dyn Scene>> {
-        registry::build(&self.settings).map_err(|error| invalid!("{}: {error}", self.name))
+    fn environment(&self) -> Result<Environment> {
+        Environment::build(&self.settings).map_err(|error| invalid!("{}: {error}", self.name))
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        Some(self.environment().ok()?.scene.describe().obstacle()?.reason)
+    }
+
+    fn is_goal(&self, key: &str) -> bool {
+        self.settings.schema().setting(key).is_ok_and(|setting| setting.role == Role::Goal)
     }
 
     fn with_goal_of(&self, owner: &Self) -> Result<Self> {
@@ -30,7 +38,7 @@ impl Arm {
             .settings
             .changes_from(&self.settings)
             .into_iter()
-            .filter(|(key, _)| is_goal(key))
+            .filter(|(key, _)| self.is_goal(key))
             .collect();
         Ok(Self::new(&self.name, self.settings.changed(&goal)?))
     }
@@ -39,7 +47,7 @@ impl Arm {
     pub fn baseline(&self) -> Result<Self> {
         Ok(Self::new(
             "Random search",
-            self.settings.with("evolution.strategy", Strategy::Random.name())?,
+            self.settings.with(Breeding::KEYS.strategy, Strategy::Random.name())?,
         ))
     }
 
@@ -61,7 +69,10 @@ impl Arm {
                     .collect();
                 Ok(Self::new(format!("{} {own}={value}{lowered}", arm.name).trim(), settings))
             };
-            ensure!(!is_goal(key), "`{key}` cannot be varied: all arms are judged by one goal");
+            ensure!(
+                !arms.iter().any(|arm| arm.is_goal(key)),
+                "`{key}` cannot be varied: all arms are judged by one goal"
+            );
             let arms: Vec<Self> = arms
                 .iter()
                 .flat_map(|arm| values.iter().map(move |value| vary(arm, value)))
@@ -69,11 +80,6 @@ impl Arm {
             Ok(arms)
         })
     }
-}
-
-/// The cap is an arm's own budget. All other goal settings say what counts as solved.
-fn is_goal(key: &str) -> bool {
-    key.starts_with("goal.") && key != registry::GENERATION_CAP
 }
 
 /// Arms that are each run on the same seeds and judged by one goal: the first arm's, unless
@@ -118,11 +124,11 @@ impl Study {
                 scene == other,
                 "a {scene} run and a {other} run have no goal in common, so they cannot be compared"
             );
-            arm.scene()?;
+            arm.environment()?;
         }
         // A goal must not defeat an arm by itself, as 50 pipes would on a course that has six.
         let is_fair = |owner: &&Arm| {
-            let is_hindered = |arm: &Arm| arm.scene().is_ok_and(|scene| scene.obstacle().is_some());
+            let is_hindered = |arm: &Arm| arm.obstacle().is_some();
             arms.iter().all(|arm| {
                 arm.with_goal_of(owner).is_ok_and(|judged| {
                     judged.settings == arm.settings || !is_hindered(&judged) || is_hindered(arm)
@@ -136,8 +142,7 @@ impl Study {
             arms.iter().map(|arm| arm.with_goal_of(owner)).collect::<Result<_>>()?;
         let is_imposed =
             arms.iter().zip(&judged).any(|(arm, judged)| arm.settings != judged.settings);
-        let mut obstacles: Vec<String> =
-            judged.iter().filter_map(|arm| arm.scene().ok()?.obstacle()).collect();
+        let mut obstacles: Vec<String> = judged.iter().filter_map(Arm::obstacle).collect();
         obstacles.dedup();
         obstacles.truncate(3);
         Ok(Self {
@@ -146,7 +151,7 @@ impl Study {
                 .iter()
                 .all(|arm| arm.settings.scores_like(&judged[0].settings)),
             runs_to_cap: false,
-            goal: owner.scene()?.goal(),
+            goal: owner.environment()?.goal(),
             goal_owner: is_imposed.then(|| owner.name.clone()),
             arms: judged,
             runs,
@@ -158,14 +163,14 @@ impl Study {
         self.arms.len() * self.runs
     }
 
-    /// Runs every trial on the current rayon pool, seed by seed so that all arms fill in together.
+    /// Makes every run on the current rayon pool, seed by seed so that all arms fill in together.
     pub fn run(
         &self,
         is_cancelled: impl Fn() -> bool + Sync,
-        finished: impl Fn(usize, Trial) + Sync,
+        finished: impl Fn(usize, RunResult) + Sync,
     ) {
         // While a scene lives, later ones share its large parts, such as a maze's tables.
-        let _shared: Vec<_> = self.arms.iter().map(Arm::scene).collect();
+        let _shared: Vec<_> = self.arms.iter().map(Arm::environment).collect();
         let compute = Compute::one_thread().until(&is_cancelled);
         let budget = if self.runs_to_cap { Budget::UNLIMITED } else { Budget::of(self, compute) };
         (0..self.total_runs()).take_while(|_| !is_cancelled()).par_bridge().for_each(|index| {
@@ -173,8 +178,8 @@ impl Study {
                 index % self.arms.len(),
                 self.first_seed.wrapping_add((index / self.arms.len()) as u64),
             );
-            if let Some(trial) = Trial::run(&self.arms[arm].settings, seed, budget, compute) {
-                finished(arm, trial);
+            if let Some(run) = RunResult::run(&self.arms[arm].settings, seed, budget, compute) {
+                finished(arm, run);
             }
         });
     }

@@ -1,19 +1,19 @@
 //! What the presets and the lessons claim, over many seeds.
 
 use super::*;
-use crate::sim::Compute;
+use crate::compute::Compute;
 use crate::statistics::{quantile, sorted};
 use crate::store::Lesson;
 use crate::testing::{finished, settings};
 use crate::words::count;
 
-fn gather(study: Study) -> Findings {
-    Findings::gather(study, || false, |_| {})
+fn gather(study: Study) -> StudyResults {
+    StudyResults::gather(study, || false, |_| {})
 }
 
-fn trials(preset: &str, changes: &str, runs: usize, first_seed: u64) -> Vec<Trial> {
+fn outcomes(preset: &str, changes: &str, runs: usize, first_seed: u64) -> Vec<RunResult> {
     gather(Study::new(vec![Arm::new(preset, settings(preset, changes))], runs, first_seed).unwrap())
-        .trials
+        .runs
         .remove(0)
 }
 
@@ -26,11 +26,10 @@ fn presets_learn_at_their_known_pace() {
         ("maze", 100, 100, 5.0..=30.0),
         ("flappy", 12, 12, 4.0..=20.0),
     ] {
-        let trials = trials(preset, "", runs, 1000);
-        let generations =
-            quantile(&sorted(trials.iter().map(|trial| trial.generations as f64)), 0.5);
+        let results = outcomes(preset, "", runs, 1000);
+        let generations = quantile(&sorted(results.iter().map(|run| run.generations as f64)), 0.5);
         assert!(
-            Tally::of(&trials).solved >= fewest_solved && median.contains(&generations),
+            ArmSummary::of(&results).solved >= fewest_solved && median.contains(&generations),
             "{preset}: {generations}"
         );
     }
@@ -39,26 +38,26 @@ fn presets_learn_at_their_known_pace() {
 #[test]
 fn examined_champions_hold_up() {
     for (preset, runs) in [("flappy", 6), ("flappy-arcade", 2)] {
-        let tally = Tally::of(&trials(preset, "", runs, 1));
-        assert!(tally.solved == runs && tally.unseen >= Some(0.995), "{preset}: {tally:?}");
+        let summary = ArmSummary::of(&outcomes(preset, "", runs, 1));
+        assert!(summary.solved == runs && summary.unseen >= Some(0.995), "{preset}: {summary:?}");
     }
 }
 
 #[test]
 fn evolution_beats_random_search() {
     let evolved = Arm::new("Evolution", settings("maze-textbook", "goal.generations=100"));
-    let findings = gather(Study::new(vec![evolved.baseline().unwrap(), evolved], 40, 1).unwrap());
-    assert!(findings.verdicts()[0].text.starts_with("Evolution does better"));
+    let results = gather(Study::new(vec![evolved.baseline().unwrap(), evolved], 40, 1).unwrap());
+    assert!(results.verdicts()[0].text.starts_with("Evolution does better"));
 }
 
 #[test]
 fn equal_arms_are_called_different_about_one_time_in_twenty() {
     // The cap leaves some runs unsolved, so that ties and censoring are both at work.
-    let trials = trials("peaks", "goal.generations=30", 10_000, 1);
+    let results = outcomes("peaks", "goal.generations=30", 10_000, 1);
     let pairs = (0..1000).map(|pair| {
         [0, 5000].map(|half| {
             (0..25)
-                .map(|run| trials[half + (pair * 5 + run * 199) % 5000].clone())
+                .map(|run| results[half + (pair * 5 + run * 199) % 5000].clone())
                 .collect::<Vec<_>>()
         })
     });
@@ -70,13 +69,12 @@ fn equal_arms_are_called_different_about_one_time_in_twenty() {
 fn every_arm_takes_the_first_arms_goal_and_runs_as_it_would_alone() {
     let arms =
         vec![Arm::new("A", settings("maze-textbook", "")), Arm::new("B", settings("maze", ""))];
-    let findings = gather(Study::new(arms, 3, 7).unwrap());
+    let results = gather(Study::new(arms, 3, 7).unwrap());
     assert!(
-        findings.study.goal_owner.as_deref() == Some("A")
-            && findings.study.goal == "reach the exit"
+        results.study.goal_owner.as_deref() == Some("A") && results.study.goal == "reach the exit"
     );
     let alone = finished(&settings("maze", "goal.shortest_route=false"), 8);
-    assert_eq!(findings.trials[1][1].digest, format!("{:016x}", alone.digest()));
+    assert_eq!(results.runs[1][1].digest, format!("{:016x}", alone.digest()));
 }
 
 #[test]
@@ -87,9 +85,9 @@ fn a_goal_that_an_arm_cannot_reach_is_not_imposed_on_it() {
 
 #[test]
 fn names_stay_text_in_a_spreadsheet() {
-    let findings =
+    let results =
         gather(Study::new(vec![Arm::new("=1+1, \"B\"", settings("peaks", ""))], 1, 1).unwrap());
-    let table = String::from_utf8(findings.to_csv().unwrap()).unwrap();
+    let table = String::from_utf8(results.to_csv().unwrap()).unwrap();
     assert!(
         table.starts_with("arm,settings,seed,solved,")
             && table.contains("\n\"'=1+1, \"\"B\"\"\",peaks,1,"),
@@ -100,15 +98,15 @@ fn names_stay_text_in_a_spreadsheet() {
 #[test]
 fn every_lesson_shows_the_effect_that_it_claims() {
     for lesson in Lesson::built_in() {
-        let findings = gather(lesson.study(100, 5000).unwrap());
-        let [a, b] = [0, 1].map(|arm| Tally::of(&findings.trials[arm]));
-        let halves_the_cost = findings.verdicts()[0]
+        let results = gather(lesson.study(100, 5000).unwrap());
+        let [a, b] = [0, 1].map(|arm| ArmSummary::of(&results.runs[arm]));
+        let halves_the_cost = results.verdicts()[0]
             .evaluations_ratio
             .is_some_and(|ratio| ratio.value < 0.5 && ratio.high < 1.0);
         let ever_falls = |arm: usize| {
-            findings.trials[arm]
+            results.runs[arm]
                 .iter()
-                .any(|trial| trial.curve.windows(2).any(|pair| pair[1].1 < pair[0].1))
+                .any(|run| run.curve.windows(2).any(|pair| pair[1].1 < pair[0].1))
         };
         let holds = match lesson.title.as_str() {
             "No mutation" => a.solved < 50 && b.solved >= 95,
@@ -137,10 +135,11 @@ fn every_lessons_own_run_shows_what_its_text_says_to_watch() {
             }
             "What elites do" => rows.len() > 15 && falls >= 5,
             "The lucky champion" => {
-                let report = run.champion().unwrap().report(Compute::default()).unwrap();
+                let report =
+                    run.champion().unwrap().with_report(Compute::default()).report.unwrap();
                 run.is_solved() && (0.1..0.7).contains(&report.share())
             }
-            "The deceptive maze" => run.hindrance().is_some_and(|why| why.contains("dead end")),
+            "The deceptive maze" => run.diagnose().is_some_and(|why| why.contains("dead end")),
             "Coarse, then fine" => rows[9].best > 3.8 && rows.len() > 60,
             other => panic!("no claim is known for {other}"),
         };
@@ -151,11 +150,11 @@ fn every_lessons_own_run_shows_what_its_text_says_to_watch() {
 #[test]
 fn a_hopeless_arm_gives_up_on_a_budget_that_the_verdict_states() {
     let evolved = Arm::new("Evolution", settings("maze", ""));
-    let findings =
+    let results =
         gather(Study::new(vec![evolved.clone(), evolved.baseline().unwrap()], 4, 1).unwrap());
-    let (verdict, cut) = (&findings.verdicts()[0], &findings.trials[1][0]);
+    let (verdict, cut) = (&results.verdicts()[0], &results.runs[1][0]);
     assert!(
-        cut.over_budget && cut.generations < 1000 && Tally::of(&findings.trials[0]).solved == 4
+        cut.over_budget && cut.generations < 1000 && ArmSummary::of(&results.runs[0]).solved == 4
     );
     assert!(
         verdict.text.contains(&format!("within {} evaluations", count(cut.evaluations))),
@@ -169,7 +168,7 @@ fn the_budget_spares_the_presets_own_runs() {
     for (preset, runs) in
         [("flappy", 20), ("flappy-textbook", 100), ("maze-textbook", 100), ("peaks", 100)]
     {
-        assert!(trials(preset, "", runs, 77).iter().all(|trial| !trial.over_budget), "{preset}");
+        assert!(outcomes(preset, "", runs, 77).iter().all(|run| !run.over_budget), "{preset}");
     }
 }
 
@@ -177,21 +176,21 @@ fn the_budget_spares_the_presets_own_runs() {
 fn a_walled_off_maze_is_not_searched_and_costs_the_other_arm_nothing() {
     let arms =
         ["S.G", "S#G"].map(|maze| Arm::new(maze, settings("maze", &format!("world.maze={maze}"))));
-    let findings = gather(Study::new(arms.to_vec(), 5, 1).unwrap());
-    assert!(findings.trials[1].iter().all(|trial| trial.evaluations == 0));
+    let results = gather(Study::new(arms.to_vec(), 5, 1).unwrap());
+    assert!(results.runs[1].iter().all(|run| run.evaluations == 0));
     assert!(
-        findings.verdicts()[0]
+        results.verdicts()[0]
             .text
             .starts_with("S#G does worse: S#G solves 0 of 5 runs and S.G 5 of 5,")
     );
-    assert!(findings.caveats(true)[0].contains("walled off"));
+    assert!(results.caveats(true)[0].contains("walled off"));
 }
 
 #[test]
 fn a_table_holds_only_figures_that_can_be_compared() {
     let table = |change: &str| {
         let arms = ["", change].map(|change| Arm::new("A", settings("maze-textbook", change)));
-        Findings::new(Study::new(arms.to_vec(), 1, 1).unwrap()).table().concat().join("|")
+        StudyResults::new(Study::new(arms.to_vec(), 1, 1).unwrap()).table().concat().join("|")
     };
     assert!(table("evolution.elites=2").contains("Median fitness|A|0 of 0|-|-|-|"));
     assert!(table("evolution.strategy=map_elites").contains("Median fitness"));

@@ -1,7 +1,7 @@
 use serde::Serialize;
 
 use super::costs::Costs;
-use super::{Findings, Trial};
+use super::{RunResult, StudyResults};
 use crate::statistics::{Confidence, Estimate, difference_of_shares, p_value};
 use crate::words::{count, counted, percent};
 
@@ -26,20 +26,20 @@ pub struct Verdict {
     pub text: String,
 }
 
-impl Findings {
+impl StudyResults {
     /// Each later arm against the first.
     pub fn verdicts(&self) -> Vec<Verdict> {
-        let arm = |index: usize| (&*self.study.arms[index].name, &*self.trials[index]);
-        let later = 1..self.trials.len();
+        let arm = |index: usize| (&*self.study.arms[index].name, &*self.runs[index]);
+        let later = 1..self.runs.len();
         later.clone().map(|index| Verdict::between(arm(0), arm(index), later.len())).collect()
     }
 
     /// What a reader needs to know to take the figures rightly.
     pub fn caveats(&self, has_verdicts: bool) -> Vec<String> {
-        let (study, verdicts) = (&self.study, self.trials.len() - 1);
+        let (study, verdicts) = (&self.study, self.runs.len() - 1);
         let mut caveats = study.obstacles.clone();
-        let cut = self.trials.iter().flatten().filter(|trial| trial.over_budget);
-        if let Some(fewest) = cut.clone().map(|trial| trial.evaluations).min() {
+        let cut = self.runs.iter().flatten().filter(|run| run.over_budget);
+        if let Some(fewest) = cut.clone().map(|run| run.evaluations).min() {
             caveats.push(format!(
                 "To save time, {} gave up before the generation cap, none in under {} evaluations.",
                 counted(cut.count() as u64, "unsolved run"),
@@ -61,8 +61,8 @@ impl Findings {
 impl Verdict {
     /// One of a study's `verdicts`.
     pub fn between(
-        (a_name, a): (&str, &[Trial]),
-        (b_name, b): (&str, &[Trial]),
+        (a_name, a): (&str, &[RunResult]),
+        (b_name, b): (&str, &[RunResult]),
         verdicts: usize,
     ) -> Self {
         let mut verdict = Self {
@@ -78,14 +78,14 @@ impl Verdict {
             return verdict;
         }
         let (evaluations, confidence) =
-            (Costs::of([a, b], |trial| trial.evaluations), Confidence::joint(verdicts));
+            (Costs::of([a, b], |run| run.evaluations), Confidence::joint(verdicts));
         let ([a_solved, b_solved], score) = (evaluations.solved(), evaluations.score());
         let difference = difference_of_shares((a_solved, a.len()), (b_solved, b.len()), confidence);
         verdict.p_value = (p_value(score) * verdicts as f64).min(1.0);
         verdict.is_clear = verdict.p_value < 0.05;
         verdict.budget = evaluations.budget;
         verdict.evaluations_ratio = evaluations.ratio(confidence);
-        verdict.steps_ratio = Costs::of([a, b], |trial| trial.steps).ratio(confidence);
+        verdict.steps_ratio = Costs::of([a, b], |run| run.steps).ratio(confidence);
         verdict.solved_difference = Some(difference);
 
         let budget = verdict
@@ -182,35 +182,37 @@ fn against(Estimate { value, low, high }: Estimate, unit: &str, other: &str) -> 
 mod tests {
     use super::*;
     use crate::random::{Random, gaussian};
-    use crate::study::Tally;
+    use crate::study::ArmSummary;
     use crate::testing::random;
 
     /// Runs that need these generations of ten, and give up after `cap`.
-    fn trials(needs: impl Iterator<Item = u64>, cap: u64) -> Vec<Trial> {
-        let trial = |need: u64| Trial {
+    fn outcomes(needs: impl Iterator<Item = u64>, cap: u64) -> Vec<RunResult> {
+        let run = |need: u64| RunResult {
             solved: need <= cap,
             generations: need.min(cap),
             evaluations: 10 * need.min(cap),
             steps: 70 * need.min(cap),
-            ..Trial::default()
+            ..RunResult::default()
         };
-        needs.map(trial).collect()
+        needs.map(run).collect()
     }
 
-    fn text(a: &[Trial], b: &[Trial]) -> String {
+    fn text(a: &[RunResult], b: &[RunResult]) -> String {
         Verdict::between(("A", a), ("B", b), 1).text
     }
 
     #[test]
     fn a_cheaper_arm_is_named_with_the_size_of_the_effect() {
-        let [a, b] = [10, 6].map(|factor| trials((100..200).map(|n| n * factor), 9999));
+        let [a, b] = [10, 6].map(|factor| outcomes((100..200).map(|n| n * factor), 9999));
         assert_eq!(text(&a, &b), "B needs 40% fewer evaluations than A (95% interval 37% to 43%).");
     }
 
     #[test]
     fn quick_wins_do_not_hide_unsolved_runs() {
-        let (a, b) =
-            (trials(500..600, 1000), trials((0..100).map(|n| if n < 10 { 5 } else { 5000 }), 1000));
+        let (a, b) = (
+            outcomes(500..600, 1000),
+            outcomes((0..100).map(|n| if n < 10 { 5 } else { 5000 }), 1000),
+        );
         let text = text(&a, &b);
         assert!(
             text.starts_with(
@@ -218,19 +220,19 @@ mod tests {
             ),
             "{text}"
         );
-        assert_eq!(Tally::of(&b).median_evaluations, None);
+        assert_eq!(ArmSummary::of(&b).median_evaluations, None);
     }
 
     #[test]
     fn a_larger_budget_is_no_advantage() {
-        let text = text(&trials(1..=100, 30), &trials(1..=100, 100));
+        let text = text(&outcomes(1..=100, 30), &outcomes(1..=100, 100));
         assert!(text.starts_with("No clear difference: B solves 30 of 100 runs and A 30 of 100 within 300 evaluations"), "{text}");
     }
 
-    fn lognormal(median: f64, runs: usize, cap: u64, random: &mut Random) -> Vec<Trial> {
+    fn lognormal(median: f64, runs: usize, cap: u64, random: &mut Random) -> Vec<RunResult> {
         let mut need =
             || (median * libm::exp(0.6 * f64::from(gaussian(random)))).round().max(1.0) as u64;
-        trials((0..runs).map(|_| need()), cap)
+        outcomes((0..runs).map(|_| need()), cap)
     }
 
     #[test]
@@ -244,7 +246,7 @@ mod tests {
                 let [a, b] =
                     [median, truth * median].map(|median| lognormal(median, runs, cap, random));
                 if let Some(ratio) =
-                    Costs::of([&a, &b], |trial| trial.evaluations).ratio(Confidence::SINGLE)
+                    Costs::of([&a, &b], |run| run.evaluations).ratio(Confidence::SINGLE)
                 {
                     assert!(ratio.low < ratio.value && ratio.value < ratio.high);
                     covered += f64::from((ratio.low..ratio.high).contains(&truth));

@@ -1,6 +1,8 @@
 //! The built program, as scripts and people use it.
 
 mod commands;
+mod layers;
+mod own_scenes;
 mod refusals;
 mod saved;
 #[cfg(unix)]

@@ -92,7 +92,10 @@ fn drags_a_slider_switches_scene_and_saves_a_champion() {
     let flappy = runs
         .find(|path| path.file_name().unwrap().to_string_lossy().starts_with("flappy"))
         .unwrap();
-    assert_eq!(Run::load(flappy).unwrap().settings().get::<f32>("world.gravity"), 2.0);
+    assert_eq!(
+        Run::load(flappy).unwrap().settings().get_named::<f32>("world.gravity").unwrap(),
+        2.0
+    );
 }
 
 /// `ENDURANCE=SEED` runs another sequence, of 4,000 actions.

@@ -1,13 +1,13 @@
-//! A study's findings, worked into what the charts draw. This is done on the worker.
+//! A study's results, worked into what the charts draw. This is done on the worker.
 
 use crate::statistics::{quantile, sorted};
-use crate::study::{Findings, Measure, Tally, Trial, Verdict};
+use crate::study::{ArmSummary, Measure, RunResult, StudyResults, Verdict};
 
 const CURVE_POINTS: u32 = 80;
 
 pub struct Analysis {
-    pub findings: Findings,
-    pub tallies: Vec<Tally>,
+    pub results: StudyResults,
+    pub summaries: Vec<ArmSummary>,
     pub measures: Vec<Measure>,
     pub table: Vec<Vec<String>>,
     pub verdicts: Vec<Verdict>,
@@ -29,27 +29,27 @@ pub struct Curves {
 }
 
 impl Analysis {
-    pub fn of(findings: Findings, is_sweep: bool) -> Self {
-        let tallies = findings.trials.iter().map(|trials| Tally::of(trials)).collect();
-        let arms = findings.study.arms.iter().filter(|_| !is_sweep);
+    pub fn of(results: StudyResults, is_sweep: bool) -> Self {
+        let summaries = results.runs.iter().map(|runs| ArmSummary::of(runs)).collect();
+        let arms = results.study.arms.iter().filter(|_| !is_sweep);
         let settings = arms.map(|arm| arm.settings.summary()).collect();
         let mut analysis = Self {
-            measures: findings.measures(),
-            table: findings.table(),
-            caveats: findings.caveats(!is_sweep),
-            was_cut_short: findings.was_cut_short(),
-            findings,
-            tallies,
+            measures: results.measures(),
+            table: results.table(),
+            caveats: results.caveats(!is_sweep),
+            was_cut_short: results.was_cut_short(),
+            results,
+            summaries,
             settings,
             verdicts: Vec::new(),
             evaluations: Vec::new(),
             curves: Vec::new(),
         };
-        let trials = || analysis.findings.trials.iter().flatten();
-        let span = trials()
-            .filter_map(|trial| Some(trial.curve.first()?.0))
+        let runs = || analysis.results.runs.iter().flatten();
+        let span = runs()
+            .filter_map(|run| Some(run.curve.first()?.0))
             .min()
-            .zip(trials().map(|trial| trial.evaluations).max());
+            .zip(runs().map(|run| run.evaluations).max());
         if let Some((first, last)) = span.filter(|_| !is_sweep) {
             let ratio = (last as f64 / first as f64).max(2.0);
             let at = |point: u32| {
@@ -58,37 +58,34 @@ impl Analysis {
             };
             analysis.evaluations = (0..=CURVE_POINTS).map(at).collect();
             analysis.curves = analysis
-                .findings
-                .trials
+                .results
+                .runs
                 .iter()
-                .map(|trials| Curves::of(trials, &analysis.evaluations))
+                .map(|runs| Curves::of(runs, &analysis.evaluations))
                 .collect();
         }
         if !is_sweep {
-            analysis.verdicts = analysis.findings.verdicts();
+            analysis.verdicts = analysis.results.verdicts();
         }
         analysis
     }
 
     pub fn is_complete(&self) -> bool {
-        self.findings.finished_runs() == self.findings.study.total_runs()
+        self.results.finished_runs() == self.results.study.total_runs()
     }
 }
 
 impl Curves {
-    fn of(trials: &[Trial], evaluations: &[u64]) -> Self {
+    fn of(runs: &[RunResult], evaluations: &[u64]) -> Self {
         let mut curves = Self { fitness: Default::default(), share_solved: Vec::new() };
-        for &spent in
-            evaluations.iter().filter(|_| trials.iter().any(|trial| trial.generations > 0))
-        {
+        for &spent in evaluations.iter().filter(|_| runs.iter().any(|run| run.generations > 0)) {
             let fitness =
-                sorted(trials.iter().filter_map(|trial| trial.fitness_at(spent).map(f64::from)));
+                sorted(runs.iter().filter_map(|run| run.fitness_at(spent).map(f64::from)));
             for (curve, share) in curves.fitness.iter_mut().zip([0.25, 0.5, 0.75]) {
                 curve.push(quantile(&fitness, share));
             }
-            let solved =
-                trials.iter().filter(|trial| trial.solved && trial.evaluations <= spent).count();
-            curves.share_solved.push(solved as f64 / trials.len() as f64);
+            let solved = runs.iter().filter(|run| run.solved && run.evaluations <= spent).count();
+            curves.share_solved.push(solved as f64 / runs.len() as f64);
         }
         curves
     }

@@ -6,11 +6,11 @@ use egui_plot::{FilledArea, GridInput, GridMark, Line, MarkerShape, Plot, PlotPo
 use super::ARM_COLOURS;
 use super::analysis::Analysis;
 use crate::app::action::Action;
-use crate::app::palette::{INK, Veil};
 use crate::app::panels::still_plot;
-use crate::app::widgets::note;
 use crate::random::mix;
-use crate::study::{Measure, Trial};
+use crate::study::{Measure, RunResult};
+use crate::ui::palette::{Fade, INK};
+use crate::ui::widgets::note;
 use crate::words::{count, number, percent};
 
 const MOST_DOTS_PER_ARM: usize = 500;
@@ -54,9 +54,7 @@ pub fn show(
             |plot| {
                 for (curves, colour) in arms() {
                     let [lower, median, upper] = &curves.fitness;
-                    plot.add(
-                        FilledArea::new("", &xs, lower, upper).fill_color(colour.veiled(0.18)),
-                    );
+                    plot.add(FilledArea::new("", &xs, lower, upper).fill_color(colour.faded(0.18)));
                     plot.line(line(median, colour));
                 }
             },
@@ -71,7 +69,7 @@ pub fn show(
     });
 
     let (left, right) = lower.split_left_right_at_fraction(if has_unseen { 0.5 } else { 1.0 });
-    let cost = |trial: &Trial| libm::log10(trial.evaluations as f64);
+    let cost = |run: &RunResult| libm::log10(run.evaluations as f64);
     runs(
         &mut within(left, "Each run's evaluations (× unsolved); click to watch"),
         by_evaluations("runs"),
@@ -88,7 +86,7 @@ pub fn show(
             &mut within(right, "Unseen courses that each champion finishes"),
             plot,
             analysis,
-            |trial| trial.unseen.unwrap_or_default(),
+            |run| run.unseen.unwrap_or_default(),
             actions,
         );
     }
@@ -116,16 +114,15 @@ fn runs(
     ui: &mut Ui,
     plot: Plot<'_>,
     analysis: &Analysis,
-    x: impl Fn(&Trial) -> f64,
+    x: impl Fn(&RunResult) -> f64,
     actions: &mut Vec<Action>,
 ) {
-    let (arms, trials) = (&analysis.findings.study.arms, &analysis.findings.trials);
-    let place = |arm: usize, trial: &Trial| {
-        [x(trial), (mix(trial.seed, 0) % 1000) as f64 / 1500.0 - 0.33 - arm as f64]
+    let (arms, runs) = (&analysis.results.study.arms, &analysis.results.runs);
+    let place = |arm: usize, run: &RunResult| {
+        [x(run), (mix(run.seed, 0) % 1000) as f64 / 1500.0 - 0.33 - arm as f64]
     };
-    let dots = |arm: usize| {
-        trials[arm].iter().filter(|trial| trial.generations > 0).take(MOST_DOTS_PER_ARM)
-    };
+    let dots =
+        |arm: usize| runs[arm].iter().filter(|run| run.generations > 0).take(MOST_DOTS_PER_ARM);
     let plot = plot
         .include_y(0.4)
         .include_y(0.6 - arms.len() as f64)
@@ -137,41 +134,41 @@ fn runs(
                 [(true, MarkerShape::Circle, 2.6), (false, MarkerShape::Cross, 3.6)]
             {
                 let points: Vec<[f64; 2]> = dots(arm)
-                    .filter(|trial| trial.solved == is_solved)
-                    .map(|trial| place(arm, trial))
+                    .filter(|run| run.solved == is_solved)
+                    .map(|run| place(arm, run))
                     .collect();
                 plot.points(
-                    Points::new("", points).color(colour.veiled(0.85)).shape(shape).radius(radius),
+                    Points::new("", points).color(colour.faded(0.85)).shape(shape).radius(radius),
                 );
             }
         }
     });
     let Some(pointer) = shown.response.hover_pos() else { return };
     let on_screen =
-        |arm, trial| shown.transform.position_from_point(&PlotPoint::from(place(arm, trial)));
-    let all = (0..arms.len()).flat_map(|arm| dots(arm).map(move |trial| (arm, trial)));
+        |arm, run| shown.transform.position_from_point(&PlotPoint::from(place(arm, run)));
+    let all = (0..arms.len()).flat_map(|arm| dots(arm).map(move |run| (arm, run)));
     let nearest = all
-        .map(|(arm, trial)| (on_screen(arm, trial).distance(pointer), arm, trial))
+        .map(|(arm, run)| (on_screen(arm, run).distance(pointer), arm, run))
         .min_by(|a, b| a.0.total_cmp(&b.0));
-    let Some((_, arm, trial)) = nearest.filter(|(distance, ..)| *distance < 14.0) else { return };
-    ui.painter().circle_stroke(on_screen(arm, trial), 6.0, (1.5, INK));
+    let Some((_, arm, run)) = nearest.filter(|(distance, ..)| *distance < 14.0) else { return };
+    ui.painter().circle_stroke(on_screen(arm, run), 6.0, (1.5, INK));
     if shown.response.clicked() {
-        actions.push(Action::Start(arms[arm].settings.clone(), Some(trial.seed)));
+        actions.push(Action::Start(arms[arm].settings.clone(), Some(run.seed)));
     }
     shown.response.on_hover_ui_at_pointer(|ui| {
-        let outcome = if trial.solved { "solved in" } else { "unsolved after" };
+        let outcome = if run.solved { "solved in" } else { "unsolved after" };
         ui.label(format!(
             "{}, seed {}: {outcome} {} generations",
             arms[arm].name,
-            trial.seed,
-            count(trial.generations)
+            run.seed,
+            count(run.generations)
         ));
         note(
             ui,
             format!(
                 "{} evaluations, {} ticks. Click to watch.",
-                count(trial.evaluations),
-                count(trial.steps)
+                count(run.evaluations),
+                count(run.steps)
             ),
         );
     });

@@ -16,13 +16,13 @@ use self::sweep::{Axes, Sweep};
 use super::action::Action;
 use super::files::Output;
 use super::job::Job;
-use super::palette::{BLUE, GOLD, INK, MUTED, RAISED};
-use super::widgets::{note, primary_button};
 use crate::error::Result;
 use crate::limits;
 use crate::settings::Settings;
 use crate::store::Lesson;
-use crate::study::{Arm, Findings, Study};
+use crate::study::{Arm, Study, StudyResults};
+use crate::ui::palette::{BLUE, GOLD, INK, MUTED, RAISED};
+use crate::ui::widgets::{note, primary_button};
 use crate::words::{count, counted};
 
 const ARM_COLOURS: [egui::Color32; 3] = [BLUE, GOLD, MUTED];
@@ -93,18 +93,18 @@ impl Compare {
     fn start(&mut self, study: Study, axes: Option<Axes>) {
         let is_sweep = axes.is_some();
         (self.analysis, self.axes, self.is_lesson) =
-            (Some(Analysis::of(Findings::new(study.clone()), is_sweep)), axes, false);
-        self.job = Some(Job::spawn_with_own_pool(move |mailbox| {
+            (Some(Analysis::of(StudyResults::new(study.clone()), is_sweep)), axes, false);
+        self.job = Some(Job::spawn_with_own_pool(move |output| {
             let due = std::sync::Mutex::new(Instant::now());
-            let publish = |findings: &Findings| {
+            let publish = |results: &StudyResults| {
                 let started = Instant::now();
                 if let Some(mut due) = due.lock().ok().filter(|due| started >= **due) {
-                    mailbox.publish(Analysis::of(findings.clone(), is_sweep));
+                    output.publish(Analysis::of(results.clone(), is_sweep));
                     *due = Instant::now() + PUBLISHING_INTERVAL.max(10 * started.elapsed());
                 }
             };
             Some(Analysis::of(
-                Findings::gather(study, || mailbox.is_cancelled(), publish),
+                StudyResults::gather(study, || output.is_cancelled(), publish),
                 is_sweep,
             ))
         }));
@@ -170,7 +170,7 @@ impl Compare {
             self.sweep.choose_measure(ui, analysis);
         }
         let results = ui.scope(|ui| {
-            let Study { goal, goal_owner, runs, first_seed, .. } = &analysis.findings.study;
+            let Study { goal, goal_owner, runs, first_seed, .. } = &analysis.results.study;
             let replaced = goal_owner
                 .as_ref()
                 .map(|owner| format!(" of {owner}, for every arm"))
@@ -217,7 +217,7 @@ impl Compare {
         let buttons = ui.horizontal_wrapped(|ui| {
             if let (Some(_), Some(analysis)) = (&self.job, &self.analysis) {
                 let (done, total) =
-                    (analysis.findings.finished_runs(), analysis.findings.study.total_runs());
+                    (analysis.results.finished_runs(), analysis.results.study.total_runs());
                 ui.visuals_mut().extreme_bg_color = RAISED;
                 ui.add(
                     ProgressBar::new(done as f32 / total as f32)
@@ -251,7 +251,7 @@ impl Compare {
                 );
             }
             if ui.button("Export CSV…").clicked() {
-                let table = analysis.findings.to_csv();
+                let table = analysis.results.to_csv();
                 actions.push(table.map_or_else(
                     |error| Action::Complain(error.to_string()),
                     |bytes| Action::AskToSave("runs.csv", Output::Bytes(bytes)),
@@ -302,12 +302,12 @@ fn pin(settings: &Settings) -> Option<(Settings, String)> {
 }
 
 fn summary(ui: &mut Ui, analysis: &Analysis) {
-    let study = &analysis.findings.study;
+    let study = &analysis.results.study;
     for verdict in &analysis.verdicts {
         let (prefix, colour) = if analysis.is_complete() { ("", INK) } else { ("So far: ", MUTED) };
         ui.label(RichText::new(format!("{prefix}{}", verdict.text)).size(15.0).color(colour)).on_hover_text("The percentage is the typical ratio over all pairs of runs, which can differ from the ratio of the two medians.");
     }
-    Grid::new("tallies").spacing([14.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
+    Grid::new("summaries").spacing([14.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
         for heading in &analysis.table[0] {
             ui.label(RichText::new(heading).small().color(MUTED));
         }

@@ -5,10 +5,11 @@ use egui::{ComboBox, DragValue, Ui};
 use super::analysis::Analysis;
 use super::sweep_charts::{Axis, curve, heat_map};
 use crate::app::action::Action;
-use crate::app::widgets::note;
 use crate::error::Result;
-use crate::settings::{Kind, Setting, Settings, Value};
+use crate::evolution::Breeding;
+use crate::settings::{Kind, Role, Setting, Settings, Value};
 use crate::study::{Arm, Measure};
+use crate::ui::widgets::note;
 
 #[derive(Clone)]
 struct Range {
@@ -96,7 +97,7 @@ fn sweepable(settings: &Settings) -> impl Iterator<Item = &'static Setting> {
     all.filter(|setting| {
         matches!(setting.kind, Kind::Number(_) | Kind::Choice(_))
             && (setting.is_used)(settings)
-            && setting.path().0 != "goal"
+            && !matches!(setting.role, Role::Goal | Role::Cap)
     })
 }
 
@@ -114,8 +115,8 @@ impl Sweep {
             range.take_if(|range| !settings.uses(range.setting.key));
         }
         if self.ranges[0].is_none() {
-            let usual =
-                sweepable(settings).find(|setting| setting.key == "evolution.mutation_rate");
+            let usual = sweepable(settings)
+                .find(|setting| setting.key == Breeding::KEYS.mutation_rate.name());
             self.ranges = [usual.or_else(|| sweepable(settings).next()).map(Range::over), None];
         }
         for (index, word) in ["Vary", "and"].into_iter().enumerate() {
@@ -192,23 +193,22 @@ impl Sweep {
         height: f32,
         actions: &mut Vec<Action>,
     ) {
-        let (findings, measure) = (&analysis.findings, self.measure(analysis));
+        let (results, measure) = (&analysis.results, self.measure(analysis));
         ui.label(format!("{}, on {}", measure.name(), axes.subject));
         let values: Vec<Option<f64>> = analysis
-            .tallies
+            .summaries
             .iter()
-            .zip(&findings.trials)
-            .map(|(tally, trials)| measure.of(tally, trials.len()))
+            .zip(&results.runs)
+            .map(|(summary, runs)| measure.of(summary, runs.len()))
             .collect();
-        let label = |arm: usize| measure.label(&analysis.tallies[arm], findings.trials[arm].len());
+        let label = |arm: usize| measure.label(&analysis.summaries[arm], results.runs[arm].len());
         let pointed = match &*axes.axes {
             [across] => curve(ui, across, &values, measure, label, height - 34.0),
             [across, down] => heat_map(ui, [across, down], &values, measure, label, height - 34.0),
             _ => None,
         };
         let Some((arm, response)) = pointed else { return };
-        let (Arm { name, settings }, runs) =
-            (&findings.study.arms[arm], findings.trials[arm].len());
+        let (Arm { name, settings }, runs) = (&results.study.arms[arm], results.runs[arm].len());
         if response.clicked() {
             actions.push(Action::Edit(settings.changes_from(current)));
         }
@@ -216,7 +216,7 @@ impl Sweep {
             "{name}\n{}: {}\nSolved {} of {runs}",
             measure.name(),
             label(arm),
-            analysis.tallies[arm].solved
+            analysis.summaries[arm].solved
         ));
     }
 }

@@ -3,11 +3,11 @@
 use egui::{Align2, FontId, Rect, Sense, Ui, pos2, vec2};
 use egui_plot::{GridMark, Line, Points};
 
-use crate::app::palette::{self, BACKDROP, GOLD, INK, MUTED, PANEL};
 use crate::app::panels::still_plot;
-use crate::app::widgets::spelled_out;
 use crate::settings::{Setting, Value};
 use crate::study::Measure;
+use crate::ui::palette::{self, BACKDROP, GOLD, INK, MUTED, PANEL};
+use crate::ui::widgets::spelled_out;
 
 /// A setting and the values that it takes.
 pub type Axis = (&'static Setting, Vec<Value>);

@@ -4,12 +4,12 @@ use egui::{Color32, Ui, vec2};
 
 use super::genes::{colour, mark_mutations, strip};
 use crate::app::job::Job;
-use crate::app::palette::{BLUE, GOLD, MUTED, PINK, Veil};
 use crate::app::session::Session;
-use crate::app::widgets::{canvas, key, note};
+use crate::compute::Compute;
 use crate::error::Result;
-use crate::evolution::{Birth, GeneSpace};
-use crate::sim::{Compute, Lineage};
+use crate::evolution::{Birth, GeneSpace, Lineage};
+use crate::ui::palette::{BLUE, Fade, GOLD, MUTED, PINK};
+use crate::ui::widgets::{canvas, key, note};
 use crate::words::{count, counted, number, percent};
 
 #[derive(Default)]
@@ -40,8 +40,8 @@ impl Ancestry {
         let wanted = Some((session.revision, generation));
         if self.asked != wanted && self.job.is_none() {
             let mut timeline = session.branch.timeline.clone();
-            self.job = Some(Job::spawn(move |mailbox| {
-                timeline.lineage(generation, Compute::default().until(&|| mailbox.is_cancelled()))
+            self.job = Some(Job::spawn(move |output| {
+                timeline.lineage(generation, Compute::default().until(&|| output.is_cancelled()))
             }));
             self.asked = wanted;
         }
@@ -92,7 +92,7 @@ impl Ancestry {
             has_trail && ui.small_button("Forward again").clicked()
         });
         if let (Some(lineage), Some(id)) = (lineage, id) {
-            step = family(ui, lineage, id, &run.evolution().space);
+            step = family(ui, lineage, id, run.gene_space());
         }
         self.trail.extend(step.map(|parent| (generation - 1, parent)));
         if goes_forward.inner {
@@ -183,7 +183,7 @@ fn family(ui: &mut Ui, lineage: &Lineage, id: usize, space: &GeneSpace) -> Optio
                 (
                     cell,
                     genes.get(gene).map_or(Color32::TRANSPARENT, |&gene| {
-                        colour(gene, space).veiled(0.15 + 0.85 * given)
+                        colour(gene, space).faded(0.15 + 0.85 * given)
                     }),
                 )
             });

@@ -3,28 +3,29 @@
 use egui::{RichText, Ui};
 
 use crate::app::action::Action;
-use crate::app::palette::{GOLD, GREEN, MUTED, PINK, RED};
-use crate::app::session::{Exhibit, Show, Task};
-use crate::app::tab::{Guest, Tab};
-use crate::app::widgets::primary_button;
-use crate::app::{Request, View};
-use crate::sim::{Ghost, Run};
+use crate::app::session::{Replay, ReplayKind, Task};
+use crate::app::tab::{RequestedReplay, Tab};
+use crate::ecs::Ghost;
+use crate::evolution::Breeding;
+use crate::sim::{Request, Run, View};
+use crate::ui::palette::{GOLD, GREEN, MUTED, PINK, RED};
+use crate::ui::widgets::primary_button;
 use crate::words::{count, counted};
 
 pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
     let (session, run) = (&tab.session, tab.session.run());
-    if let Some(guest) = &tab.guest {
-        describe_guest(ui, guest, &*tab.view);
+    if let Some(requested) = &tab.requested {
+        describe_requested(ui, requested, &*tab.view);
         return offer(ui, "Back to the run", Action::Back, actions);
     }
     if tab.view.holds_the_run() {
         return;
     }
-    let post_mortem = || {
-        let report = tab.graded.as_ref().filter(|_| session.has_stopped())?.report.as_ref()?;
-        Some(run.settings().relabel(&run.post_mortem(report)?))
+    let explain_failure = || {
+        let report = tab.reported.as_ref().filter(|_| session.has_stopped())?.report.as_ref()?;
+        Some(run.settings().relabel(&run.explain_failure(report)?))
     };
-    let hindrance = run.hindrance().or_else(post_mortem);
+    let diagnosis = run.diagnose().or_else(explain_failure);
     match session.task() {
         Some(Task::Rewinding(generation)) => {
             drop((ui.spinner(), ui.label(format!("Going to generation {}…", count(generation)))))
@@ -45,7 +46,7 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
             offer(ui, "Latest", Action::Rewind(u64::MAX), actions);
         }
         _ => {
-            let (stage, rounds) = (session.stage(), run.scene().rounds());
+            let (stage, rounds) = (session.stage(), run.environment().rounds());
             let course = if rounds > 1 {
                 format!(", course {} of {rounds}", stage.manager().round() + 1)
             } else {
@@ -55,22 +56,22 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
                 RichText::new(format!("Generation {}{course}", count(run.current_generation())))
                     .size(15.0),
             );
-            if hindrance.is_none() {
+            if diagnosis.is_none() {
                 ui.end_row();
                 ui.colored_label(
                     MUTED,
                     if run.is_solved() {
                         "Solved, and still evolving".to_owned()
                     } else {
-                        format!("Goal: {}", run.scene().goal())
+                        format!("Goal: {}", run.environment().goal())
                     },
                 );
             }
         }
     }
-    if let Some(hindrance) = hindrance {
+    if let Some(diagnosis) = diagnosis {
         ui.end_row();
-        ui.colored_label(RED, hindrance);
+        ui.colored_label(RED, diagnosis);
         if let Some((text, request)) = tab.view.remedy(run)
             && primary_button(ui, text).clicked()
         {
@@ -92,7 +93,7 @@ fn stopped(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
             GREEN,
             format!("Solved in generation {}! Replaying the champion.", count(generation)),
         ),
-        None if run.scene().is_unsolvable() => {
+        None if run.is_hopeless() => {
             return drop(ui.colored_label(GOLD, "The search waits."));
         }
         None => ui.colored_label(
@@ -114,8 +115,8 @@ fn stopped(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
 }
 
 fn suggestions(run: &Run, view: &dyn View) -> impl Iterator<Item = (&'static str, Action)> {
-    let (settings, rate) = (run.settings(), "evolution.mutation_rate");
-    let mutates = settings.uses(rate) && settings.get::<f64>(rate) > 0.0;
+    let (settings, rate) = (run.settings(), Breeding::KEYS.mutation_rate);
+    let mutates = settings.uses(rate) && settings.get(rate) > 0.0;
     let without_mutation = settings.with(rate, 0.0).ok().filter(|_| mutates);
     [
         view.controls().map(|_| ("Race it", Action::RaceChampions)),
@@ -126,29 +127,33 @@ fn suggestions(run: &Run, view: &dyn View) -> impl Iterator<Item = (&'static str
     .flatten()
 }
 
-fn describe_guest(ui: &mut Ui, Guest { exhibit, opened }: &Guest, view: &dyn View) {
-    match (&exhibit.show, opened) {
-        (Show::Race { has_started: false, .. }, _) => {
+fn describe_requested(
+    ui: &mut Ui,
+    RequestedReplay { replay, opened }: &RequestedReplay,
+    view: &dyn View,
+) {
+    match (&replay.kind, opened) {
+        (ReplayKind::Race { has_started: false, .. }, _) => {
             drop(ui.colored_label(PINK, view.controls().map_or("", |(how, _)| how)))
         }
-        (Show::Race { .. }, _) => {
-            for agent in exhibit.stage.agents().rev() {
+        (ReplayKind::Race { .. }, _) => {
+            for agent in replay.stage.agents().rev() {
                 let (name, colour) =
                     agent.get::<Ghost>().map_or(("You", PINK), |ghost| (&ghost.0, MUTED));
-                ui.colored_label(colour, format!("{name}: {}", view.result(&exhibit.stage, agent)));
+                ui.colored_label(colour, format!("{name}: {}", view.result(&replay.stage, agent)));
             }
-            if !Exhibit::is_player_alive(&exhibit.stage) {
+            if !Replay::is_player_alive(&replay.stage) {
                 ui.end_row();
                 ui.label(format!("Go again? {}", view.controls().map_or("", |(how, _)| how)));
             }
         }
-        (Show::Crash { tick, .. }, _) => drop(ui.label(format!(
+        (ReplayKind::Failure { tick, .. }, _) => drop(ui.label(format!(
             "An unseen course that the champion fails, at tick {}.",
             count((*tick).into())
         ))),
-        (Show::Replay { .. }, Some((_, confirmation))) => {
+        (ReplayKind::Champion { .. }, Some((_, confirmation))) => {
             drop(ui.label(format!("A saved champion. {confirmation}")))
         }
-        (Show::Replay { .. }, None) => {}
+        (ReplayKind::Champion { .. }, None) => {}
     }
 }

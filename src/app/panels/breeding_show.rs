@@ -4,10 +4,9 @@ use egui::{Align2, FontId, Rect, Sense, Ui, emath::easing, pos2, vec2};
 
 use super::genes::{colour, mark_mutations, strip};
 use crate::app::action::Action;
-use crate::app::palette::{BACKDROP, GREEN, INK, LINE, MUTED, PANEL, PINK, Veil};
 use crate::app::session::BREEDING_SHOW_SECONDS;
-use crate::evolution::{Birth, GeneSpace};
-use crate::sim::Lineage;
+use crate::evolution::{Birth, GeneSpace, Lineage};
+use crate::ui::palette::{BACKDROP, Fade, GREEN, INK, LINE, MUTED, PANEL, PINK};
 use crate::words::{counted, number};
 
 const STRIP_HEIGHT: f32 = 22.0;
@@ -59,7 +58,7 @@ pub fn show(
     let (cutting, merging, mutating) = (phase(0.15, 0.3), phase(0.35, 0.6), phase(0.68, 0.8));
     let painter = ui.painter_at(area);
     let card = Rect::from_center_size(area.center(), vec2((area.width() - 24.0).min(620.0), 236.0));
-    painter.rect_filled(area, 0.0, BACKDROP.veiled(0.85 * phase(0.0, 0.05)));
+    painter.rect_filled(area, 0.0, BACKDROP.faded(0.85 * phase(0.0, 0.05)));
     painter.rect(card, 10.0, PANEL, (1.0, LINE), egui::StrokeKind::Inside);
 
     let inner = card.shrink(16.0);
@@ -117,10 +116,7 @@ pub fn show(
         );
         strip(&painter, row(side as f32), length, |gene, cell| {
             let given = if side == 0 { 1.0 - share_of_second[gene] } else { share_of_second[gene] };
-            (
-                cell,
-                colour(inherited(side, gene), space).veiled(1.0 - 0.85 * cutting * (1.0 - given)),
-            )
+            (cell, colour(inherited(side, gene), space).faded(1.0 - 0.85 * cutting * (1.0 - given)))
         });
     }
     let cuts = (1..length)
@@ -130,7 +126,7 @@ pub fn show(
             x,
             row(0.0).top() - 2.0
                 ..=row(0.0).top() + cutting * (row(1.0).bottom() + 4.0 - row(0.0).top()),
-            (2.0, GREEN.veiled(cutting)),
+            (2.0, GREEN.faded(cutting)),
         );
     }
     caption(

@@ -62,7 +62,7 @@ pub fn chart(
             let clicked = tab.chart.gene_map.show(
                 ui,
                 run.population(),
-                &run.evolution().space,
+                run.gene_space(),
                 (tab.session.revision, run.generations()),
             );
             actions.extend(clicked.map(|id| Action::Focus(Focus::Agent(id))));

@@ -4,11 +4,12 @@ use egui::{Align, Color32, Layout, Ui};
 use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, Plot, PlotUi, Points, VLine};
 
 use crate::app::action::Action;
-use crate::app::palette::{BLUE, GOLD, GREEN, INK, MUTED, PINK, RAISED, Veil};
 use crate::app::session::Session;
-use crate::app::widgets::{key, note};
+use crate::evolution::Breeding;
 use crate::settings::Settings;
 use crate::sim::{Run, Summary};
+use crate::ui::palette::{BLUE, Fade, GOLD, GREEN, INK, MUTED, PINK, RAISED};
+use crate::ui::widgets::{key, note};
 use crate::words::{count, number};
 
 /// More points than pixels would only slow the plot down.
@@ -19,9 +20,9 @@ type Figure = fn(&Summary) -> f32;
 
 /// A rate's key, name, colour and figure.
 const RATES: [(&str, &str, Color32, Figure); 3] = [
-    ("evolution.mutation_rate", "mutation rate", PINK, |row| row.mutation_rate),
-    ("evolution.mutation_size", "mutation size", GOLD, |row| row.mutation_size),
-    ("evolution.crossover_rate", "crossover rate", BLUE, |row| row.crossover_rate),
+    (Breeding::KEYS.mutation_rate.name(), "mutation rate", PINK, |row| row.mutation_rate),
+    (Breeding::KEYS.mutation_size.name(), "mutation size", GOLD, |row| row.mutation_size),
+    (Breeding::KEYS.crossover_rate.name(), "crossover rate", BLUE, |row| row.crossover_rate),
 ];
 
 /// A plot that always shows all of its data.
@@ -109,7 +110,7 @@ pub fn fitness(ui: &mut Ui, session: &Session, boldness: f32, actions: &mut Vec<
     };
     by_generation(ui, session, false, describe, actions, |plot| {
         for branch in &session.other_branches {
-            line(plot, branch.timeline.head(), |row| row.best, MUTED.veiled(0.7), 1.2 * boldness);
+            line(plot, branch.timeline.head(), |row| row.best, MUTED.faded(0.7), 1.2 * boldness);
         }
         let rows = sampled(session.head());
         let generations: Vec<f64> = rows.clone().map(|row| row.generation as f64).collect();
@@ -120,7 +121,7 @@ pub fn fitness(ui: &mut Ui, session: &Session, boldness: f32, actions: &mut Vec<
             rows.map(|row| (row.mean + row.deviation).min(row.best).into()).collect();
         if generations.len() > 2 {
             plot.add(
-                FilledArea::new("", &generations, &lower, &upper).fill_color(BLUE.veiled(0.16)),
+                FilledArea::new("", &generations, &lower, &upper).fill_color(BLUE.faded(0.16)),
             );
         }
         line(plot, session.head(), |row| row.mean, BLUE, 1.6 * boldness);
@@ -162,7 +163,7 @@ fn by_generation(
     draw: impl FnOnce(&mut PlotUi<'_>),
 ) {
     let (head, rows) = (session.head(), session.head().history().rows());
-    let edits = &head.recipe().edits;
+    let edits = &head.spec().edits;
     let plot = still_plot("by generation")
         .include_x(1.0)
         .include_x(head.current_generation().max(10) as f64)

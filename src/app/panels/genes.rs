@@ -2,9 +2,9 @@
 
 use egui::{Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, TextureOptions, Ui, pos2};
 
-use crate::app::palette::{self, BLUE, GOLD, GREEN, PINK, Veil};
-use crate::app::widgets::{canvas, key, note};
 use crate::evolution::{GeneSpace, Population};
+use crate::ui::palette::{self, BLUE, Fade, GOLD, GREEN, PINK};
+use crate::ui::widgets::{canvas, key, note};
 
 const MOST_CELLS: usize = 256;
 
@@ -49,7 +49,7 @@ pub fn mark_mutations(
         painter.rect_stroke(
             slot(rect, gene, length),
             1.0,
-            (2.0, PINK.veiled(opacity)),
+            (2.0, PINK.faded(opacity)),
             egui::StrokeKind::Outside,
         );
     }
@@ -102,10 +102,10 @@ fn picture(population: &Population, space: &GeneSpace) -> ColorImage {
     let (agents, genes) = (population.size(), population.genome_length());
     let (columns, rows) = (agents.min(2 * MOST_CELLS), genes.min(MOST_CELLS / 2));
     let pixel = |index: usize| {
-        colour(
-            population.genome(index % columns * agents / columns)[index / columns * genes / rows],
-            space,
-        )
+        let gene = population
+            .genome(index % columns * agents / columns)
+            .get(index / columns * genes / rows);
+        gene.map_or(Color32::TRANSPARENT, |&gene| colour(gene, space))
     };
     ColorImage::new([columns, rows], (0..columns * rows).map(pixel).collect())
 }

@@ -5,7 +5,7 @@ use crate::app::Lab;
 use crate::app::action::Action;
 use crate::app::preferences::SCALES;
 use crate::app::session::PATIENCE_SECONDS;
-use crate::app::widgets::{primary_button, spelled_out};
+use crate::ui::widgets::{primary_button, spelled_out};
 
 pub fn menus(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
     let mut item = |ui: &mut Ui, text: &str, is_enabled: bool, action: Action| {
@@ -22,8 +22,12 @@ pub fn menus(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
 
     title("File").ui(ui, |ui| {
         item(ui, "Open…", true, Action::AskToOpen);
-        let mut earlier =
-            lab.shelf.runs.iter().filter(|kept| kept.scene == tab.entry.schema.name).peekable();
+        let mut earlier = lab
+            .autosave
+            .runs
+            .iter()
+            .filter(|kept| kept.scene == tab.scene_type.schema.name)
+            .peekable();
         ui.add_enabled_ui(earlier.peek().is_some(), |ui| {
             ui.menu_button("Continue an earlier run", |ui| {
                 egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
@@ -48,7 +52,7 @@ pub fn menus(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
     });
     title("Race").ui(ui, |ui| {
         let has_rival = has_champion
-            || lab.shelf.champions.iter().any(|kept| kept.scene == tab.entry.schema.name);
+            || lab.autosave.champions.iter().any(|kept| kept.scene == tab.scene_type.schema.name);
         let is_playable = tab.view.controls().is_some();
         item(ui, "Play alone", is_playable, Action::PlayAlone);
         item(ui, "Race the champions", is_playable && has_rival, Action::RaceChampions);

@@ -6,11 +6,11 @@ use egui::{
 };
 
 use crate::app::action::Action;
-use crate::app::palette::{GOLD, INK, PINK};
 use crate::app::tab::Tab;
-use crate::app::widgets::{card, note, primary_button, section, section_title, spelled_out};
 use crate::settings::{Changes, Kind, Numbers, Setting, Settings, Value};
 use crate::store::Lesson;
+use crate::ui::palette::{GOLD, INK, PINK};
+use crate::ui::widgets::{card, note, primary_button, section, section_title, spelled_out};
 use crate::words::has_thousands;
 
 const LABEL_WIDTH: f32 = 118.0;
@@ -21,20 +21,15 @@ const RESET_WIDTH: f32 = 16.0;
 pub struct SettingsPanel {
     /// The value under the user's hand. One drag is one edit, made when it ends.
     draft: Option<(&'static str, Value)>,
-    preset: Option<Settings>,
 }
 
 pub fn settings(ui: &mut Ui, tab: &mut Tab, is_projector: bool, actions: &mut Vec<Action>) {
     let (settings, panel) = (tab.session.run().settings(), &mut tab.settings_panel);
-    let preset = panel
-        .preset
-        .take()
-        .filter(|preset| preset.preset_name() == settings.preset_name())
-        .unwrap_or_else(|| settings.base());
+    let preset = settings.base();
     let mut rows = |ui: &mut Ui, members: &[&Setting], actions: &mut Vec<Action>| {
         for setting in members {
             ui.push_id(setting.key, |ui| {
-                panel.row(ui, setting, settings, preset.value(setting.key), actions)
+                panel.row(ui, setting, settings, preset.value(setting), actions)
             });
         }
     };
@@ -60,9 +55,8 @@ pub fn settings(ui: &mut Ui, tab: &mut Tab, is_projector: bool, actions: &mut Ve
                 } else {
                     RichText::new(format!("More {group} settings")).small().weak()
                 };
-                let has_changes = more
-                    .iter()
-                    .any(|setting| settings.value(setting.key) != preset.value(setting.key));
+                let has_changes =
+                    more.iter().any(|setting| settings.value(setting) != preset.value(setting));
                 let title = if has_changes { title.color(PINK) } else { title };
                 CollapsingHeader::new(title)
                     .id_salt((settings.schema().name, group))
@@ -70,7 +64,6 @@ pub fn settings(ui: &mut Ui, tab: &mut Tab, is_projector: bool, actions: &mut Ve
             }
         }
     }
-    panel.preset = Some(preset);
 }
 
 fn lesson_card(ui: &mut Ui, lesson: &Lesson, has_answer: bool, actions: &mut Vec<Action>) {
@@ -104,14 +97,18 @@ impl SettingsPanel {
         preset: &Value,
         actions: &mut Vec<Action>,
     ) {
-        let current = settings.value(setting.key);
+        let current = settings.value(setting);
         let draft = self.draft.take_if(|(key, _)| *key == setting.key);
         let mut value = draft.map_or_else(|| current.clone(), |(_, draft)| draft);
         let explain = |ui: &mut Ui| {
             ui.label(setting.help);
             note(
                 ui,
-                format!("{} The preset has {preset}.\n{}", setting.applies.describe(), setting.key),
+                format!(
+                    "{} The preset has {preset}.\n{}",
+                    setting.applies().describe(),
+                    setting.key
+                ),
             );
         };
         let is_held = ui.horizontal(|ui| {
@@ -123,8 +120,7 @@ impl SettingsPanel {
             })
             .on_hover_ui(explain);
             let width = ui.available_width() - RESET_WIDTH - 4.0;
-            let ceiling =
-                setting.ceiling.map_or(f64::INFINITY, |key| settings.get::<f64>(key) - 1.0);
+            let ceiling = settings.ceiling(setting).unwrap_or(f64::INFINITY);
             let controls = cell(ui, width, |ui| controls(ui, setting, &mut value, ceiling, width));
             let reset = Button::new(RichText::new("⟲").color(PINK))
                 .frame(false)

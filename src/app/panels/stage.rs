@@ -37,14 +37,7 @@ pub fn stage(
         view.draw(ui, &shot, &mut requests);
     });
     actions.extend(requests.into_iter().filter(|_| !is_racing).map(Action::from));
-    if let (Some((lineage, seconds)), None) = (&tab.session.breeding_show, &tab.guest) {
-        breeding_show::show(
-            ui,
-            area,
-            lineage,
-            &tab.session.run().evolution().space,
-            *seconds,
-            actions,
-        );
+    if let (Some((lineage, seconds)), None) = (&tab.session.breeding_show, &tab.requested) {
+        breeding_show::show(ui, area, lineage, tab.session.run().gene_space(), *seconds, actions);
     }
 }

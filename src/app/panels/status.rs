@@ -3,20 +3,20 @@
 use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 
 use crate::app::action::Action;
-use crate::app::palette::{GOLD, INK};
+use crate::app::autosave::{Autosave, world_of};
 use crate::app::preferences::Preferences;
 use crate::app::session::Playback;
-use crate::app::shelf::{Shelf, world_of};
 use crate::app::tab::{Focus, Tab};
-use crate::app::widgets::{card, note, section, section_title, spelled_out};
-use crate::sim::{Fitness, Run};
-use crate::store::ChampionFile;
+use crate::ecs::Fitness;
+use crate::sim::{Champion, Run};
+use crate::ui::palette::{GOLD, INK};
+use crate::ui::widgets::{card, note, section, section_title, spelled_out};
 use crate::words::{count, excerpt, number};
 
 pub fn status(
     ui: &mut Ui,
     tab: &mut Tab,
-    shelf: &Shelf,
+    autosave: &Autosave,
     playback: Playback,
     preferences: &Preferences,
     actions: &mut Vec<Action>,
@@ -88,10 +88,10 @@ pub fn status(
 
     section(ui, "Champion");
     match tab.shown_champion() {
-        Some(file) => champion_card(ui, file, actions),
+        Some(champion) => champion_card(ui, champion, actions),
         None => drop(note(ui, "The best so far appears here when a generation has finished.")),
     }
-    kept_champions(ui, tab, shelf, actions);
+    kept_champions(ui, tab, autosave, actions);
 }
 
 fn short(score: f32) -> String {
@@ -128,19 +128,16 @@ fn seed_field(ui: &mut Ui, run: &Run, actions: &mut Vec<Action>) {
     });
 }
 
-fn champion_card(
-    ui: &mut Ui,
-    ChampionFile { champion, report }: &ChampionFile,
-    actions: &mut Vec<Action>,
-) {
+fn champion_card(ui: &mut Ui, champion: &Champion, actions: &mut Vec<Action>) {
+    let report = &champion.report;
     card(ui, |ui| {
         ui.colored_label(GOLD, spelled_out(&champion.describe()));
         note(
             ui,
             format!(
                 "From generation {} of seed {}",
-                count(champion.generation),
-                champion.recipe.seed
+                count(champion.record.generation),
+                champion.spec.seed
             ),
         );
         for (index, line) in report.iter().flat_map(|report| report.lines()).enumerate() {
@@ -151,7 +148,8 @@ fn champion_card(
             };
         }
         ui.horizontal_wrapped(|ui| {
-            let has_failed = report.as_ref().is_some_and(|report| !report.failures.is_empty());
+            let has_failed =
+                report.as_ref().is_some_and(|report| !report.failed_courses.is_empty());
             for (text, hint, action) in [
                 ("Save…", "Save it as a file that stands alone", Some(Action::AskToSaveChampion)),
                 (
@@ -171,9 +169,9 @@ fn champion_card(
     });
 }
 
-fn kept_champions(ui: &mut Ui, tab: &Tab, shelf: &Shelf, actions: &mut Vec<Action>) {
+fn kept_champions(ui: &mut Ui, tab: &Tab, autosave: &Autosave, actions: &mut Vec<Action>) {
     let kept: Vec<_> =
-        shelf.champions.iter().filter(|kept| kept.scene == tab.entry.schema.name).collect();
+        autosave.champions.iter().filter(|kept| kept.scene == tab.scene_type.schema.name).collect();
     ui.add_space(4.0);
     CollapsingHeader::new(section_title(&format!("Kept champions ({})", kept.len())))
         .id_salt("kept")

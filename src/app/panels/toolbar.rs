@@ -16,7 +16,7 @@ pub fn toolbar(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
         ui.separator();
         for (index, tab) in lab.tabs.iter().enumerate() {
             if ui
-                .selectable_label(index == lab.current, tab.entry.schema.title)
+                .selectable_label(index == lab.current, tab.scene_type.schema.title)
                 .on_hover_text(format!("Each scene keeps its run ({})", index + 1))
                 .clicked()
             {
@@ -56,14 +56,14 @@ pub fn toolbar(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
                 actions.push(action);
             }
         }
-        let mut gear = lab.playback.gear;
+        let mut speed_index = lab.playback.speed_index;
         ui.spacing_mut().slider_width = if has_words { 110.0 } else { 72.0 };
         let slider = ui
-            .add(Slider::new(&mut gear, 0..=SPEEDS.len() - 1).show_value(false))
+            .add(Slider::new(&mut speed_index, 0..=SPEEDS.len() - 1).show_value(false))
             .on_hover_text("Speed, which never changes a result (Up, Down)");
-        ui.add_sized([36.0, 20.0], egui::Label::new(format!("{}x", SPEEDS[gear])));
+        ui.add_sized([36.0, 20.0], egui::Label::new(format!("{}x", SPEEDS[speed_index])));
         if slider.changed() {
-            actions.push(Action::Gear(gear));
+            actions.push(Action::SetSpeed(speed_index));
         }
         for (text, is_on, hint, action) in [
             (
@@ -91,7 +91,7 @@ fn presets(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
     let current = tab.session.run().settings().preset_name();
     let menu =
         ComboBox::from_id_salt("preset").width(124.0).selected_text(current).show_ui(ui, |ui| {
-            for preset in &tab.entry.schema.presets {
+            for preset in &tab.scene_type.schema.presets {
                 let description = preset.description().collect::<Vec<_>>().join(" ");
                 if ui
                     .selectable_label(preset.name == current, preset.name)

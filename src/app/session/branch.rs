@@ -28,7 +28,7 @@ impl Branch {
     /// Notes that the head is on disk, and returns whether that is news.
     pub fn mark_kept(&mut self) -> bool {
         let head = self.timeline.head();
-        let state = Some((head.generations(), head.recipe().edits.len()));
+        let state = Some((head.generations(), head.spec().edits.len()));
         std::mem::replace(&mut self.kept_at, state) != state
     }
 

@@ -11,18 +11,18 @@ const TICKING_BUDGET: Duration = Duration::from_millis(10);
 pub struct Playback {
     pub is_paused: bool,
     /// An index into [`SPEEDS`].
-    pub gear: usize,
+    pub speed_index: usize,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { is_paused: false, gear: 2 }
+        Self { is_paused: false, speed_index: 2 }
     }
 }
 
 impl Playback {
     pub fn speed(self) -> f32 {
-        SPEEDS[self.gear]
+        SPEEDS[self.speed_index]
     }
 }
 
@@ -57,7 +57,7 @@ impl Clock {
         self.fraction = if goes_on(stage) { self.fraction.fract() } else { 1.0 };
     }
 
-    /// See [`Shot::blend`](crate::app::Shot::blend).
+    /// See [`Shot::blend`](crate::sim::Shot::blend).
     pub fn blend(self, playback: Playback) -> f32 {
         if playback.is_paused { 1.0 } else { self.fraction }
     }

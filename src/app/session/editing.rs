@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::work::{self, Persistence, Task};
+use super::work::{self, KeepGoing, Task};
 use super::{Branch, Session};
 use crate::error::Result;
 use crate::settings::{Applies, Changes, Settings};
-use crate::sim::{Recipe, Run};
+use crate::sim::{Run, RunSpec};
 
 const MOST_OTHER_BRANCHES: usize = 6;
 
@@ -31,7 +31,7 @@ impl Session {
 
     pub fn rewind(&mut self, generation: u64) {
         self.stop_turbo();
-        self.persistence = Persistence::default();
+        self.keep_going = KeepGoing::default();
         self.job = Some(work::rewind(self.branch.timeline.clone(), generation));
         self.task = Task::Rewinding(generation);
     }
@@ -43,8 +43,8 @@ impl Session {
             self.switch_to(other);
             // Kept again, it is the newest, and so the one that the next window offers.
             self.branch.mark_unkept();
-            (self.job, self.persistence, self.revision) =
-                (None, Persistence::default(), self.revision + 1);
+            (self.job, self.keep_going, self.revision) =
+                (None, KeepGoing::default(), self.revision + 1);
             self.put_on_stage(self.head().clone());
         }
     }
@@ -92,9 +92,12 @@ impl Session {
         let drops_a_drawing = !is_stroke
             && settings
                 .documents()
-                .any(|(setting, value)| value != self.run().settings().value(setting.key));
-        let ancestor = self.run().recipe().ancestor.clone();
-        self.replace(Run::start(Recipe { ancestor, ..Recipe::new(settings, self.run().seed()) })?);
+                .any(|(setting, value)| value != self.run().settings().value(setting));
+        let ancestor = self.run().spec().ancestor.clone();
+        self.replace(Run::start(RunSpec {
+            ancestor,
+            ..RunSpec::new(settings, self.run().seed())
+        })?);
         if let Some(unstarted) = self.retired.pop_if(|_| !drops_a_drawing) {
             self.branch.name = unstarted.name;
         }
@@ -121,10 +124,8 @@ impl Session {
         }
         let was_idle = self.job.take().is_none();
         if applies == Applies::Replay {
-            self.persistence = Persistence {
-                past_goal: false,
-                past_cap: run.generations() >= run.generation_cap(),
-            };
+            self.keep_going =
+                KeepGoing { past_goal: false, past_cap: run.generations() >= run.generation_cap() };
         }
         if applies == Applies::NextBreeding && was_idle && self.replay.is_none() {
             self.stage.amend(run);

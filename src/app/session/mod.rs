@@ -3,7 +3,7 @@
 mod branch;
 mod clock;
 mod editing;
-mod exhibit;
+mod replay;
 mod work;
 
 use std::time::{Duration, Instant};
@@ -12,13 +12,14 @@ pub use self::branch::Branch;
 use self::clock::Clock;
 pub use self::clock::{Playback, SPEEDS};
 pub use self::editing::Gesture;
-pub use self::exhibit::{Exhibit, Show};
+pub use self::replay::{Replay, ReplayKind};
 pub use self::work::Task;
-use self::work::{Advance, Persistence};
+use self::work::{Advance, KeepGoing};
 use super::job::Job;
 use super::preferences::Preferences;
 use crate::error::Result;
-use crate::sim::{Lineage, Run, Stage, Timeline};
+use crate::evolution::Lineage;
+use crate::sim::{Run, Stage, Timeline};
 
 /// At 1x and faster, a round is watched for at most this long.
 pub const PATIENCE_SECONDS: f32 = 8.0;
@@ -41,10 +42,10 @@ pub struct Session {
     stage: Stage,
     clock: Clock,
     /// The champion's replay, during Turbo and once the run has stopped.
-    replay: Option<Exhibit>,
+    replay: Option<Replay>,
     job: Option<Job<Advance>>,
     task: Task,
-    persistence: Persistence,
+    keep_going: KeepGoing,
     /// Replays a run that came from a file, so that rewinding it is quick.
     snapshots: Option<Job<Timeline>>,
     last_stroke: Option<Instant>,
@@ -64,7 +65,7 @@ impl Session {
             replay: None,
             job: None,
             task: Task::Breeding,
-            persistence: Persistence::default(),
+            keep_going: KeepGoing::default(),
             last_stroke: None,
         }
     }
@@ -87,7 +88,7 @@ impl Session {
 
     /// Whether the run has reached its goal or its cap, and waits to be told to go on.
     pub fn has_stopped(&self) -> bool {
-        self.job.is_none() && self.persistence.stops(self.run())
+        self.job.is_none() && self.keep_going.stops(self.run())
     }
 
     pub fn is_rewound(&self) -> bool {
@@ -124,7 +125,7 @@ impl Session {
                 if let Task::Rewinding(_) = self.task
                     && run.generations() < self.head().generations()
                 {
-                    self.persistence.waive(&run);
+                    self.keep_going.waive(&run);
                 }
                 if self.is_turbo() {
                     self.stage.amend(run);
@@ -161,7 +162,7 @@ impl Session {
             });
             return;
         }
-        let ticks_per_second = self.run().scene().ticks_per_second();
+        let ticks_per_second = self.run().scene().rounds().ticks_per_second;
         let patience = if preferences.moves_on {
             PATIENCE_SECONDS * playback.speed().max(1.0) * ticks_per_second
         } else {
@@ -180,14 +181,14 @@ impl Session {
 
     fn advance_replay(&mut self, seconds: f32, playback: Playback) {
         let best = self.run().progress().champion.as_ref();
-        let is_outdated = |replay: &Exhibit| {
-            let is_another = matches!((&replay.show, best), (Show::Replay { genes }, Some(best)) if *genes != best.genes);
+        let is_outdated = |replay: &Replay| {
+            let is_another = matches!((&replay.kind, best), (ReplayKind::Champion { genes }, Some(best)) if *genes != best.genes);
             is_another
                 && (replay.stage.alive() == 0
                     || replay.seconds_shown() > SECONDS_PER_TURBO_REPLAY * playback.speed())
         };
         if self.replay.as_ref().is_none_or(is_outdated) {
-            self.replay = self.run().champion().as_ref().map(Exhibit::replay);
+            self.replay = self.run().champion().as_ref().map(Replay::of_champion);
         }
         if let Some(replay) = &mut self.replay {
             replay.advance(seconds, playback);
@@ -195,7 +196,7 @@ impl Session {
     }
 
     fn end_round(&mut self, preferences: &Preferences, shows_breeding: bool) {
-        let is_last = self.stage.manager().round() + 1 == self.run().scene().rounds();
+        let is_last = self.stage.manager().round() + 1 == self.run().environment().rounds();
         if is_last || preferences.shows_every_round {
             self.stage.close_round();
         }
@@ -235,7 +236,7 @@ impl Session {
     }
 
     pub fn keep_evolving(&mut self) {
-        self.persistence.waive(self.stage.manager().run());
+        self.keep_going.waive(self.stage.manager().run());
         self.replay = None;
     }
 
@@ -243,7 +244,7 @@ impl Session {
         if self.has_stopped() {
             self.keep_evolving();
         }
-        let job = work::turbo(self.run().clone(), self.branch.timeline.clone(), self.persistence);
+        let job = work::turbo(self.run().clone(), self.branch.timeline.clone(), self.keep_going);
         (self.job, self.task, self.breeding_show) = (Some(job), Task::Turbo, None);
     }
 

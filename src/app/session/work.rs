@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use crate::app::job::Job;
-use crate::sim::{Compute, GenerationManager, Lineage, Run, Timeline};
+use crate::compute::Compute;
+use crate::evolution::Lineage;
+use crate::sim::{GenerationManager, Run, Timeline};
 
 const PUBLISHING_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -23,12 +25,12 @@ pub enum Task {
 
 /// Which of a run's reasons to stop the user has waived.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Persistence {
+pub struct KeepGoing {
     pub past_goal: bool,
     pub past_cap: bool,
 }
 
-impl Persistence {
+impl KeepGoing {
     pub fn stops(self, run: &Run) -> bool {
         run.is_solved() && !self.past_goal || run.has_given_up() && !self.past_cap
     }
@@ -45,25 +47,25 @@ pub fn breed(
     mut timeline: Timeline,
     records_lineage: bool,
 ) -> Job<Advance> {
-    Job::spawn(move |mailbox| {
+    Job::spawn(move |output| {
         let mut lineage = records_lineage.then(Lineage::default);
-        let run = manager
-            .breed(Compute::default().until(&|| mailbox.is_cancelled()), lineage.as_mut())?;
+        let run =
+            manager.breed(Compute::default().until(&|| output.is_cancelled()), lineage.as_mut())?;
         timeline.pass(&run);
         timeline.reach(&run);
         Some(Advance { run, timeline, lineage })
     })
 }
 
-pub fn turbo(mut run: Run, mut timeline: Timeline, persistence: Persistence) -> Job<Advance> {
-    Job::spawn_with_own_pool(move |mailbox| {
-        let is_cancelled = || mailbox.is_cancelled();
+pub fn turbo(mut run: Run, mut timeline: Timeline, keep_going: KeepGoing) -> Job<Advance> {
+    Job::spawn_with_own_pool(move |output| {
+        let is_cancelled = || output.is_cancelled();
         let (mut due, compute) = (Instant::now(), Compute::default().until(&is_cancelled));
-        while !persistence.stops(&run) && run.step_with(compute) {
+        while !keep_going.stops(&run) && run.step_with(compute) {
             timeline.pass(&run);
             if Instant::now() >= due {
                 timeline.reach(&run);
-                mailbox.publish(Advance {
+                output.publish(Advance {
                     run: run.clone(),
                     timeline: timeline.clone(),
                     lineage: None,
@@ -81,18 +83,17 @@ pub fn take_snapshots(run: &Run) -> Option<Job<Timeline>> {
     let (generations, mut timeline) = (run.generations(), Timeline::new(run.clone()));
     let is_affordable = run.steps() < 30_000_000_000 && run.evaluations() < 200_000_000;
     (generations > 1 && is_affordable).then(|| {
-        Job::spawn_with_own_pool(move |mailbox| {
+        Job::spawn_with_own_pool(move |output| {
             timeline
-                .seek(generations, Compute::default().until(&|| mailbox.is_cancelled()))
+                .seek(generations, Compute::default().until(&|| output.is_cancelled()))
                 .map(|_| timeline)
         })
     })
 }
 
 pub fn rewind(mut timeline: Timeline, generation: u64) -> Job<Advance> {
-    Job::spawn_with_own_pool(move |mailbox| {
-        let run =
-            timeline.seek(generation, Compute::default().until(&|| mailbox.is_cancelled()))?;
+    Job::spawn_with_own_pool(move |output| {
+        let run = timeline.seek(generation, Compute::default().until(&|| output.is_cancelled()))?;
         Some(Advance { run, timeline, lineage: None })
     })
 }

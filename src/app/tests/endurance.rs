@@ -9,7 +9,7 @@ use crate::testing::{any_value, finished, random};
 
 /// Any slider anywhere, but for the sizes that would only make the test slow.
 fn any_edit(lab: &Lab, random: &mut Random) -> Option<Action> {
-    let setting = tab(lab).entry.schema.settings.choose(random)?;
+    let setting = tab(lab).scene_type.schema.settings.choose(random)?;
     let value = match (setting.key, any_value(setting, random)?) {
         ("evolution.population" | "goal.exam_courses", crate::settings::Value::Number(number)) => {
             (number % 301.0).into()
@@ -21,7 +21,7 @@ fn any_edit(lab: &Lab, random: &mut Random) -> Option<Action> {
 }
 
 fn any_action(lab: &Lab, files: &[std::path::PathBuf], random: &mut Random) -> Action {
-    let preset = tab(lab).entry.schema.presets.choose(random).unwrap().name;
+    let preset = tab(lab).scene_type.schema.presets.choose(random).unwrap().name;
     let actions = [
         Action::ShowScene(random.random_range(0..3)),
         Action::TogglePause,
@@ -30,7 +30,7 @@ fn any_action(lab: &Lab, files: &[std::path::PathBuf], random: &mut Random) -> A
         Action::NextGeneration,
         Action::ToggleTurbo,
         Action::ToggleTurbo,
-        Action::Gear(random.random_range(0..9)),
+        Action::SetSpeed(random.random_range(0..9)),
         Action::KeepEvolving,
         Action::Rewind(random.random_range(0..=tab(lab).session.head().generations() + 2)),
         Action::ReturnToBranch(random.random_range(0..2)),

@@ -22,10 +22,10 @@ fn a_breeding_that_panics_pauses_the_window() {
 #[test]
 fn autosaving_goes_on_after_a_panic() {
     let mut window = Window::open("peaks");
-    window.lab().shelf.save("unused".into(), |_| panic!("out of cheese"));
+    window.lab().autosave.save("unused".into(), |_| panic!("out of cheese"));
     window.act(Action::NextGeneration);
     window.settle();
-    window.until(|lab| !lab.shelf.is_busy());
+    window.until(|lab| !lab.autosave.is_busy());
     assert!(window.shows("out of cheese"));
     assert_eq!(window.reopened().kept_runs().len(), 1);
 }

@@ -23,7 +23,7 @@ fn restarting_changing_preset_and_closing_all_keep_the_champion() {
     }
     let mut window = window.reopened();
     let mut kept: Vec<String> =
-        window.lab().shelf.champions.iter().map(|kept| kept.title.clone()).collect();
+        window.lab().autosave.champions.iter().map(|kept| kept.title.clone()).collect();
     kept.sort();
     assert_eq!(kept, ["flappy, seed 3", "flappy-textbook, seed 1", "flappy-textbook, seed 2"]);
 }
@@ -59,7 +59,7 @@ fn an_unusable_data_folder_is_reported_and_stops_nothing() {
         window.act(action);
         window.settle();
     }
-    window.until(|lab| !lab.shelf.is_busy());
+    window.until(|lab| !lab.autosave.is_busy());
     assert!(window.shows("not being kept") && window.run().generations() == 1);
 }
 
@@ -103,7 +103,7 @@ fn saving_asks_before_it_overwrites() {
     window.frames(20);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
     window.click("Overwrite");
-    window.until(|lab| !lab.shelf.is_busy());
+    window.until(|lab| !lab.autosave.is_busy());
     assert_eq!(Champion::load(&path).unwrap().genes(), window.run().champion().unwrap().genes());
 }
 
@@ -116,7 +116,7 @@ fn a_change_of_world_keeps_the_last_worlds_champion() {
         window.act(action);
         window.settle();
     }
-    assert_eq!(window.reopened().lab().shelf.champions.len(), 2);
+    assert_eq!(window.reopened().lab().autosave.champions.len(), 2);
 }
 
 #[test]
@@ -148,7 +148,7 @@ fn a_drawing_outlives_the_maze_that_is_generated_over_it() {
         .reopened()
         .kept_runs()
         .iter()
-        .map(|run| run.settings().value("world.maze").to_string())
+        .map(|run| run.settings().get(crate::mazes::Layout::KEYS.maze).to_string())
         .collect();
     assert!(mazes.len() == 2 && mazes.contains(&"S...G".to_owned()), "{mazes:?}");
 }
@@ -185,7 +185,7 @@ fn the_strokes_of_one_drawing_share_one_champion() {
             window.settle();
         }
     }
-    assert_eq!(window.reopened().lab().shelf.champions.len(), 2);
+    assert_eq!(window.reopened().lab().autosave.champions.len(), 2);
 }
 
 #[test]

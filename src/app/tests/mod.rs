@@ -49,12 +49,12 @@ impl Window {
     fn reopened(self) -> Self {
         drop(self.harness);
         let mut window = Self::in_folder(self.folder);
-        window.until(|lab| !lab.shelf.is_listing());
+        window.until(|lab| !lab.autosave.is_listing());
         window
     }
 
     fn kept_runs(&mut self) -> Vec<Run> {
-        self.lab().shelf.runs.iter().map(|kept| Run::load(&kept.path).unwrap()).collect()
+        self.lab().autosave.runs.iter().map(|kept| Run::load(&kept.path).unwrap()).collect()
     }
 
     fn lab(&mut self) -> &mut Lab {

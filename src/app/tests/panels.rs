@@ -6,7 +6,7 @@ use super::*;
 use crate::testing::changes;
 
 fn layout(window: &Window) -> Arc<str> {
-    window.run().settings().get("world.maze")
+    window.run().settings().get(crate::mazes::Layout::KEYS.maze)
 }
 
 #[test]
@@ -17,7 +17,10 @@ fn one_drag_is_one_edit_and_can_be_reset() {
     assert!(!window.shows("Reset Gravity"));
     window.slide("Gravity", 1.0);
     assert_eq!(
-        (window.run().settings().get::<f32>("world.gravity"), window.run().recipe().edits.len()),
+        (
+            window.run().settings().get_named::<f32>("world.gravity").unwrap(),
+            window.run().spec().edits.len()
+        ),
         (2.0, 1)
     );
     window.click("Reset Gravity");
@@ -71,7 +74,7 @@ fn clicking_a_point_of_a_sweep_adopts_it() {
     window.click("Run comparison");
     window.settle();
     window.drag(&[pos2(420.0, 600.0)]);
-    assert_eq!(window.run().settings().get::<f64>("evolution.mutation_rate"), 0.001);
+    assert_eq!(window.run().settings().get_named::<f64>("evolution.mutation_rate").unwrap(), 0.001);
 }
 
 #[test]
@@ -183,7 +186,8 @@ fn typed_numbers_are_understood_or_refused() {
         window.harness.key_press(Key::Enter);
         window.frames(4);
         assert!(
-            window.run().settings().get::<f64>(key) == expected && window.shows(said),
+            window.run().settings().get_named::<f64>(key).unwrap() == expected
+                && window.shows(said),
             "{typed}"
         );
     }

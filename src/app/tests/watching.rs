@@ -1,17 +1,17 @@
 use egui::Key;
 
 use super::*;
-use crate::app::session::Exhibit;
+use crate::app::session::Replay;
 use crate::testing::{changes, finished, stepped};
 
-/// The digest that the run's recipe gives without any window.
+/// The digest that the run's spec gives without any window.
 fn unwatched(run: &Run) -> u64 {
-    stepped(Run::start(run.recipe().clone()).unwrap(), run.generations()).digest()
+    stepped(Run::start(run.spec().clone()).unwrap(), run.generations()).digest()
 }
 
 #[test]
 fn speed_frame_rate_and_patience_never_change_a_run() {
-    for (preset, gear, seconds, moves_on, shows_every_round) in [
+    for (preset, speed_index, seconds, moves_on, shows_every_round) in [
         ("flappy", 2, 0.1, true, false),
         ("flappy", 8, 0.013, false, true),
         ("flappy", 2, 0.25, true, true),
@@ -22,7 +22,7 @@ fn speed_frame_rate_and_patience_never_change_a_run() {
     ] {
         let mut window = Window::open(preset);
         let lab = window.lab();
-        (lab.playback.gear, lab.playback.is_paused) = (gear, false);
+        (lab.playback.speed_index, lab.playback.is_paused) = (speed_index, false);
         (lab.preferences.moves_on, lab.preferences.shows_every_round) =
             (moves_on, shows_every_round);
         while !tab(lab).session.has_stopped() {
@@ -32,7 +32,7 @@ fn speed_frame_rate_and_patience_never_change_a_run() {
         assert_eq!(
             (window.run().digest(), window.run().steps()),
             (expected.digest(), expected.steps()),
-            "{preset} in gear {gear}"
+            "{preset} in speed_index {speed_index}"
         );
     }
 }
@@ -41,7 +41,7 @@ fn speed_frame_rate_and_patience_never_change_a_run() {
 fn a_solved_run_says_so_replays_its_champion_and_can_go_on() {
     let mut window = Window::open("flappy-textbook");
     window.click("⚡ Turbo");
-    window.until(|lab| tab(lab).session.has_stopped() && tab(lab).graded.is_some());
+    window.until(|lab| tab(lab).session.has_stopped() && tab(lab).reported.is_some());
     let solved_at = window.run().generations();
     assert!(
         window.shows(&format!("Solved in generation {solved_at}"))
@@ -60,7 +60,7 @@ fn sliders_stay_live_in_turbo_and_the_run_stays_repeatable() {
     window.act(Action::ToggleTurbo);
     window.until(|lab| tab(lab).session.run().generations() > 0);
     window.slide("Crossover rate", 0.1);
-    let edited_at = window.run().recipe().edits[0].generation;
+    let edited_at = window.run().spec().edits[0].generation;
     window.until(|lab| {
         tab(lab).session.is_turbo() && tab(lab).session.run().generations() > edited_at
     });
@@ -121,8 +121,9 @@ fn the_player_is_an_entity_that_never_touches_the_run() {
     window.click("Race it");
     window.settle();
     window.harness.key_press(Key::Space);
-    window.until(|lab| !Exhibit::is_player_alive(&tab(lab).guest.as_ref().unwrap().exhibit.stage));
-    let stage = &tab(window.lab()).guest.as_ref().unwrap().exhibit.stage;
+    window
+        .until(|lab| !Replay::is_player_alive(&tab(lab).requested.as_ref().unwrap().replay.stage));
+    let stage = &tab(window.lab()).requested.as_ref().unwrap().replay.stage;
     // One flap lasts 48 ticks, where none lasts 34. The ghost flies on.
     assert_eq!((stage.ticks(), stage.agents().len(), stage.alive()), (48, 2, 1));
     assert!(window.shows("You: 0 pipes, crashed") && window.run().digest() == digest);
@@ -178,7 +179,7 @@ fn ghosts_race_at_any_pace() {
         window.act(action);
         window.settle();
     }
-    assert_eq!(tab(window.lab()).guest.as_ref().unwrap().exhibit.stage.agents().len(), 2);
+    assert_eq!(tab(window.lab()).requested.as_ref().unwrap().replay.stage.agents().len(), 2);
 }
 
 #[test]
@@ -189,6 +190,6 @@ fn a_run_that_gives_up_says_what_killed_its_best() {
     {
         window.act(action);
     }
-    window.until(|lab| tab(lab).graded.is_some());
+    window.until(|lab| tab(lab).reported.is_some());
     assert!(window.shows("dies on the floor") && window.shows("a stronger Flap"));
 }

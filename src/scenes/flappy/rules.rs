@@ -1,7 +1,9 @@
 //! The rules of flight, written once for one bird and for a vector of birds.
 
+use finchlab::scene::lanes::Lanes;
+use finchlab::scene::trials::Course;
+
 use super::settings::Physics;
-use crate::lanes::Lanes;
 
 pub const INPUT_NAMES: [&str; 4] = ["gap top", "gap bottom", "pipe distance", "velocity"];
 
@@ -23,6 +25,14 @@ pub struct Corridor<L> {
 impl Physics {
     pub fn first_columns(&self) -> impl Iterator<Item = Column> {
         self.pipe_starts.iter().zip(0..).map(|(&left, number)| Column { left, number })
+    }
+
+    /// A pipe's draw, spread over the depths that a gap can have.
+    #[inline]
+    pub fn gap_centre(&self, course: &Course, pipe: u32) -> f32 {
+        let depths = ((self.gap_max - self.gap_min) / self.gap_step) as u32 + 1;
+        let index = (u64::from(course.draw(pipe)) * u64::from(depths)) >> 32;
+        self.gap_min + index as u32 as f32 * self.gap_step
     }
 
     /// The leftmost pipe that the bird has not left behind, or else the rightmost.

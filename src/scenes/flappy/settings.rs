@@ -1,10 +1,10 @@
-use crate::error::{Result, ensure};
-use crate::neural::Activation;
-use crate::settings::Setting;
+use finchlab::scene::Setting;
+use finchlab::scene::trials::Exam;
+use finchlab::{Result, ensure};
 
 pub const MOST_PIPES: usize = 8;
 
-crate::settings! {
+finchlab::settings! {
     /// The world's numbers, in pixels and ticks. y grows downwards, and a bird's y is its centre.
     #[derive(serde::Serialize)]
     pub struct Physics in "world" {
@@ -92,45 +92,10 @@ impl Physics {
     }
 }
 
-crate::choice! {
-    pub enum Start {
-        Xavier = "xavier",
-        Uniform = "uniform",
-    }
-}
-
-crate::settings! {
-    pub struct BrainSettings in "brain" {
-        /// The number of neurons in each hidden layer.
-        hidden: Vec<usize> = Setting::list("Layer sizes", &[6.0], 0..=4, 1.0..=64.0, true).restarts(),
-        /// What each hidden neuron does to its weighted sum.
-        activation: Activation = Setting::choice("Activation", Activation::Sigmoid).restarts(),
-        /// How first weights are drawn: scaled to each layer's size (Xavier), or from -1 to 1.
-        start: Start = Setting::choice("First weights", Start::Xavier).restarts(),
-        /// The factors on the four inputs: gap top, gap bottom, pipe distance and velocity.
-        input_scale: Vec<f32> = Setting::list("Input scale", &[1.0; 4], 4..=4, -100.0..=100.0, false).restarts(),
-        /// How far from zero a mutation may take a weight.
-        weight_limit: f32 = Setting::number("Weight limit", 3.0, 0.1..=100.0).usually(0.5..=12.0),
-    }
-}
-
-crate::settings! {
-    pub struct CourseSettings in "courses" {
-        /// How many new random courses each generation flies.
-        fresh: usize = Setting::whole("Fresh courses", 1, 1..=32).replays(),
-        /// How many courses that killed good birds are kept, mutated and flown again; 0 keeps none.
-        hard: usize = Setting::whole("Hard courses", 0, 0..=32).replays(),
-        /// The length of a training course, at most a full flight.
-        ticks: u32 = Setting::whole("Training ticks", 10_000, 1..=100_000).usually(100.0..=10_000.0).logarithmic().replays(),
-    }
-}
-
-crate::settings! {
+finchlab::settings! {
     pub struct Goal in "goal" {
-        /// How many fresh full courses a champion must all finish; 0 means no exam.
-        exam_courses: usize = Setting::whole("Exam courses", 0, 0..=100_000).usually(0.0..=5000.0).replays(),
         /// Without an exam, the run is solved when a bird scores this many pipes on all its courses.
-        pipes: u32 = Setting::whole("Pipes to score", 50, 1..=100_000).usually(1.0..=64.0).replays()
-            .used_when(|settings| settings.get::<usize>("goal.exam_courses") == 0),
+        pipes: u32 = Setting::whole("Pipes to score", 50, 1..=100_000).usually(1.0..=64.0).goal()
+            .used_when(|settings| settings.get(Exam::KEYS.exam_courses) == 0),
     }
 }

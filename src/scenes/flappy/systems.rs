@@ -3,19 +3,18 @@
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
+use finchlab::Network;
+use finchlab::scene::trials::Course;
+use finchlab::scene::{Alive, Brain, Fitness, Step};
 
-use super::course::Course;
 use super::rules::{self, Column};
 use super::settings::Physics;
-use crate::neural::Network;
-use crate::sim::{Alive, Brain, Fitness, Step};
 
 /// The world and the course of this round.
 #[derive(Resource)]
 pub struct Sky {
     pub physics: Arc<Physics>,
     pub course: Course,
-    pub ticks: u32,
     pub pipes_scored: u32,
 }
 
@@ -47,7 +46,7 @@ struct Skipped(Option<Column>);
 
 impl Sky {
     pub fn gap_centre(&self, column: Column) -> f32 {
-        self.course.gap_centre(column.number, &self.physics)
+        self.physics.gap_centre(&self.course, column.number)
     }
 }
 
@@ -61,20 +60,13 @@ pub fn add_to(schedule: &mut Schedule) {
     ));
 }
 
-pub fn set_stage(
-    world: &mut World,
-    agents: &[Entity],
-    physics: &Arc<Physics>,
-    course: &Course,
-    ticks: u32,
-) {
+pub fn set_stage(world: &mut World, agents: &[Entity], physics: &Arc<Physics>) {
     let bird = Bird { y: physics.start_y, velocity: physics.start_velocity };
     world.insert_batch(agents.iter().map(|&agent| (agent, bird)));
     world.spawn_batch(physics.first_columns().map(Pipe));
     world.insert_resource(Sky {
         physics: physics.clone(),
-        course: course.clone(),
-        ticks,
+        course: world.resource::<Course>().clone(),
         pipes_scored: 0,
     });
 }
@@ -120,7 +112,7 @@ fn collide(
     mut commands: Commands,
     sky: Res<Sky>,
     pipes: Query<(&Pipe, &Skipped)>,
-    birds: Query<(Entity, &Bird, &Fitness), With<Alive>>,
+    birds: Query<(Entity, &Bird), With<Alive>>,
 ) {
     let physics = &sky.physics;
     let met = pipes.iter().flat_map(|(&Pipe(column), skipped)| {
@@ -129,11 +121,9 @@ fn collide(
     let corridor = met.fold(physics.open_sky(0.0), |corridor, column| {
         physics.through_gap(corridor, sky.gap_centre(column))
     });
-    for (entity, bird, fitness) in &birds {
+    for (entity, bird) in &birds {
         if corridor.crossed_by(bird.y).contains(&true) {
             commands.entity(entity).remove::<Alive>().insert(Crashed);
-        } else if fitness.ticks >= sky.ticks {
-            commands.entity(entity).remove::<Alive>();
         }
     }
 }

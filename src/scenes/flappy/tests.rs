@@ -2,23 +2,26 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::rules::Column;
 use super::*;
-use crate::sim::Run;
-use crate::store::Document;
+use crate::compute::Compute;
+use crate::evolution::Population;
+use crate::files::Document;
+use crate::sim::{Champion, Run};
+use crate::testing::random;
 use crate::testing::{changes, finished, settings, stepped};
+use crate::trials::{Course, Report, Test};
 
 fn scene(preset: &str, changes: &str) -> Flappy {
-    let mut scene = Flappy::build(&settings(preset, changes)).unwrap();
-    scene.begin(1, 0);
-    scene
+    Flappy::build(&settings(preset, changes)).unwrap()
+}
+
+fn report(champion: Champion) -> Report {
+    champion.with_report(Compute::default()).report.unwrap()
 }
 
 /// The fitness of a bird whose output is its bias alone.
 fn fitness_with_bias(scene: &Flappy, bias: f32) -> f32 {
-    let mut genes = vec![0.0; scene.space.length()];
-    genes[36] = bias;
-    let mut rounds = [Fitness::default()];
-    scene.evaluate(&Population::of_one(&genes), &mut rounds, Compute::default());
-    rounds[0].score
+    let bird = Population::from_iter([[&[0.0; 36][..], &[bias]].concat()]);
+    scene.fly(&bird, &Test::fresh(10_000, 1, &mut random(1)), Compute::default())[0].fitness.score
 }
 
 #[test]
@@ -77,11 +80,12 @@ fn gaps_cover_the_worlds_range_and_no_mutation_leaves_it() {
     for (preset, expected) in
         [("flappy", (150..=449).step_by(1)), ("flappy-arcade", (150..=220).step_by(10))]
     {
-        let (physics, mut course) = (scene(preset, "").physics, Course::fresh(7).excerpt(0, 2));
-        course.redraw(0, 0);
-        course.redraw(1, u32::MAX);
+        let (physics, course) = (
+            scene(preset, "").physics,
+            Test::fresh(1, 1, &mut random(7)).courses[0].opening_with([0, u32::MAX]),
+        );
         let found: std::collections::BTreeSet<u32> =
-            (0..5000).map(|pipe| course.gap_centre(pipe, &physics) as u32).collect();
+            (0..5000).map(|pipe| physics.gap_centre(&course, pipe) as u32).collect();
         assert!(found.into_iter().eq(expected), "{preset}");
     }
 }
@@ -104,7 +108,7 @@ fn deadly_courses_are_kept_and_flown_first() {
         Run::new(settings("flappy-arcade", "courses.fresh=3 courses.hard=4"), 1).unwrap(),
         60,
     );
-    let courses = &(run.scene() as &dyn Any).downcast_ref::<Flappy>().unwrap().test.courses;
+    let courses = &run.environment().test.as_ref().unwrap().courses;
     assert_eq!(
         courses.iter().map(Course::is_hard).collect::<Vec<_>>(),
         [true, true, true, true, true, false, false, false]
@@ -116,16 +120,16 @@ fn a_report_card_accounts_for_every_course_and_its_failures_replay() {
     let lucky =
         (1..).map(|seed| finished(&settings("flappy-textbook", ""), seed).champion().unwrap());
     let (mut champion, report) = lucky
-        .map(|bird| (bird.clone(), bird.report(Compute::default()).unwrap()))
+        .map(|bird| (bird.clone(), report(bird)))
         .find(|(_, report)| report.share() < 0.9)
         .unwrap();
     assert_eq!(
         report.survived + report.deaths.iter().map(|(_, times)| times).sum::<usize>(),
         report.courses
     );
-    let failure = &report.failures[0];
-    champion.scene.rehearse(&champion.genes, Some(&failure.test)).unwrap();
-    assert_eq!(champion.replay(), rules::score(failure.tick / 154, failure.tick));
+    let (course, tick) = report.failed_courses[0].clone();
+    champion.environment.test = Some(Test { ticks: 10_000, courses: vec![course] });
+    assert_eq!(champion.replay(), rules::score(tick / 154, tick));
 }
 
 #[test]
@@ -162,7 +166,7 @@ fn exported_json_reproduces_its_own_samples() {
 }
 
 fn mean_pipes(run: &Run) -> f64 {
-    run.champion().unwrap().report(Compute::default()).unwrap().means[0].1
+    report(run.champion().unwrap()).means[0].1
 }
 
 #[test]
@@ -195,9 +199,9 @@ fn wrecking_the_population_leaves_the_champion_alone() {
 fn a_lucky_bird_is_crowned_at_the_goal_and_a_better_one_takes_the_title_back() {
     let hard_world = settings("flappy-textbook", "world.pipe_speed=10 goal.pipes=30");
     let is_reinstated = |run: &Run| {
-        assert_eq!(Some(run.champion().unwrap().generation), run.progress().solved_at);
+        assert_eq!(Some(run.champion().unwrap().record.generation), run.progress().solved_at);
         let later = stepped(Run::from_text(&run.to_ron().unwrap()).unwrap(), 1);
-        later.champion().unwrap().generation < run.generations()
+        later.champion().unwrap().record.generation < run.generations()
             && mean_pipes(&later) > mean_pipes(run)
     };
     assert!(

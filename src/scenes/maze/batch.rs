@@ -1,12 +1,10 @@
 //! The batch engine: several walks interleaved, so that their table look-ups overlap.
 
+use finchlab::scene::mazes::{Move, moves};
+use finchlab::scene::{Batch, Compute, Fitness, Population};
 use rayon::prelude::*;
 
 use super::MazeScene;
-use super::grid::Move;
-use super::terrain::moves;
-use crate::evolution::Population;
-use crate::sim::{Batch, Compute, Fitness};
 
 const ABREAST: usize = 4;
 /// About a tenth of a millisecond of walking: less is not worth waking a thread for.
@@ -14,48 +12,71 @@ const MOVES_PER_TASK: usize = 100_000;
 
 impl Batch for MazeScene {
     fn evaluate(&self, population: &Population, rounds: &mut [Fitness], compute: Compute) {
-        let (genes, length) = (population.genes(), population.genome_length());
-        if genes.len() < 2 * MOVES_PER_TASK || compute.threads() == 1 {
-            return self.walk_all(genes, length, rounds);
+        let fitness = |id: usize, cell: u32, ticks: u32| {
+            let moves_made = || {
+                self.terrain
+                    .walk(self.start_of(population, id), moves(population.genome(id)))
+                    .moves_made
+            };
+            Fitness { score: self.score(cell, &self.learned.endings, moves_made), ticks }
+        };
+        let task = MOVES_PER_TASK.div_ceil(population.genome_length()).next_multiple_of(ABREAST);
+        if rounds.len() < 2 * task || compute.threads() == 1 {
+            return self.walk_all(population, 0, rounds, fitness);
         }
-        let task = MOVES_PER_TASK.div_ceil(length).next_multiple_of(ABREAST);
-        (genes.par_chunks(task * length).zip(rounds.par_chunks_mut(task)))
-            .for_each(|(genes, rounds)| self.walk_all(genes, length, rounds));
+        rounds
+            .par_chunks_mut(task)
+            .enumerate()
+            .for_each(|(index, rounds)| self.walk_all(population, index * task, rounds, fitness));
     }
 }
 
 impl MazeScene {
-    fn walk_all(&self, genes: &[f32], length: usize, rounds: &mut [Fitness]) {
-        let (groups, stragglers) = rounds.as_chunks_mut::<ABREAST>();
-        let (grouped, rest) = genes.split_at(groups.len() * ABREAST * length);
-        for (group, genes) in groups.iter_mut().zip(grouped.chunks_exact(ABREAST * length)) {
-            *group =
-                self.walk_abreast(std::array::from_fn(|agent| &genes[agent * length..][..length]));
-        }
-        for (round, genome) in stragglers.iter_mut().zip(rest.chunks_exact(length)) {
-            [*round] = self.walk_abreast([genome]);
-        }
+    #[inline(always)]
+    pub(super) fn start_of(&self, population: &Population, id: usize) -> u32 {
+        population.parent_cell(id).unwrap_or(self.terrain.start)
     }
 
-    #[inline(always)]
-    fn walk_abreast<const N: usize>(&self, genomes: [&[f32]; N]) -> [Fitness; N] {
-        let terrain = &*self.terrain;
-        let plans = genomes.map(|genome| self.split(genome));
-        let length = plans[0].1.len();
-        let genes = plans.map(|(_, genes)| &genes[..length]);
-        let (mut cells, mut ticks) = (plans.map(|(start, _)| start), [0; N]);
-        for tick in 0..length {
-            for ((cell, ticks), genes) in cells.iter_mut().zip(&mut ticks).zip(genes) {
-                *ticks += u32::from(!terrain.is_goal(*cell));
-                *cell = terrain.next(*cell, Move::from_gene(genes[tick]));
+    /// The cell in which each genome ends.
+    pub(super) fn ends(&self, population: &Population) -> Vec<u32> {
+        let mut ends = vec![0; population.size()];
+        self.walk_all(population, 0, &mut ends, |_, cell, _| cell);
+        ends
+    }
+
+    /// Fills `results` from the id, the last cell and the ticks of each genome from `first` on.
+    fn walk_all<T>(
+        &self,
+        population: &Population,
+        first: usize,
+        results: &mut [T],
+        result: impl Fn(usize, u32, u32) -> T,
+    ) {
+        for (first, group) in (first..).step_by(ABREAST).zip(results.chunks_mut(ABREAST)) {
+            // A short group walks its last genome more than once.
+            let ids: [usize; ABREAST] =
+                std::array::from_fn(|place| first + place.min(group.len() - 1));
+            let (genomes, mut cells, mut ticks) = (
+                ids.map(|id| population.genome(id)),
+                ids.map(|id| self.start_of(population, id)),
+                [0; ABREAST],
+            );
+            let step = |cell: &mut u32, ticks: &mut u32, gene: f32| {
+                *ticks += u32::from(!self.terrain.is_goal(*cell));
+                *cell = self.terrain.next(*cell, Move::from_gene(gene));
+            };
+            let shared = genomes.iter().fold(usize::MAX, |shared, genes| shared.min(genes.len()));
+            let openings = genomes.map(|genes| &genes[..shared]);
+            for tick in 0..shared {
+                for ((cell, ticks), genes) in cells.iter_mut().zip(&mut ticks).zip(openings) {
+                    step(cell, ticks, genes[tick]);
+                }
+            }
+            for (place, own) in group.iter_mut().enumerate() {
+                let (mut cell, mut ticks) = (cells[place], ticks[place]);
+                genomes[place][shared..].iter().for_each(|&gene| step(&mut cell, &mut ticks, gene));
+                *own = result(ids[place], cell, ticks);
             }
         }
-        std::array::from_fn(|agent| {
-            let moves_made = || terrain.walk(plans[agent].0, moves(genes[agent])).moves_made;
-            Fitness {
-                score: self.score(cells[agent], self.search.fitness, moves_made),
-                ticks: ticks[agent],
-            }
-        })
     }
 }

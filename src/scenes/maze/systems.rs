@@ -1,22 +1,19 @@
 //! Maze agents as entities, and walking as systems.
 
 use bevy_ecs::prelude::*;
+use finchlab::scene::mazes::{Move, Walk};
+use finchlab::scene::{Alive, Brain, Fitness, ParentCell, Step};
 
 use super::MazeScene;
-use super::grid::Move;
-use super::terrain::Walk;
-use crate::sim::{Alive, Brain, Fitness, Step};
 
 /// A decoded genome.
 #[derive(Clone, Debug)]
-pub struct Plan {
-    pub start: u32,
-    pub moves: Vec<Move>,
-}
+pub struct Plan(pub Vec<Move>);
 
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Heading)]
 pub struct Walker {
+    pub start: u32,
     pub walk: Walk,
     /// Where it stood a tick ago.
     pub previous: u32,
@@ -38,15 +35,15 @@ pub fn add_to(schedule: &mut Schedule) {
 pub fn set_stage(world: &mut World, agents: &[Entity], scene: &MazeScene) {
     for &agent in agents {
         let mut agent = world.entity_mut(agent);
-        let cell = agent.get::<Brain<Plan>>().map_or(scene.terrain.start, |Brain(plan)| plan.start);
-        agent.insert(Walker { walk: Walk { cell, moves_made: 0 }, previous: cell });
+        let cell = agent.get().map_or(scene.terrain.start, |&ParentCell(cell)| cell);
+        agent.insert(Walker { start: cell, walk: Walk { cell, moves_made: 0 }, previous: cell });
     }
     world.insert_resource(scene.clone());
 }
 
 fn think(mut agents: Query<(&Brain<Plan>, &Fitness, &mut Heading), With<Alive>>) {
     for (Brain(plan), fitness, mut heading) in &mut agents {
-        heading.0 = plan.moves.get(fitness.ticks as usize - 1).copied();
+        heading.0 = plan.0.get(fitness.ticks as usize - 1).copied();
     }
 }
 
@@ -55,10 +52,8 @@ fn walk(scene: Res<MazeScene>, mut agents: Query<(&mut Walker, &mut Heading), Wi
         let Walk { cell: previous, moves_made } = walker.walk;
         let cell =
             heading.0.take().map_or(previous, |direction| scene.terrain.next(previous, direction));
-        *walker = Walker {
-            walk: Walk { cell, moves_made: moves_made + u32::from(cell != previous) },
-            previous,
-        };
+        walker.walk = Walk { cell, moves_made: moves_made + u32::from(cell != previous) };
+        walker.previous = previous;
     }
 }
 
@@ -70,7 +65,7 @@ fn stop(
 ) {
     for (entity, walker, fitness) in &agents {
         let has_no_move_left =
-            plans.get(entity).is_ok_and(|Brain(plan)| fitness.ticks as usize >= plan.moves.len());
+            plans.get(entity).is_ok_and(|Brain(plan)| fitness.ticks as usize >= plan.0.len());
         if has_no_move_left || scene.terrain.is_goal(walker.walk.cell) {
             commands.entity(entity).remove::<Alive>();
         }
@@ -80,6 +75,6 @@ fn stop(
 fn score(scene: Res<MazeScene>, mut agents: Query<(&Walker, &mut Fitness), With<Alive>>) {
     for (walker, mut fitness) in &mut agents {
         fitness.score =
-            scene.score(walker.walk.cell, scene.search.fitness, || walker.walk.moves_made);
+            scene.score(walker.walk.cell, &scene.learned.endings, || walker.walk.moves_made);
     }
 }

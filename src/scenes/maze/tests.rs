@@ -1,23 +1,37 @@
-use super::generator::{Pattern, generate};
-use super::grid::{Move, Point};
 use super::*;
+use crate::compute::Compute;
+use crate::ecs::Fitness;
+use crate::mazes::{Move, Pattern, Point, formats, generate, with_maze};
 use crate::settings::{Changes, Choice};
-use crate::sim::{Compute, Fitness, Recipe, Run};
+use crate::sim::{Run, RunSpec};
 use crate::testing::{changes, finished, settings, stepped};
 
+const LAYOUT: &str = Layout::KEYS.maze.name();
+
 fn scene(run: &Run) -> &MazeScene {
-    (run.scene() as &dyn Any).downcast_ref().unwrap()
+    run.scene_as().unwrap()
+}
+
+fn walked_together(changes: &str, routes: &[&str]) -> Vec<Fitness> {
+    let genes = |route: &&str| {
+        route.chars().map(|letter| "NSEW".find(letter).unwrap() as f32).collect::<Vec<_>>()
+    };
+    let (scene, mut rounds) = (
+        MazeScene::build(&settings("maze-textbook", changes)).unwrap(),
+        vec![Fitness::default(); routes.len()],
+    );
+    scene.evaluate(&routes.iter().map(genes).collect(), &mut rounds, Compute::default());
+    rounds
 }
 
 fn walked(changes: &str, route: &str) -> Fitness {
-    let genes: Vec<f32> = route.chars().map(|letter| "NSEW".find(letter).unwrap() as f32).collect();
-    let mut rounds = [Fitness::default()];
-    MazeScene::build(&settings("maze-textbook", changes)).unwrap().evaluate(
-        &Population::of_one(&genes),
-        &mut rounds,
-        Compute::default(),
-    );
-    rounds[0]
+    walked_together(changes, &[route])[0]
+}
+
+#[test]
+fn routes_of_many_lengths_walk_together_as_they_do_alone() {
+    let routes = ["WWN", "W", "WWWWWWWN", "ENS", "WWWWW"];
+    assert_eq!(walked_together("", &routes), routes.map(|route| walked("", route)));
 }
 
 #[test]
@@ -60,11 +74,11 @@ fn grown_genes_outlast_their_growth_and_pass_to_a_new_run() {
         run = stepped(run, 10);
         assert_eq!(run.population().genome_length(), length);
     }
-    let recipe = Recipe {
+    let spec = RunSpec {
         ancestor: Some(run.population().genome(0).into()),
-        ..Recipe::new(run.settings().clone(), 2)
+        ..RunSpec::new(run.settings().clone(), 2)
     };
-    assert_eq!(Run::start(recipe).unwrap().population().genome(0), run.population().genome(0));
+    assert_eq!(Run::start(spec).unwrap().population().genome(0), run.population().genome(0));
 }
 
 #[test]
@@ -86,50 +100,53 @@ fn map_elites_finds_the_shortest_route_in_every_kind_of_maze() {
 #[test]
 fn no_elite_keeps_a_route_through_a_new_wall() {
     let mut run = finished(&settings("maze", ""), 1);
+    let found_before = run.archive().unwrap().found().len();
     let (old, mut maze) = (scene(&run).clone(), scene(&run).terrain.maze.clone());
     let (direction, cell) =
         old.terrain.trace(old.terrain.start, old.terrain.shortest_route()).nth(25).unwrap();
     maze.grid.set_wall(old.terrain.point(cell), direction.reversed(), true);
     run.edit(Changes::from([(LAYOUT.to_owned(), formats::write(&maze).as_str().into())])).unwrap();
     assert!(!run.is_solved() && run.champion().is_none());
-    let recorded = &run.recipe().edits[0].changes[LAYOUT];
+    let recorded = &run.spec().edits[0].changes[LAYOUT];
     assert_eq!(
-        scene(&stepped(Run::start(run.recipe().clone()).unwrap(), run.generations())).terrain.maze,
+        scene(&stepped(Run::start(run.spec().clone()).unwrap(), run.generations())).terrain.maze,
         maze,
         "{recorded}"
     );
 
-    let (terrain, archive) = (&scene(&run).terrain, scene(&run).archive.as_ref().unwrap());
-    assert!((25..old.archive.unwrap().found().len()).contains(&archive.found().len()));
+    let (terrain, archive) = (&scene(&run).terrain, run.archive().unwrap());
+    assert!((25..found_before).contains(&archive.found().len()));
     for &cell in archive.found() {
-        let walk = terrain.walk(terrain.start, archive.route(terrain, cell));
+        let walk = terrain.walk(terrain.start, moves(&archive.route(cell)));
         assert_eq!((walk.cell, Some(walk.moves_made)), (cell, archive.length(cell)));
     }
-    assert!(run.population().genomes().all(|genome| archive.contains(genome[0] as u32)));
+    assert!(run.population().parent_cells.iter().all(|&cell| archive.length(cell).is_some()));
 }
 
 #[test]
 fn a_run_can_start_from_a_champions_route() {
     let champion = finished(&settings("maze", ""), 1).champion().unwrap();
-    let recipe =
-        Recipe { ancestor: Some(champion.genes.into()), ..Recipe::new(champion.settings, 2) };
-    assert!(stepped(Run::start(recipe).unwrap(), 1).is_solved());
+    let spec = RunSpec {
+        ancestor: Some(champion.genes().into()),
+        ..RunSpec::new(champion.environment.settings, 2)
+    };
+    assert!(stepped(Run::start(spec).unwrap(), 1).is_solved());
 }
 
 #[test]
 fn a_run_that_cannot_succeed_says_why() {
-    let hindrance = |settings: Settings, generations| {
-        stepped(Run::new(settings, 1).unwrap(), generations).hindrance().unwrap_or_default()
+    let diagnosis = |settings: Settings, generations| {
+        stepped(Run::new(settings, 1).unwrap(), generations).diagnose().unwrap_or_default()
     };
     let textbook = settings("maze-textbook", "");
-    assert_eq!(hindrance(textbook.clone(), 1), "");
-    assert!(hindrance(textbook.with(LAYOUT, "S#G").unwrap(), 1).contains("walled off"));
+    assert_eq!(diagnosis(textbook.clone(), 1), "");
+    assert!(diagnosis(textbook.with(LAYOUT, "S#G").unwrap(), 1).contains("walled off"));
     assert!(
-        hindrance(textbook.changed(&changes("search.moves=18")).unwrap(), 1).contains("needs 19")
+        diagnosis(textbook.changed(&changes("search.moves=18")).unwrap(), 1).contains("needs 19")
     );
     let deceptive = with_maze(&textbook, &generate(Pattern::Deceptive, 9, 9, 1).unwrap()).unwrap();
     assert!(
-        hindrance(deceptive.with("search.moves", 90.0).unwrap(), 80)
+        diagnosis(deceptive.with("search.moves", 90.0).unwrap(), 80)
             .contains("collapsed into one dead end, at 7,4")
     );
 }

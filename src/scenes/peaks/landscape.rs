@@ -3,7 +3,7 @@ use std::ops::RangeInclusive;
 
 pub const RANGE: RangeInclusive<f32> = -1.0..=2.0;
 
-crate::choice! {
+finchlab::choice! {
     pub enum Landscape {
         /// `x sin(10πx) + 2`: many peaks, each a little higher than the last.
         Classic = "classic",

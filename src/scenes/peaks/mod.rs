@@ -5,24 +5,25 @@ mod landscape;
 mod view;
 
 use bevy_ecs::prelude::*;
+use finchlab::scene::{
+    Alive, Batch, Brain, Compute, Describe, Fitness, Population, Preset, Rounds, Scene, Schema,
+    Setting, Settings, Step, real_genes,
+};
+use finchlab::{GeneSpace, Result};
 
 use self::landscape::{Landscape, RANGE};
-use crate::error::Result;
-use crate::evolution::{GeneSpace, Population, real_genes};
-use crate::settings::{Preset, Schema, Setting, Settings};
-use crate::sim::{Alive, Batch, Brain, Compute, Fitness, Scene, Step};
 
-crate::settings! {
+finchlab::settings! {
     struct Ground in "world" {
         /// The mountain range; the deceptive one slopes away from its highest summit.
         landscape: Landscape = Setting::choice("Landscape", Landscape::Classic).main().replays(),
     }
 }
 
-crate::settings! {
+finchlab::settings! {
     struct Goal in "goal" {
         /// How far below the highest summit a kangaroo may stand and still have reached it.
-        tolerance: f32 = Setting::number("Tolerance", 0.001, 0.000_001..=1.0).logarithmic().replays(),
+        tolerance: f32 = Setting::number("Tolerance", 0.001, 0.000_001..=1.0).logarithmic().goal(),
     }
 }
 
@@ -57,7 +58,7 @@ impl Scene for Peaks {
     }
 
     #[cfg(feature = "gui")]
-    fn view() -> Box<dyn crate::app::View> {
+    fn view() -> Box<dyn finchlab::scene::View> {
         Box::new(view::PeaksView)
     }
 
@@ -81,25 +82,31 @@ impl Scene for Peaks {
         Some(self.landscape.height(self.landscape.summit()) - self.tolerance)
     }
 
-    fn goal(&self) -> String {
-        format!("come within {} of the highest summit", self.tolerance)
-    }
-
     /// A kangaroo's whole life is one hop.
-    fn ticks_per_second(&self) -> f32 {
-        1.5
+    fn rounds(&self) -> Rounds {
+        Rounds { ticks_per_second: 1.5, ..Rounds::default() }
     }
 
     fn batch(&self) -> Option<&dyn Batch> {
         Some(self)
     }
 
-    fn export(&self, genes: &[f32]) -> serde_json::Value {
-        serde_json::json!({ "x": genes[0], "height": self.landscape.height(genes[0]) })
+    fn describe(&self) -> &dyn Describe {
+        self
+    }
+}
+
+impl Describe for Peaks {
+    fn goal(&self) -> Option<String> {
+        Some(format!("come within {} of the highest summit", self.tolerance))
     }
 
-    fn describe(&self, genes: &[f32], fitness: f32) -> String {
-        format!("height {fitness:.4} at x = {:.4}", genes[0])
+    fn achievement(&self, genes: &[f32], fitness: f32) -> Option<String> {
+        Some(format!("height {fitness:.4} at x = {:.4}", genes[0]))
+    }
+
+    fn export(&self, genes: &[f32]) -> Option<serde_json::Value> {
+        Some(serde_json::json!({ "x": genes[0], "height": self.landscape.height(genes[0]) }))
     }
 }
 

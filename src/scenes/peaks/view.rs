@@ -5,15 +5,14 @@ use egui::{
     Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Ui, Vec2, include_image, pos2,
     remap, vec2,
 };
+use finchlab::Run;
+use finchlab::scene::palette::{Fade, GOLD, GREEN, INK};
+use finchlab::scene::ui::art::{Sprites, gradient, ribbon};
+use finchlab::scene::ui::widgets::note;
+use finchlab::scene::{Brain, Choice, Request, Shot, Value, View, mix};
 
 use super::landscape::{Landscape, RANGE};
-use super::{Peaks, Spot};
-use crate::app::art::{Sprites, gradient, ribbon};
-use crate::app::palette::{GOLD, GREEN, INK, Veil};
-use crate::app::widgets::note;
-use crate::app::{Request, Shot, View};
-use crate::settings::{Choice, Value};
-use crate::sim::{Brain, Run};
+use super::{Ground, Peaks, Spot};
 
 const MOST_KANGAROOS: usize = 150;
 const HEIGHTS: std::ops::RangeInclusive<f32> = 0.0..=4.6;
@@ -52,7 +51,7 @@ impl View for PeaksView {
         // Each hops from where a kangaroo of the last generation stood, paired off from left to right.
         let mut cast = shot.cast(MOST_KANGAROOS, |_| true);
         let mut origins: Vec<f32> =
-            shot.run.evolution().parents().0.genes().iter().copied().take(cast.len()).collect();
+            shot.run.parents().genomes().map(|genes| genes[0]).take(cast.len()).collect();
         let mut targets: Vec<f32> = cast.iter().map(|(_, agent)| spot(agent)).collect();
         origins.sort_by(f32::total_cmp);
         targets.sort_by(f32::total_cmp);
@@ -93,15 +92,7 @@ impl View for PeaksView {
         if shot.is_own_world {
             sea(ui, &painter, area, shot.run);
         }
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            requests.push(Request::Select(
-                places
-                    .iter()
-                    .rev()
-                    .find(|(_, place)| place.distance(pointer) < 0.7 * size)
-                    .map(|&(id, _)| id),
-            ));
-        }
+        requests.extend(Request::select(&response, &places, 0.7 * size));
     }
 
     fn panel(&mut self, ui: &mut Ui, _shot: &Shot<'_>, _requests: &mut Vec<Request>) {
@@ -116,23 +107,20 @@ impl View for PeaksView {
     }
 
     fn challenge(&self, run: &Run) -> Option<(&'static str, &'static str, Value)> {
-        let is_deceptive =
-            run.settings().get::<Landscape>("world.landscape") == Landscape::Deceptive;
-        (!is_deceptive).then(|| {
-            ("Try the deceptive range", "world.landscape", Landscape::Deceptive.name().into())
-        })
+        let key = Ground::KEYS.landscape;
+        (run.settings().get(key) != Landscape::Deceptive)
+            .then(|| ("Try the deceptive range", key.name(), Landscape::Deceptive.name().into()))
     }
 }
 
 fn mountains(painter: &Painter, area: Rect, landscape: Landscape, boldness: f32) {
     gradient(painter, area, &SKY, true);
     for star in 0..70 {
-        let [across, down] =
-            [0, 1].map(|axis| (crate::random::mix(star, axis) % 1000) as f32 / 1000.0);
+        let [across, down] = [0, 1].map(|axis| (mix(star, axis) % 1000) as f32 / 1000.0);
         painter.circle_filled(
             area.lerp_inside(vec2(across, 0.5 * down)),
             1.0,
-            INK.veiled(0.7 * (1.0 - down)),
+            INK.faded(0.7 * (1.0 - down)),
         );
     }
     let ridge: Vec<Pos2> = (0..=(area.width() / 1.5) as usize + 1)
@@ -186,8 +174,8 @@ fn sea(ui: &Ui, painter: &Painter, area: Rect, run: &Run) {
         })
         .collect();
     let (shallow, deep) = (
-        Color32::from_rgb(0x2c, 0x84, 0xc8).veiled(0.78),
-        Color32::from_rgb(0x12, 0x3c, 0x78).veiled(0.95),
+        Color32::from_rgb(0x2c, 0x84, 0xc8).faded(0.78),
+        Color32::from_rgb(0x12, 0x3c, 0x78).faded(0.95),
     );
     painter.add(ribbon(
         surface.iter().map(|&point| [(point, shallow), (pos2(point.x, area.bottom()), deep)]),

@@ -2,55 +2,62 @@
 
 use crate::error::{Result, ensure};
 use crate::evolution::Breeding;
-use crate::scenes::registry;
 use crate::settings::{Applies, Changes};
-use crate::sim::{Edit, Run};
+use crate::sim::{Edit, Environment, Run};
 
 impl Run {
-    /// Sets the generation's test, and makes the edits that a rewound run has come up to.
+    /// Makes the edits that a rewound run has come up to, and sets the generation's test.
     pub(super) fn begin_generation(&mut self) {
-        self.scene.begin(self.recipe.seed, self.generations());
-        while let Some(edit) = self.recipe.edits.get(self.edits_made)
+        while let Some(edit) = self.spec.edits.get(self.edits_made)
             && edit.generation <= self.current_generation()
         {
             // An edit that a damaged file holds is passed over, as it was when first refused.
             self.apply(&edit.changes.clone()).ok();
             self.edits_made += 1;
         }
+        let (seed, generation, environment) =
+            (self.spec.seed, self.generations(), &mut self.environment);
+        environment.scene.begin(seed, generation);
+        environment.test = self.examiner.as_ref().and_then(|examiner| {
+            Some(examiner.test(environment.scene.trials()?, seed, generation))
+        });
     }
 
     /// Changes settings from this generation on, and drops any edits that lay ahead.
     /// On an error the run is as it was.
     pub(crate) fn edit(&mut self, changes: Changes) -> Result<()> {
-        let patches = self.settings.as_patches(changes);
+        let patches = self.settings().as_patches(changes);
         self.apply(&patches)?;
-        self.recipe.edits.truncate(self.edits_made);
-        self.recipe.edits.push(Edit { generation: self.current_generation(), changes: patches });
+        self.spec.edits.truncate(self.edits_made);
+        self.spec.edits.push(Edit { generation: self.current_generation(), changes: patches });
         self.edits_made += 1;
+        self.begin_generation();
         Ok(())
     }
 
     fn apply(&mut self, changes: &Changes) -> Result<()> {
-        let applies = self.settings.when_applied(changes);
+        let applies = self.settings().when_applied(changes);
         ensure!(applies != Applies::Restart, "this change needs a restart");
-        let settings = self.settings.changed(changes)?;
-        let mut scene = registry::build(&settings)?;
-        scene.inherit(&*self.scene, &mut self.evolution.generation.population);
-        registry::check_size(&settings, &*scene)?;
-        scene.begin(self.recipe.seed, self.generations());
-        if applies == Applies::Replay {
-            (self.progress.champion, self.progress.solved_at) = (None, None);
-            self.evolution.generation.forget_progress();
+        let mut environment = Environment::build(&self.settings().changed(changes)?)?;
+        if let Some(state) = environment.scene.state() {
+            state.start(None);
+            state.inherit(self.scene());
         }
-        self.evolution.breeding = Breeding::read(&settings);
-        self.generation_cap = settings.get(registry::GENERATION_CAP);
-        (self.settings, self.scene) = (settings, scene);
+        let breeding = Breeding::read(&environment.settings);
+        environment.check_size(breeding.population)?;
+        self.evolution.adapt(environment.scene.genes(), breeding)?;
+        if applies == Applies::Replay {
+            (self.progress.champion, self.progress.deposed, self.progress.solved_at) =
+                (None, None, None);
+            self.evolution.forget_progress();
+        }
+        self.enter(environment, self.hard_courses().to_vec());
         Ok(())
     }
 
     /// Makes this run follow `edits`, which must begin with those that it has made.
     pub(in crate::sim) fn follow(&mut self, edits: &[Edit]) {
-        edits.clone_into(&mut self.recipe.edits);
+        edits.clone_into(&mut self.spec.edits);
         self.begin_generation();
     }
 }

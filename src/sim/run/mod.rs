@@ -1,16 +1,18 @@
+mod diagnosis;
 mod editing;
+mod judging;
+mod state;
 mod stepping;
 
-use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::Xxh3;
+use std::any::Any;
 
-pub(crate) use self::stepping::Lineage;
-use super::{Champion, Contender, History, Memory, Recipe, Report, Scene};
-use crate::error::{Result, ensure};
-use crate::evolution::{Breeding, Evolution, Generation, Population, Strategy};
-use crate::limits;
-use crate::scenes::registry;
+pub(crate) use self::state::{Progress, RunState};
+use super::registry::Cap;
+use super::{Champion, Environment, History, RunSpec, Scene};
+use crate::error::Result;
+use crate::evolution::{Archive, Breeding, Evolution, GeneSpace, Population};
 use crate::settings::Settings;
+use crate::trials::{Course, Examiner};
 
 /// One evolution in one scene: a plain value that can be cloned, sent to a thread and saved.
 ///
@@ -28,121 +30,91 @@ use crate::settings::Settings;
 /// ```
 #[derive(Clone)]
 pub struct Run {
-    recipe: Recipe,
+    spec: RunSpec,
     /// Edits past this many lie ahead, in a run that has been rewound.
     edits_made: usize,
-    settings: Settings,
-    generation_cap: u64,
-    scene: Box<dyn Scene>,
+    environment: Environment,
     evolution: Evolution,
+    /// For a scene with trials.
+    examiner: Option<Examiner>,
     progress: Progress,
+    generation_cap: u64,
+    is_hopeless: bool,
+    /// Whether the last generation's best had to be stopped, as its round would not end.
+    was_cut_off: bool,
     /// Stands in for the last generation, which a checkpoint does not hold.
     saved_digest: u64,
-}
-
-/// What a run has spent and achieved.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct Progress {
-    pub evaluations: u64,
-    pub steps: u64,
-    /// The generation that first reached the goal in the present world.
-    pub solved_at: Option<u64>,
-    pub champion: Option<Contender>,
-    pub history: History,
 }
 
 impl Run {
     /// Draws the first generation. Fails for a world that makes no sense.
     pub fn new(settings: Settings, seed: u64) -> Result<Self> {
-        Self::start(Recipe::new(settings, seed))
+        Self::start(RunSpec::new(settings, seed))
     }
 
-    pub(crate) fn start(recipe: Recipe) -> Result<Self> {
-        let mut run = Self::assemble(recipe, 0, Generation::default())?;
-        let ancestor = run.recipe.ancestor.clone();
-        if let Some(ancestor) = &ancestor {
-            run.scene.descend_from(ancestor);
-            run.evolution.space = run.scene.genes();
+    pub(crate) fn start(spec: RunSpec) -> Result<Self> {
+        let (mut environment, ancestor) =
+            (Environment::build(&spec.settings_after(0)?)?, spec.ancestor.as_deref());
+        if let Some(state) = environment.scene.state() {
+            state.start(ancestor);
         }
-        if run.evolution.breeding.strategy == Strategy::MapElites {
-            run.breed_from_archive();
-        } else {
-            run.evolution.populate(ancestor.as_deref());
-        }
-        run.begin_generation();
-        Ok(run)
+        let evolution = Evolution::descending_from(
+            ancestor,
+            environment.scene.genes(),
+            Breeding::read(&spec.settings),
+            spec.seed,
+        )?;
+        Ok(Self::assemble(spec, 0, environment, evolution, Vec::new()))
     }
 
-    /// Puts a saved run together again, and refuses parts that do not fit.
-    pub(crate) fn restore(
-        recipe: Recipe,
-        generation: Generation,
-        progress: Progress,
-        memory: Option<&Memory>,
-        saved_digest: u64,
-    ) -> Result<Self> {
-        recipe.settings_after(recipe.edits.len())?;
-        let edits_made = recipe
-            .edits
-            .partition_point(|edit| edit.generation.saturating_sub(1) <= generation.number);
-        let counters =
-            [generation.number, generation.stalled_for, progress.evaluations, progress.steps];
-        ensure!(counters.iter().all(|&count| count < 1 << 62), "a counter is impossibly large");
-        ensure!(
-            generation.population.is_whole(),
-            "the population's genes do not form whole genomes"
-        );
-        ensure!(
-            generation.population.genes().iter().all(|gene| gene.is_finite()),
-            "a gene is not a finite number"
-        );
-        let mut run =
-            Self { progress, saved_digest, ..Self::assemble(recipe, edits_made, generation)? };
-        run.scene.clone().rehearse(run.population().genome(0), None)?;
-        if let Some(memory) = memory {
-            run.scene.recall(memory)?;
-            registry::check_size(&run.settings, &*run.scene)?;
-        }
-        run.try_champion().transpose()?;
-        run.begin_generation();
-        let trials = run.population().size() * run.scene.rounds();
-        ensure!(
-            trials <= limits::TOTAL_TRIALS,
-            "the population is too large for its number of courses"
-        );
-        Ok(run)
-    }
-
-    fn assemble(recipe: Recipe, edits_made: usize, generation: Generation) -> Result<Self> {
-        let settings = recipe.settings_after(edits_made)?;
-        let scene = registry::build(&settings)?;
-        let space = scene.genes();
-        Ok(Self {
-            evolution: Evolution::resume(space, Breeding::read(&settings), recipe.seed, generation),
-            generation_cap: settings.get(registry::GENERATION_CAP),
-            progress: Progress::default(),
-            saved_digest: 0,
-            recipe,
+    fn assemble(
+        spec: RunSpec,
+        edits_made: usize,
+        environment: Environment,
+        evolution: Evolution,
+        hard_courses: Vec<Course>,
+    ) -> Self {
+        let (examiner, progress, generation_cap, is_hopeless, was_cut_off, saved_digest) =
+            Default::default();
+        let mut run = Self {
+            spec,
             edits_made,
-            settings,
-            scene,
-        })
+            environment: environment.clone(),
+            evolution,
+            examiner,
+            progress,
+            generation_cap,
+            is_hopeless,
+            was_cut_off,
+            saved_digest,
+        };
+        run.enter(environment, hard_courses);
+        run.begin_generation();
+        run
+    }
+
+    /// Moves into an environment, and reads once what every generation would ask of it.
+    fn enter(&mut self, environment: Environment, hard_courses: Vec<Course>) {
+        let Environment { settings, scene, .. } = &environment;
+        self.examiner = scene.trials().map(|_| Examiner::new(settings, hard_courses));
+        self.generation_cap = Cap::read(settings).generations;
+        self.is_hopeless = scene.describe().obstacle().is_some_and(|obstacle| obstacle.is_hopeless);
+        self.environment = environment;
     }
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.environment.settings
     }
 
     /// The seed from which all chance in the run follows.
     pub fn seed(&self) -> u64 {
-        self.recipe.seed
+        self.spec.seed
     }
 
     /// How many generations have been evaluated.
     pub fn generations(&self) -> u64 {
-        self.evolution.generation.number
+        self.evolution.generation().number
     }
 
     /// The number, counted from 1, of the generation that awaits evaluation.
@@ -171,7 +143,11 @@ impl Run {
     }
 
     pub(crate) fn has_given_up(&self) -> bool {
-        self.generations() >= self.generation_cap || self.scene.is_unsolvable()
+        self.generations() >= self.generation_cap || self.is_hopeless
+    }
+
+    pub(crate) fn is_hopeless(&self) -> bool {
+        self.is_hopeless
     }
 
     pub(crate) fn generation_cap(&self) -> u64 {
@@ -185,82 +161,63 @@ impl Run {
 
     /// The genomes that await evaluation.
     pub fn population(&self) -> &Population {
-        &self.evolution.generation.population
+        &self.evolution.generation().population
+    }
+
+    /// The genomes last evaluated. There are none at first, or just after loading.
+    pub fn parents(&self) -> &Population {
+        self.evolution.parents().0
+    }
+
+    /// The elites, under MAP-Elites.
+    pub fn archive(&self) -> Option<&Archive> {
+        self.evolution.archive()
     }
 
     /// The best so far, once a generation has been evaluated in the present world.
     pub fn champion(&self) -> Option<Champion> {
-        self.try_champion()?.ok()
+        Champion::new(self.progress.champion.clone()?, self.spec.clone()).ok()
     }
 
-    fn try_champion(&self) -> Option<Result<Champion>> {
-        let Contender { generation, edits, fitness, genes, test, .. } =
-            self.progress.champion.clone()?;
-        let mut recipe = self.recipe.clone();
-        recipe.edits.truncate(edits);
-        Some(Champion::new(generation, fitness, genes, test, recipe))
+    /// The genes of [`Self::champion`], at no cost.
+    pub fn champion_genes(&self) -> Option<&[f32]> {
+        Some(&self.progress.champion.as_ref()?.genes)
     }
 
     /// A hash of the last evaluated generation's genes and fitness.
     pub fn digest(&self) -> u64 {
-        let (parents, fitness) = self.evolution.parents();
-        if fitness.is_empty() {
-            return self.saved_digest;
+        match self.evolution.parents() {
+            (_, []) => self.saved_digest,
+            (parents, fitness) => parents.digest(fitness),
         }
-        let mut hasher = Xxh3::new();
-        for numbers in parents.genes().chunks(4096).chain(fitness.chunks(4096)) {
-            hasher.update(
-                numbers
-                    .iter()
-                    .map(|number| number.to_le_bytes())
-                    .collect::<Vec<_>>()
-                    .as_flattened(),
-            );
-        }
-        hasher.digest()
     }
 
-    /// Why the run is not going to succeed, in plain words, if that can be told.
-    pub(crate) fn hindrance(&self) -> Option<String> {
-        let is_stalled = !self.is_solved() && self.evolution.generation.stalled_for >= 20;
-        self.scene
-            .obstacle()
-            .or_else(|| self.scene.trap(Some(self.population()).filter(|_| is_stalled)?))
-    }
-
-    /// Why the run gave up and what to try, given its champion's report card.
-    pub(crate) fn post_mortem(&self, report: &Report) -> Option<String> {
-        if self.is_solved() || self.scene.obstacle().is_some() {
-            return None;
-        }
-        let breeding = &self.evolution.breeding;
-        let search = if breeding.strategy == Strategy::Random {
-            "the genetic `evolution.strategy`"
-        } else if breeding.mutation_rate < 0.02 {
-            "a higher `evolution.mutation_rate`"
-        } else {
-            "more generations or a larger `evolution.population`"
-        };
-        Some(format!(
-            "{} Try {search}, or ease the world with {}.",
-            report.cause_of_death()?,
-            self.scene.easier_world(report)?
-        ))
+    /// The run's scene, if it is an `S`.
+    pub fn scene_as<S: Scene>(&self) -> Option<&S> {
+        (self.scene() as &dyn Any).downcast_ref()
     }
 
     pub(crate) fn scene(&self) -> &dyn Scene {
-        &*self.scene
+        &*self.environment.scene
     }
 
-    pub(crate) fn recipe(&self) -> &Recipe {
-        &self.recipe
+    pub(crate) fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    pub(crate) fn gene_space(&self) -> &GeneSpace {
+        self.evolution.space()
+    }
+
+    pub(crate) fn spec(&self) -> &RunSpec {
+        &self.spec
     }
 
     pub(crate) fn progress(&self) -> &Progress {
         &self.progress
     }
 
-    pub(crate) fn evolution(&self) -> &Evolution {
-        &self.evolution
+    fn hard_courses(&self) -> &[Course] {
+        self.examiner.as_ref().map_or(&[], |examiner| &examiner.hard_courses)
     }
 }

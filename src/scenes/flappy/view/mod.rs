@@ -1,6 +1,5 @@
 //! The flock in the window.
 
-mod brain;
 mod scenery;
 mod senses;
 
@@ -9,15 +8,17 @@ use egui::{
     Align2, Color32, FontId, InputState, Key, Painter, Pos2, Rect, Sense, Ui, Vec2, include_image,
     pos2, vec2,
 };
+use finchlab::scene::palette::{BACKDROP, Fade, INK, RED};
+use finchlab::scene::ui::art::Sprites;
+use finchlab::scene::ui::network_diagram;
+use finchlab::scene::ui::widgets::note;
+use finchlab::scene::words::counted;
+use finchlab::scene::{Alive, Brain, Fitness, Ghost, Request, Shot, Stage, Value, View};
+use finchlab::{Network, Run};
 
+use super::rules::INPUT_NAMES;
 use super::settings::Physics;
-use super::systems::{Bird, Crashed, Flap, Pipe, Sky};
-use crate::app::art::Sprites;
-use crate::app::palette::{BACKDROP, INK, RED, Veil};
-use crate::app::{Request, Shot, View};
-use crate::settings::Value;
-use crate::sim::{Alive, Fitness, Ghost, Run, Stage};
-use crate::words::counted;
+use super::systems::{Bird, Crashed, Flap, Pipe, Senses, Sky};
 
 /// More birds than this only hide each other.
 const MOST_BIRDS: usize = 250;
@@ -101,28 +102,24 @@ impl View for FlappyView {
         let places = birds(&painter, camera, &sky.physics, shot, lag);
         headline(&painter, camera, sky);
 
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let nearest = places
-                .into_iter()
-                .rev()
-                .min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
-            requests.push(Request::Select(
-                nearest
-                    .filter(|(_, place)| place.distance(pointer) < 40.0 * camera.scale)
-                    .map(|(id, _)| id),
-            ));
-        }
+        requests.extend(Request::select(&response, &places, 40.0 * camera.scale));
     }
 
     fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {
-        brain::show(ui, agent, shot.boldness);
+        if let Some((Brain(network), Senses(senses))) =
+            agent.get::<Brain<Network>>().zip(agent.get())
+        {
+            let meaning = |_, output: f32| if output > 0.5 { "flap" } else { "glide" };
+            network_diagram(ui, network, senses, &INPUT_NAMES, meaning, shot.boldness);
+            note(ui, "The gold in the sky is where it would flap at its present velocity.");
+        }
     }
 
     fn challenge(&self, run: &Run) -> Option<(&'static str, &'static str, Value)> {
         let physics = Physics::read(run.settings());
         let narrower = (physics.gap * 0.85).round();
         (narrower > 3.0 * physics.bird_half_height)
-            .then(|| ("Narrow the gap", "world.gap", f64::from(narrower).into()))
+            .then(|| ("Narrow the gap", Physics::KEYS.gap.name(), f64::from(narrower).into()))
     }
 
     fn controls(&self) -> Option<(&'static str, f32)> {
@@ -198,11 +195,11 @@ fn birds(
         } else {
             0.96
         };
-        let colour = if fallen > 0.0 { Color32::LIGHT_GRAY } else { shot.colour(id, &agent) }
-            .veiled(opacity);
+        let colour =
+            if fallen > 0.0 { Color32::LIGHT_GRAY } else { shot.colour(id, &agent) }.faded(opacity);
         sprites.add(0, place, size, tilt, colour);
         sprites.add(1, place, size, tilt - 0.8 * stroke, colour);
-        sprites.add(2, place, size, tilt, Color32::WHITE.veiled(opacity));
+        sprites.add(2, place, size, tilt, Color32::WHITE.faded(opacity));
         names.extend(agent.get::<Ghost>().filter(|_| fallen == 0.0).map(|ghost| (place, &ghost.0)));
         places.push((id, place));
     }
@@ -226,7 +223,7 @@ fn birds(
 fn headline(painter: &Painter, camera: Camera, sky: &Sky) {
     let size = (camera.area.height() * 0.1).clamp(26.0, 64.0).round();
     for (offset, colour) in
-        [(Vec2::splat(size / 20.0), BACKDROP.veiled(0.8)), (Vec2::ZERO, Color32::WHITE)]
+        [(Vec2::splat(size / 20.0), BACKDROP.faded(0.8)), (Vec2::ZERO, Color32::WHITE)]
     {
         painter.text(
             camera.area.center_top() + vec2(0.0, 10.0) + offset,

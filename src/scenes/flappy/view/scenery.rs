@@ -3,13 +3,13 @@
 use std::f32::consts::TAU;
 
 use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, include_image, pos2, vec2};
+use finchlab::scene::palette::Fade;
+use finchlab::scene::ui::art::{Sprites, gradient, ribbon};
 
 use super::super::rules::Column;
 use super::super::settings::Physics;
 use super::super::systems::Sky;
 use super::Camera;
-use crate::app::art::{Sprites, gradient, ribbon};
-use crate::app::palette::Veil;
 
 /// Every layer repeats after this much travel.
 pub const PERIOD: f32 = 48_000.0;
@@ -38,7 +38,7 @@ pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled:
     gradient(painter, area.with_max_y(floor), &SKY, true);
     let sun = pos2(area.left() + 0.78 * area.width(), floor - 0.36 * height);
     for (radius, opacity) in [(0.15, 0.1), (0.11, 0.16), (0.08, 0.26), (0.055, 1.0)] {
-        painter.circle_filled(sun, radius * height, rgb(0xfff0cd).veiled(opacity));
+        painter.circle_filled(sun, radius * height, rgb(0xfff0cd).faded(opacity));
     }
     // Scenery is measured in six-hundredths of the sky's height, whatever the world's size.
     let unit = height / 600.0;
@@ -62,7 +62,7 @@ pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled:
             area.min + vec2(x, y) * unit,
             vec2(size, 0.4 * size) * unit,
             0.0,
-            Color32::WHITE.veiled(opacity),
+            Color32::WHITE.faded(opacity),
         );
     }
     clouds.paint(painter);

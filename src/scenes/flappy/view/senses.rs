@@ -2,14 +2,14 @@
 
 use bevy_ecs::prelude::*;
 use egui::{Align2, Color32, FontId, Painter, Stroke, vec2};
+use finchlab::Network;
+use finchlab::scene::Brain;
+use finchlab::scene::palette::{BACKDROP, Fade, GOLD, INK};
+use finchlab::scene::ui::art::ribbon;
 
 use super::super::rules::Column;
 use super::super::systems::{Bird, Sky, decide};
 use super::Camera;
-use crate::app::art::ribbon;
-use crate::app::palette::{BACKDROP, GOLD, INK, Veil};
-use crate::neural::Network;
-use crate::sim::Brain;
 
 /// The weights that one frame's map may evaluate, which makes a large brain's map coarser.
 const MAP_BUDGET: usize = 1_500_000;
@@ -35,7 +35,7 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
             decide(network, physics.sense(y, bird.velocity, gap_centre, pipe_left), &mut values);
         (
             camera.at(centre + ahead.left - pipe_left, y),
-            if flaps { GOLD.veiled(0.5) } else { Color32::TRANSPARENT },
+            if flaps { GOLD.faded(0.5) } else { Color32::TRANSPARENT },
         )
     };
     let corners: Vec<Vec<_>> =
@@ -63,7 +63,7 @@ pub fn sensors(
     let label = |place, anchor: Align2, text: &str| {
         let text = painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.5), INK);
         let rect = anchor.anchor_size(place, text.size());
-        painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4.0, BACKDROP.veiled(0.92));
+        painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4.0, BACKDROP.faded(0.92));
         painter.galley(rect.min, text, INK);
     };
     for (edge, anchor, name) in [

@@ -1,8 +1,7 @@
 //! Fitting, panning and zooming.
 
 use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
-
-use super::super::grid::{Grid, Point};
+use finchlab::scene::mazes::{Grid, Point};
 
 const MARGIN: f32 = 14.0;
 const LARGEST_CELL: f32 = 140.0;

@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use egui::{Button, Key, Modifiers, Painter, PointerButton, Response, Ui, Vec2};
+use finchlab::scene::mazes::{Grid, Layout, Maze, MazeDraft, Move, Point, Style, formats};
+use finchlab::scene::palette::{GOLD, INK};
+use finchlab::scene::{Request, Settings, Value};
 
-use super::super::formats;
-use super::super::grid::{Grid, Maze, Move, Point, Sketch, Style};
-use super::super::settings::LAYOUT;
+use super::LAYOUT;
 use super::camera::{Camera, Viewport};
-use crate::app::Request;
-use crate::app::palette::{GOLD, INK};
-use crate::settings::{Settings, Value};
 
 const UNDO_BYTES: usize = 64 << 20;
 
@@ -26,9 +24,9 @@ enum Tool {
 
 enum Draft {
     /// The maze under the pen, and where the pen last was. One stroke is one edit.
-    Stroke(Sketch, Vec2),
+    Stroke(MazeDraft, Vec2),
     /// An opened maze that waits for its start and goal.
-    Unmarked(Sketch),
+    Unmarked(MazeDraft),
 }
 
 #[derive(Default)]
@@ -47,7 +45,7 @@ impl Editor {
         self.tool == Tool::Look
     }
 
-    pub fn draft(&self) -> Option<(&Sketch, u64)> {
+    pub fn draft(&self) -> Option<(&MazeDraft, u64)> {
         self.draft
             .as_ref()
             .map(|(Draft::Stroke(sketch, _) | Draft::Unmarked(sketch))| (sketch, self.revision))
@@ -57,7 +55,7 @@ impl Editor {
         matches!(self.draft, Some(Draft::Unmarked(_)))
     }
 
-    pub fn ask_for_marks(&mut self, sketch: Sketch) {
+    pub fn ask_for_marks(&mut self, sketch: MazeDraft) {
         (self.draft, self.tool, self.revision) =
             (Some(Draft::Unmarked(sketch)), Tool::Look, self.revision + 1);
     }
@@ -68,7 +66,7 @@ impl Editor {
 
     /// Notices any change of maze, whatever made it, so that all can be undone.
     pub fn follow(&mut self, settings: &Settings) {
-        let layout: Arc<str> = settings.get(LAYOUT);
+        let layout = settings.get(Layout::KEYS.maze);
         match self.layouts.get_mut(self.present) {
             Some(present) if Arc::ptr_eq(present, &layout) || *present == layout => {
                 *present = layout
@@ -200,8 +198,8 @@ impl Editor {
         };
     }
 
-    fn apply(&self, sketch: &mut Sketch, from: Option<Vec2>, to: Vec2, adds_goal: bool) {
-        let is_free = |sketch: &Sketch, point: Point| {
+    fn apply(&self, sketch: &mut MazeDraft, from: Option<Vec2>, to: Vec2, adds_goal: bool) {
+        let is_free = |sketch: &MazeDraft, point: Point| {
             sketch.start != Some(point) && !sketch.goals.contains(&point)
         };
         let under_pen = cell_at(&sketch.grid, to).filter(|&point| !sketch.grid.is_solid(point));
@@ -291,7 +289,7 @@ fn side_under(pen: Vec2, movement: Option<Vec2>, tool: Tool) -> Option<Move> {
 }
 
 /// The nearest open, unmarked cell, for mazes whose cells are smaller than a click is exact.
-fn open_cell_near(sketch: &Sketch, pen: Vec2, camera: Camera) -> Option<Point> {
+fn open_cell_near(sketch: &MazeDraft, pen: Vec2, camera: Camera) -> Option<Point> {
     let reach = (6.0 / camera.cell) as i32;
     let offsets = (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
     let cells = offsets.filter_map(|(dx, dy)| {

@@ -9,21 +9,21 @@ mod walls;
 
 use bevy_ecs::prelude::*;
 use egui::{Frame, InputState, Key, Margin, Sense, Ui};
+use finchlab::scene::mazes::{Layout, Maze, Move, formats};
+use finchlab::scene::words::counted;
+use finchlab::scene::{Player, Request, Shot, Stage, Value, View};
+use finchlab::{Result, Run};
 
 use self::camera::Viewport;
 use self::editor::Editor;
 use self::overlays::Overlays;
 use self::panel::Generator;
 use self::walls::Walls;
-use super::grid::Move;
-use super::settings::{LAYOUT, keeps_an_archive};
+use super::MazeScene;
+use super::settings::Search;
 use super::systems::{Heading, Walker};
-use super::{MazeScene, formats, with_maze};
-use crate::app::{Request, Shot, View};
-use crate::error::Result;
-use crate::settings::{Settings, Value};
-use crate::sim::{Run, Stage};
-use crate::words::counted;
+
+const LAYOUT: &str = Layout::KEYS.maze.name();
 
 #[derive(Default)]
 pub struct MazeView {
@@ -35,19 +35,15 @@ pub struct MazeView {
 }
 
 /// A new run of the preset that can solve any maze.
-fn solve(maze: &super::grid::Maze) -> Request {
-    let settings = Settings::preset("maze").and_then(|settings| with_maze(&settings, maze));
-    settings.map_or_else(|error| Request::Complain(error.to_string()), Request::Start)
+fn solve(maze: &Maze) -> Request {
+    Request::Start("maze", LAYOUT, formats::write(maze).as_str().into())
 }
 
 impl View for MazeView {
     fn draw(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
         let Some(staged) = shot.stage.world().get_resource::<MazeScene>() else { return };
-        let is_race = shot
-            .stage
-            .agent(shot.leader)
-            .is_some_and(|agent| agent.contains::<crate::sim::Player>());
-        let own = shot.scene::<MazeScene>().filter(|_| shot.is_own_world && !is_race);
+        let is_race = shot.stage.agent(shot.leader).is_some_and(|agent| agent.contains::<Player>());
+        let own = shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world && !is_race);
         if own.is_some() {
             self.editor.follow(shot.run.settings());
             Frame::new()
@@ -96,24 +92,14 @@ impl View for MazeView {
         if own.is_some() {
             self.editor.cursor(&painter, &response, camera, &maze.grid);
         }
-        if let Some(pointer) = response
-            .interact_pointer_pos()
-            .filter(|_| response.clicked() && self.editor.is_looking())
-        {
-            let nearest = places
-                .into_iter()
-                .rev()
-                .min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)));
-            requests.push(Request::Select(
-                nearest
-                    .filter(|(_, place)| place.distance(pointer) < camera.cell.max(12.0))
-                    .map(|(id, _)| id),
-            ));
-        }
+        requests.extend(
+            Request::select(&response, &places, camera.cell.max(12.0))
+                .filter(|_| self.editor.is_looking()),
+        );
     }
 
     fn panel(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
-        if let Some(scene) = shot.scene::<MazeScene>().filter(|_| shot.is_own_world) {
+        if let Some(scene) = shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world) {
             panel::routes(ui, scene, shot.run, &mut self.overlays);
             self.generator.show(ui, &scene.terrain.maze, requests);
         }
@@ -121,22 +107,24 @@ impl View for MazeView {
 
     fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {
         if let Some(scene) = shot.stage.world().get_resource::<MazeScene>() {
-            walkers::inspect(ui, scene, agent);
+            walkers::inspect(ui, scene, shot.run.archive().filter(|_| shot.is_live), agent);
         }
     }
 
     fn remedy(&self, run: &Run) -> Option<(&'static str, Request)> {
-        let terrain = &(run.scene() as &dyn std::any::Any).downcast_ref::<MazeScene>()?.terrain;
-        let would_help = terrain.shortest().is_some() && !keeps_an_archive(run.settings());
-        let switch =
-            || Settings::preset("maze")?.with(LAYOUT, run.settings().value(LAYOUT).clone());
-        Some(("Switch to MAP-Elites", Request::Start(would_help.then(switch)?.ok()?)))
+        let scene = run.scene_as::<MazeScene>()?;
+        (scene.terrain.shortest().is_some() && !scene.breeds_tails).then(|| {
+            (
+                "Switch to MAP-Elites",
+                Request::Start("maze", LAYOUT, Value::Text(run.settings().get(Layout::KEYS.maze))),
+            )
+        })
     }
 
     fn challenge(&self, run: &Run) -> Option<(&'static str, &'static str, Value)> {
-        let (settings, reward) = (run.settings(), "search.short_route_reward");
-        (settings.uses(reward) && settings.get::<f64>(reward) == 0.0)
-            .then(|| ("Reward short routes", reward, 3.0.into()))
+        let (settings, reward) = (run.settings(), Search::KEYS.short_route_reward);
+        (settings.uses(reward) && settings.get(reward) == 0.0)
+            .then(|| ("Reward short routes", reward.name(), 3.0.into()))
     }
 
     fn controls(&self) -> Option<(&'static str, f32)> {

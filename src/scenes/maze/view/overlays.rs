@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use egui::{Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, Ui};
+use finchlab::Run;
+use finchlab::scene::Shot;
+use finchlab::scene::mazes::{Move, Point, Terrain, moves};
+use finchlab::scene::palette::{self, BLUE, Fade, GOLD, GREEN, PINK};
 
 use super::super::MazeScene;
-use super::super::grid::{Move, Point};
-use super::super::terrain::{Terrain, moves};
 use super::camera::Camera;
 use super::walls::{CRISP, cover};
-use crate::app::Shot;
-use crate::app::palette::{self, BLUE, GOLD, GREEN, PINK, Veil};
-use crate::sim::Run;
 
 /// The moves of one generation that count towards the heat map.
 const VISITS_BUDGET: usize = 100_000;
@@ -62,16 +61,16 @@ impl Overlays {
             (self.subject, self.best) =
                 (Some((scene.terrain.clone(), run.seed())), Default::default());
             (self.visits, self.counted, self.texture, self.shortest) =
-                (vec![0; scene.terrain.cell_count()], None, None, None);
+                (vec![0; scene.terrain.maze.grid.cell_count()], None, None, None);
         }
         if self.counted.replace(run.generations()) != Some(run.generations()) {
-            for genome in run
-                .population()
+            let population = run.population();
+            for (id, genes) in population
                 .genomes()
-                .take(VISITS_BUDGET.div_ceil(run.population().genome_length()))
+                .enumerate()
+                .take(VISITS_BUDGET.div_ceil(population.genome_length()))
             {
-                let (start, genes) = scene.split(genome);
-                for (_, cell) in scene.terrain.trace(start, moves(genes)) {
+                for (_, cell) in scene.terrain.trace(scene.start_of(population, id), moves(genes)) {
                     self.visits[cell as usize] = self.visits[cell as usize].saturating_add(1);
                 }
             }
@@ -88,7 +87,7 @@ impl Overlays {
     ) {
         self.follow(scene, run);
         let (wanted, now) = (
-            (run.generations(), self.shows_visits, self.shows_frontier && scene.archive.is_some()),
+            (run.generations(), self.shows_visits, self.shows_frontier && run.archive().is_some()),
             ui.input(|input| input.time),
         );
         if !wanted.1 && !wanted.2 {
@@ -115,8 +114,8 @@ impl Overlays {
     fn picture(&self, scene: &MazeScene, run: &Run) -> ColorImage {
         let grid = &scene.terrain.maze.grid;
         let mut picture = ColorImage::filled([grid.width, grid.height], Color32::TRANSPARENT);
-        let archive = scene.archive.as_deref().filter(|_| self.shows_frontier);
-        let explored = BLUE.veiled(if grid.cell_count() > 10_000 { 0.2 } else { 0.13 });
+        let archive = run.archive().filter(|_| self.shows_frontier);
+        let explored = BLUE.faded(if grid.cell_count() > 10_000 { 0.2 } else { 0.13 });
         for &cell in archive.map(|archive| archive.found()).unwrap_or_default() {
             picture.pixels[cell as usize] = explored;
         }
@@ -125,14 +124,14 @@ impl Overlays {
             for (pixel, &visits) in
                 picture.pixels.iter_mut().zip(&self.visits).filter(|(_, visits)| **visits > 0)
             {
-                *pixel = palette::heat(libm::log1pf(visits as f32) / most).veiled(0.7);
+                *pixel = palette::heat(libm::log1pf(visits as f32) / most).faded(0.7);
             }
         }
         for cell in
             archive.iter().flat_map(|archive| archive.frontier()).take(10 * run.population().size())
         {
             picture.pixels[cell as usize] =
-                PINK.veiled(if grid.cell_count() > 10_000 { 0.9 } else { 0.26 });
+                PINK.faded(if grid.cell_count() > 10_000 { 0.9 } else { 0.26 });
         }
         picture
     }
@@ -157,9 +156,9 @@ impl Overlays {
                 GREEN.lerp_to_gamma(palette::BACKDROP, 0.3),
             );
         }
-        if let Some(best) = shot.run.progress().champion.as_ref().filter(|_| self.shows_best) {
-            if self.best.0 != best.genes {
-                self.best = (best.genes.clone(), corners(terrain, moves(&best.genes)));
+        if let Some(best) = shot.run.champion_genes().filter(|_| self.shows_best) {
+            if self.best.0 != best {
+                self.best = (best.to_vec(), corners(terrain, moves(best)));
             }
             route(
                 painter,

@@ -1,30 +1,21 @@
 //! The maze's part of the right-hand panel.
 
 use egui::{CollapsingHeader, ComboBox, DragValue, RichText, Ui};
+use finchlab::Run;
+use finchlab::scene::mazes::{Grid, Maze, Pattern, formats, generate, moves};
+use finchlab::scene::palette::{self, GOLD, GREEN, PINK};
+use finchlab::scene::ui::widgets::{key, section, section_title, spelled_out};
+use finchlab::scene::words::counted;
+use finchlab::scene::{Choice, Request};
 
-use super::super::generator::{Pattern, generate};
-use super::super::grid::Maze;
-use super::super::settings::LAYOUT;
-use super::super::terrain::moves;
-use super::super::{MazeScene, formats};
+use super::super::MazeScene;
+use super::LAYOUT;
 use super::overlays::Overlays;
-use crate::app::Request;
-use crate::app::palette::{self, GOLD, GREEN, PINK};
-use crate::app::widgets::{key, section, section_title, spelled_out};
-use crate::limits;
-use crate::settings::Choice;
-use crate::sim::Run;
-use crate::words::counted;
 
 pub fn routes(ui: &mut Ui, scene: &MazeScene, run: &Run, overlays: &mut Overlays) {
     section(ui, "Routes");
     let terrain = &scene.terrain;
-    let best = match run
-        .progress()
-        .champion
-        .as_ref()
-        .map(|best| terrain.walk(terrain.start, moves(&best.genes)))
-    {
+    let best = match run.champion_genes().map(|best| terrain.walk(terrain.start, moves(best))) {
         Some(walk) if terrain.is_goal(walk.cell) => counted(walk.moves_made.into(), "move"),
         Some(walk) => format!("{} so far", counted(walk.moves_made.into(), "move")),
         None => "none yet".to_owned(),
@@ -47,7 +38,7 @@ pub fn routes(ui: &mut Ui, scene: &MazeScene, run: &Run, overlays: &mut Overlays
                 .map(|(heat, meaning)| key(ui, palette::heat(heat), meaning))
         });
     }
-    if scene.archive.is_some() {
+    if run.archive().is_some() {
         ui.checkbox(
             &mut overlays.shows_frontier,
             RichText::new("Archive and its frontier").color(PINK),
@@ -88,7 +79,7 @@ impl Generator {
                         }
                     });
                 for (side, name) in self.size.iter_mut().zip(["w ", "h "]) {
-                    ui.add(DragValue::new(side).range(2..=limits::MAZE_SIDE).prefix(name))
+                    ui.add(DragValue::new(side).range(2..=Grid::LONGEST_SIDE).prefix(name))
                         .on_hover_text("In cells");
                 }
             });

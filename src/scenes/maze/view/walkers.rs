@@ -2,17 +2,15 @@
 
 use bevy_ecs::prelude::*;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Ui, Vec2, vec2};
+use finchlab::scene::mazes::Terrain;
+use finchlab::scene::palette::{BACKDROP, BLUE, Fade, GOLD, INK, LINE, MUTED, RED};
+use finchlab::scene::ui::widgets::{canvas, key, note};
+use finchlab::scene::words::counted;
+use finchlab::scene::{Archive, Brain, Fitness, Ghost, Shot, mix};
 
 use super::super::MazeScene;
 use super::super::systems::{Plan, Walker};
-use super::super::terrain::Terrain;
 use super::camera::Camera;
-use crate::app::Shot;
-use crate::app::palette::{BACKDROP, BLUE, GOLD, INK, LINE, MUTED, RED, Veil};
-use crate::app::widgets::{canvas, key, note};
-use crate::random::mix;
-use crate::sim::{Brain, Fitness, Ghost};
-use crate::words::counted;
 
 const MOST_WALKERS: usize = 1000;
 const TRAIL: usize = 5;
@@ -49,13 +47,12 @@ pub fn draw(
         if let Some(Brain(plan)) =
             agent.get::<Brain<Plan>>().filter(|_| index + with_trails >= cast.len())
         {
-            let walked = plan.moves
-                [..(fitness.ticks as usize).saturating_sub(1).min(plan.moves.len())]
+            let walked = plan.0[..(fitness.ticks as usize).saturating_sub(1).min(plan.0.len())]
                 .iter()
                 .copied();
-            let cells: Vec<u32> = [plan.start]
+            let cells: Vec<u32> = [walker.start]
                 .into_iter()
-                .chain(terrain.trace(plan.start, walked).map(|(_, cell)| cell))
+                .chain(terrain.trace(walker.start, walked).map(|(_, cell)| cell))
                 .collect();
             let (length, mut from) = (if shot.is_live { TRAIL } else { 4 * TRAIL }, place);
             for (age, &cell) in cells.iter().rev().take(length).enumerate() {
@@ -63,7 +60,7 @@ pub fn draw(
                     (1.0 - age as f32 / length as f32) * if is_star { 0.7 } else { 0.22 };
                 trails.push(Shape::line_segment(
                     [std::mem::replace(&mut from, on_screen(cell)), from],
-                    (0.8 * radius * shot.boldness, colour.veiled(strength)),
+                    (0.8 * radius * shot.boldness, colour.faded(strength)),
                 ));
             }
         }
@@ -89,17 +86,18 @@ pub fn draw(
     places
 }
 
-pub fn inspect(ui: &mut Ui, scene: &MazeScene, agent: EntityRef<'_>) {
-    let (Some(Brain(plan)), Some(fitness)) = (agent.get::<Brain<Plan>>(), agent.get::<Fitness>())
+pub fn inspect(ui: &mut Ui, scene: &MazeScene, archive: Option<&Archive>, agent: EntityRef<'_>) {
+    let (Some(Brain(plan)), Some(walker), Some(fitness)) =
+        (agent.get::<Brain<Plan>>(), agent.get::<Walker>(), agent.get::<Fitness>())
     else {
         return;
     };
-    if let Some(length) = scene.archive.as_ref().and_then(|archive| archive.length(plan.start)) {
+    if let Some(length) = archive.and_then(|archive| archive.length(walker.start)) {
         note(
             ui,
             format!(
                 "Its parent is the elite that reaches {} in {}. It adds this tail:",
-                scene.terrain.point(plan.start),
+                scene.terrain.point(walker.start),
                 counted(length.into(), "move")
             ),
         );
@@ -108,13 +106,13 @@ pub fn inspect(ui: &mut Ui, scene: &MazeScene, agent: EntityRef<'_>) {
     let per_row = ((ui.available_width() / side) as usize).max(1);
     let first = made
         .saturating_sub(MOVES_SHOWN / 2)
-        .min(plan.moves.len().saturating_sub(MOVES_SHOWN))
+        .min(plan.0.len().saturating_sub(MOVES_SHOWN))
         .next_multiple_of(per_row)
         .min(made.saturating_sub(1));
-    let shown = (plan.moves.len() - first.min(plan.moves.len())).min(MOVES_SHOWN);
+    let shown = (plan.0.len() - first.min(plan.0.len())).min(MOVES_SHOWN);
     let (rect, _) = canvas(ui, shown.div_ceil(per_row) as f32 * side);
-    let mut cell = plan.start;
-    for (index, &direction) in plan.moves.iter().enumerate().take(first + shown) {
+    let mut cell = walker.start;
+    for (index, &direction) in plan.0.iter().enumerate().take(first + shown) {
         let before = cell;
         cell = scene.terrain.next(before, direction);
         let Some(slot) = index.checked_sub(first) else { continue };
@@ -126,8 +124,8 @@ pub fn inspect(ui: &mut Ui, scene: &MazeScene, agent: EntityRef<'_>) {
         let is_blocked = cell == before && !scene.terrain.is_goal(cell);
         let (fill, ink) = match (index + 1).cmp(&made) {
             std::cmp::Ordering::Equal => (GOLD, BACKDROP),
-            std::cmp::Ordering::Less if !is_blocked => (BLUE.veiled(0.45), INK),
-            _ => (LINE.veiled(0.6), MUTED),
+            std::cmp::Ordering::Less if !is_blocked => (BLUE.faded(0.45), INK),
+            _ => (LINE.faded(0.6), MUTED),
         };
         ui.painter().rect_filled(tile, 3.0, fill);
         ui.painter().text(
@@ -146,7 +144,7 @@ pub fn inspect(ui: &mut Ui, scene: &MazeScene, agent: EntityRef<'_>) {
         key(ui, GOLD, "now");
         key(ui, RED, "blocked");
     });
-    if shown < plan.moves.len() {
-        note(ui, format!("Moves {} to {} of {}", first + 1, first + shown, plan.moves.len()));
+    if shown < plan.0.len() {
+        note(ui, format!("Moves {} to {} of {}", first + 1, first + shown, plan.0.len()));
     }
 }

@@ -7,11 +7,10 @@ use egui::{
     Align2, Color32, ColorImage, FontId, Mesh, Painter, Rect, StrokeKind, TextureHandle,
     TextureOptions, Vec2, pos2,
 };
+use finchlab::scene::mazes::{Grid, Move, Point, Style, Terrain};
+use finchlab::scene::palette::{BACKDROP, Fade, GREEN, INK};
 
-use super::super::grid::{Grid, Move, Point, Style};
-use super::super::terrain::Terrain;
 use super::camera::Camera;
-use crate::app::palette::{BACKDROP, GREEN, INK, Veil};
 
 const FLOOR: Color32 = Color32::from_rgb(0x18, 0x20, 0x30);
 const BLOCK: Color32 = Color32::from_rgb(0x46, 0x58, 0x7a);
@@ -35,7 +34,7 @@ pub struct Walls {
 pub fn floor(painter: &Painter, camera: Camera, grid: &Grid) {
     painter.rect_filled(camera.bounds, 0.0, FLOOR);
     if camera.cell >= 14.0 {
-        let line = (1.0, BLOCK_SIDE.veiled(0.35));
+        let line = (1.0, BLOCK_SIDE.faded(0.35));
         for x in 1..grid.width {
             painter.vline(
                 camera.bounds.left() + x as f32 * camera.cell,

@@ -1,0 +1,106 @@
+//! Which runs are kept, and for how long.
+
+use std::path::{Path, PathBuf};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::newest_first;
+use crate::error::Result;
+use crate::settings::Value;
+use crate::sim::Run;
+use crate::ui::widgets::spelled_out;
+
+const LONG_RUN_GENERATIONS: u64 = 100;
+/// A run is removed once its scene has this many newer ones that took as much work.
+const MOST_KEPT: usize = 10;
+
+/// A hash of all the documents, such as mazes, that a run has had, unless it has only its preset's.
+pub fn own_world(run: &Run) -> Option<u64> {
+    let (spec, preset) = (run.spec(), run.settings().base());
+    let first =
+        spec.settings.documents().filter(|(setting, value)| *value != preset.value(setting));
+    let later = spec.edits.iter().flat_map(|edit| {
+        preset.documents().filter_map(|(setting, _)| edit.changes.get(setting.key))
+    });
+    first.map(|(_, value)| value).chain(later).fold(None, |hash, value| {
+        Some(match value {
+            Value::Text(text) => xxh3_64_with_seed(text.as_bytes(), hash.unwrap_or_default()),
+            patch => xxh3_64_with_seed(patch.to_string().as_bytes(), hash.unwrap_or_default()),
+        })
+    })
+}
+
+#[derive(Clone, Debug)]
+pub struct ListedRun {
+    pub path: PathBuf,
+    pub scene: String,
+    kind: String,
+    origin: String,
+    branch: String,
+    /// The number of digits in its ticks. A file that does not say is never removed.
+    work: Option<u32>,
+    /// See [`own_world`].
+    world: Option<String>,
+    pub age: String,
+}
+
+impl ListedRun {
+    /// Newest first. A file is named `SCENE.KIND.ORIGIN.BRANCH.WORK.WORLD.ron`.
+    pub fn list(folder: &Path) -> impl Iterator<Item = Self> {
+        newest_first(folder).into_iter().filter_map(|(path, modified)| {
+            let mut parts = path.file_stem()?.to_str()?.split('.').map(str::to_owned);
+            let age =
+                format!("{} ago", indicatif::HumanDuration(modified.elapsed().unwrap_or_default()));
+            Some(Self {
+                scene: parts.next()?,
+                kind: parts.next()?,
+                origin: parts.next()?,
+                branch: parts.next()?,
+                work: parts.next().and_then(|digits| digits.parse().ok()),
+                world: parts.next(),
+                age,
+                path: path.clone(),
+            })
+        })
+    }
+
+    pub fn describe(&self) -> String {
+        format!(
+            "{}: {}, {}",
+            spelled_out(&self.kind),
+            self.origin.replace("_seed_", ", seed "),
+            self.age
+        )
+    }
+
+    /// Whether `newer` runs make up for it. Only another run with the same drawing can.
+    fn is_outdone_by(&self, newer: &[Self]) -> bool {
+        self.work.is_some()
+            && newer.iter().filter(|other| other.work >= self.work).count() >= MOST_KEPT
+            && (self.world.is_none() || newer.iter().any(|other| other.world == self.world))
+    }
+}
+
+/// Saves a run, and only then removes its own earlier state and any run that is outdone.
+pub fn keep(folder: &Path, branch: &str, run: &Run) -> Result<()> {
+    let (scene, preset, seed) =
+        (run.settings().schema().name, run.settings().preset_name(), run.seed());
+    let (kind, world) = match own_world(run) {
+        Some(hash) => ("own_world", format!(".{hash:016x}")),
+        None if run.generations() >= LONG_RUN_GENERATIONS => ("long_run", String::new()),
+        None => ("brief_run", String::new()),
+    };
+    let work = run.steps().to_string().len();
+    let path =
+        folder.join(format!("{scene}.{kind}.{preset}_seed_{seed}.{branch}.{work}{world}.ron"));
+    run.save(&path)?;
+    let mut newer = Vec::new();
+    for kept in ListedRun::list(folder).filter(|kept| kept.scene == scene) {
+        if kept.path != path && (kept.branch == branch || kept.is_outdone_by(&newer)) {
+            std::fs::remove_file(kept.path).ok();
+        } else {
+            newer.push(kept);
+        }
+    }
+    Ok(())
+}

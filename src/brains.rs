@@ -1,0 +1,77 @@
+//! What every scene whose agents think with a network needs: its settings and its export.
+
+use serde_json::{Value, json};
+
+use crate::evolution::GeneSpace;
+use crate::neural::{Activation, Network, Shape};
+use crate::settings::Setting;
+
+crate::choice! {
+    /// How a first generation's weights are drawn.
+    pub enum FirstWeights {
+        /// Scaled to each layer's size.
+        Xavier = "xavier",
+        /// From -1 to 1.
+        Uniform = "uniform",
+    }
+}
+
+crate::settings! {
+    /// A network's layers and the range of its weights. Add them with [`Self::declared_for`].
+    pub struct BrainSettings in "brain" {
+        /// The number of neurons in each hidden layer.
+        hidden: Vec<usize> = Setting::list("Layer sizes", &[6.0], 0..=4, 1.0..=64.0, true).restarts(),
+        /// What each hidden neuron does to its weighted sum.
+        activation: Activation = Setting::choice("Activation", Activation::Sigmoid).restarts(),
+        /// How first weights are drawn: scaled to each layer's size (Xavier), or from -1 to 1.
+        start: FirstWeights = Setting::choice("First weights", FirstWeights::Xavier).restarts(),
+        /// The factor on each input.
+        input_scale: Vec<f32> = input_scale(1),
+        /// How far from zero a mutation may take a weight.
+        weight_limit: f32 = Setting::number("Weight limit", 3.0, 0.1..=100.0).usually(0.5..=12.0),
+    }
+}
+
+fn input_scale(inputs: usize) -> Setting {
+    Setting::list("Input scale", &vec![1.0; inputs], inputs..=inputs, -100.0..=100.0, false)
+        .restarts()
+}
+
+impl BrainSettings {
+    /// The settings for a network whose inputs have these names.
+    pub fn declared_for(inputs: &[&str]) -> Vec<Setting> {
+        let key = Self::KEYS.input_scale.name();
+        let help = format!("The factors on the inputs: {}.", inputs.join(", ")).leak();
+        let scale = input_scale(inputs.len()).named(key, help);
+        Self::declared()
+            .into_iter()
+            .map(|setting| if setting.key == key { scale.clone() } else { setting })
+            .collect()
+    }
+
+    /// The network with this many outputs, and the genes that are its weights.
+    pub fn network(self, outputs: usize) -> (Shape, GeneSpace) {
+        let Self { hidden, activation, start, input_scale, weight_limit } = self;
+        let shape = Shape { input_scale, hidden, outputs, activation };
+        let genes = match start {
+            FirstWeights::Xavier => GeneSpace::weights(shape.xavier_bounds(), weight_limit),
+            FirstWeights::Uniform => {
+                GeneSpace::weights(vec![1.0; shape.gene_count()], weight_limit)
+            }
+        };
+        (shape, genes)
+    }
+}
+
+/// The `input_scale` and the `layers`, which are enough to think with a network in any language.
+pub(crate) fn to_json(network: &Network) -> Value {
+    let shape = network.shape();
+    let layer = |(index, neurons): (usize, std::slice::ChunksExact<'_, f32>)| {
+        let (biases, weights): (Vec<&f32>, Vec<&[f32]>) =
+            neurons.filter_map(<[f32]>::split_last).unzip();
+        let activation =
+            if index < shape.hidden.len() { shape.activation } else { Activation::Sigmoid };
+        json!({ "activation": activation, "weights": weights, "biases": biases })
+    };
+    json!({ "input_scale": shape.input_scale, "layers": network.layers().enumerate().map(layer).collect::<Value>() })
+}

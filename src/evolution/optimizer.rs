@@ -1,0 +1,88 @@
+use dyn_clone::DynClone;
+
+use super::genetic::Genetic;
+use super::map_elites::MapElites;
+use super::random_search::RandomSearch;
+use super::schedule::Rates;
+use super::{Archive, Breeding, GeneSpace, Lineage, Population};
+use crate::error::Result;
+use crate::files::SavedState;
+use crate::random::Random;
+
+crate::choice! {
+    /// How each new generation is made.
+    pub enum Strategy {
+        /// Selection, crossover and mutation.
+        Genetic = "genetic",
+        /// Every generation is drawn afresh: the baseline that evolution has to beat.
+        Random = "random",
+        /// An archive of elites, for genes that have [cells](GeneSpace::with_cells).
+        MapElites = "map_elites",
+    }
+}
+
+impl Strategy {
+    /// Fails for genes that the strategy cannot work on.
+    pub(super) fn optimizer(self, space: &GeneSpace) -> Result<Box<dyn Optimizer>> {
+        Ok(match self {
+            Self::Genetic => Box::new(Genetic::default()),
+            Self::Random => Box::new(RandomSearch),
+            Self::MapElites => Box::new(MapElites::new(space)?),
+        })
+    }
+}
+
+/// What a new generation is made from.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub breeding: &'a Breeding,
+    pub rates: Rates,
+    pub space: &'a GeneSpace,
+    /// The generation last told and its fitness. `None` at first, and at a fresh start.
+    pub parents: Option<(&'a Population, &'a [f32])>,
+    /// The genome that a first generation is to descend from.
+    pub ancestor: Option<&'a [f32]>,
+}
+
+/// A strategy at work. It is cloned for every snapshot, so large state belongs behind an `Arc`.
+#[allow(unused_variables, reason = "defaults name their parameters for the reader")]
+pub(super) trait Optimizer: DynClone + Send + Sync {
+    /// Replaces `children` with the next genomes, and says in `lineage` how each came about.
+    fn ask(
+        &mut self,
+        context: Context<'_>,
+        children: &mut Population,
+        random: &mut Random,
+        lineage: Option<&mut Lineage>,
+    );
+
+    /// Learns from a generation's fitness.
+    fn tell(&mut self, population: &Population, fitness: &[f32]) {}
+
+    /// Follows a change of the problem. The genomes that await their fitness are mended after it.
+    fn adapt(&mut self, space: &GeneSpace) {}
+
+    /// Makes genomes that were edited in a file, or made before [`Self::adapt`], fit to be told.
+    fn mend(&self, population: &mut Population) {}
+
+    /// All that it has learnt, for a checkpoint.
+    fn save(&self) -> Option<SavedState> {
+        None
+    }
+
+    fn restore(&mut self, state: &SavedState) -> Result<()> {
+        Ok(())
+    }
+
+    /// Roughly how many bytes a clone keeps alive.
+    fn bytes(&self) -> usize {
+        0
+    }
+
+    /// The elites, if it keeps its best apart from the population.
+    fn archive(&self) -> Option<&Archive> {
+        None
+    }
+}
+
+dyn_clone::clone_trait_object!(Optimizer);

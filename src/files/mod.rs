@@ -1,0 +1,11 @@
+//! Reading and writing files of any kind: bounded, atomic, and as RON or CSV.
+
+mod disk;
+mod document;
+mod saved_state;
+mod table;
+
+pub use disk::{clear_abandoned_drafts, decode, prepare_to_write, read, write};
+pub use document::{Document, FileKind, Version, parse, ron_options, to_ron};
+pub use saved_state::SavedState;
+pub use table::{CsvFile, as_spreadsheet_text};

@@ -1,0 +1,221 @@
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::{Scene, Stage, registry};
+use crate::compute::Compute;
+use crate::ecs::Fitness;
+use crate::error::{Result, ensure};
+use crate::evolution::{Breeding, Population};
+use crate::neural::Network;
+use crate::settings::Settings;
+use crate::trials::{Exam, Outcome, Report, Runner, Test, Training, Trials};
+use crate::words::{count, counted, number};
+use crate::{brains, limits};
+
+/// Fewer agents than this are not worth a stage of their own.
+const SMALLEST_CAST: usize = 16;
+
+/// A scene, the settings that it was built from, and the test that it sets.
+#[derive(Clone)]
+pub struct Environment {
+    pub settings: Settings,
+    pub scene: Box<dyn Scene>,
+    /// For a scene with [`Trials`].
+    pub test: Option<Test>,
+    /// Whether the scene says that its agents interact, or they have been seen to.
+    agents_interact: bool,
+    generations_played: u64,
+}
+
+impl Environment {
+    /// The one check of whole settings, whether from a file, the window or the library.
+    pub fn build(settings: &Settings) -> Result<Self> {
+        let scene = (registry::of(settings).build)(settings)?;
+        let agents_interact = scene.rounds().agents_interact;
+        let built = Self {
+            settings: settings.clone(),
+            scene,
+            test: None,
+            agents_interact,
+            generations_played: 0,
+        };
+        Breeding::read(settings).check_for(&built.scene.genes())?;
+        built.check_size(settings.get(Breeding::KEYS.population)).map(|()| built)
+    }
+
+    pub fn check_size(&self, population: usize) -> Result<()> {
+        let rounds = match self.scene.trials().map(|_| Training::read(&self.settings)) {
+            Some(Training { fresh, hard, .. }) => fresh + hard + 1,
+            None => self.scene.rounds().count,
+        };
+        ensure!(rounds > 0, "the scene plays no rounds");
+        for (each, what, most) in [
+            (self.scene.genes().longest(), "genes", limits::TOTAL_GENES),
+            (rounds, "courses", limits::TOTAL_TRIALS),
+        ] {
+            ensure!(
+                population.saturating_mul(each) <= most,
+                "a population of {} with {} {what} each is past the limit of {} {what} in all; lower `{}`",
+                count(population as u64),
+                count(each as u64),
+                count(most as u64),
+                Breeding::KEYS.population.name()
+            );
+        }
+        Ok(())
+    }
+
+    /// How many rounds each genome plays.
+    pub fn rounds(&self) -> usize {
+        self.test.as_ref().map_or_else(|| self.scene.rounds().count, |test| test.courses.len())
+    }
+
+    /// Every round of every genome, genome by genome, on the quickest engine that the scene has.
+    pub fn evaluate(&mut self, population: &Population, compute: Compute) -> Vec<Fitness> {
+        let (scene, test) = (&*self.scene, self.test.as_ref());
+        if let Some((trials, test)) = scene.trials().zip(test) {
+            return Engines { scene, trials, compute }
+                .outcomes(population, test)
+                .iter()
+                .map(|outcome| outcome.fitness)
+                .collect();
+        }
+        if let Some(batch) = scene.batch() {
+            let mut rounds = vec![Fitness::default(); population.size() * self.rounds()];
+            batch.evaluate(population, &mut rounds, compute);
+            return rounds;
+        }
+        let on_stages = |threads| play(scene, None, population, threads, compute);
+        let threads = compute.threads().min(population.size() / SMALLEST_CAST);
+        if self.agents_interact || threads < 2 {
+            return on_stages(1);
+        }
+        self.generations_played += 1;
+        if !self.generations_played.is_power_of_two() {
+            return on_stages(threads);
+        }
+        // A scene may not have said that its agents interact, so now and then both ways are tried.
+        let (together, apart) = rayon::join(|| on_stages(1), || on_stages(threads));
+        self.agents_interact = together != apart && !compute.is_cancelled();
+        together
+    }
+
+    /// What runs exams, if the scene has [`Trials`].
+    pub fn runner<'a>(&'a self, compute: Compute<'a>) -> Option<impl Runner> {
+        Some(Engines { scene: &*self.scene, trials: self.scene.trials()?, compute })
+    }
+
+    /// How genes do on unseen courses, if the scene has [`Trials`] and the work is not cancelled.
+    pub fn report(
+        &self,
+        genes: &[f32],
+        courses: usize,
+        seed: u64,
+        compute: Compute,
+    ) -> Option<Report> {
+        Report::of(&self.runner(compute)?, genes, courses, seed)
+    }
+
+    /// The goal in words, to follow "to".
+    pub fn goal(&self) -> String {
+        let exam = self.scene.trials().map(|_| self.settings.get(Exam::KEYS.exam_courses));
+        match (exam, self.scene.describe().goal(), self.scene.goal_fitness()) {
+            (Some(courses @ 1..), ..) => {
+                format!("pass an exam of {}", counted(courses as u64, "fresh course"))
+            }
+            (_, Some(goal), _) => goal,
+            (Some(0), ..) => "finish every course of a generation".to_owned(),
+            (.., Some(fitness)) => format!("reach a fitness of {}", number(fitness.into())),
+            _ => "get as fit as possible".to_owned(),
+        }
+    }
+
+    pub fn network(&self, genes: &[f32]) -> Option<Network> {
+        Network::new(self.scene.brain()?.clone(), genes).ok()
+    }
+
+    /// A genome as JSON for other programs.
+    pub fn export(&self, genes: &[f32]) -> serde_json::Value {
+        let mut json =
+            self.scene.describe().export(genes).unwrap_or_else(|| json!({ "genes": genes }));
+        if let Some((fields, network)) = json.as_object_mut().zip(self.network(genes)) {
+            fields.extend(brains::to_json(&network).as_object().cloned().unwrap_or_default());
+        }
+        json
+    }
+}
+
+/// A scene's batch engine for trials, or else its systems.
+struct Engines<'a> {
+    scene: &'a dyn Scene,
+    trials: &'a dyn Trials,
+    compute: Compute<'a>,
+}
+
+impl Engines<'_> {
+    fn outcomes(&self, population: &Population, test: &Test) -> Vec<Outcome> {
+        self.trials.run(population, test, self.compute).unwrap_or_else(|| {
+            let outcome = |fitness| Outcome {
+                fitness,
+                failure: (!self.trials.finishes(fitness, test.ticks)).then_some(0),
+            };
+            play(self.scene, Some(test), population, self.compute.threads(), self.compute)
+                .into_iter()
+                .map(outcome)
+                .collect()
+        })
+    }
+}
+
+impl Runner for Engines<'_> {
+    fn trials(&self) -> &dyn Trials {
+        self.trials
+    }
+
+    fn run(&self, genes: &[f32], test: &Test) -> Option<Vec<Outcome>> {
+        Some(self.outcomes(&Population::from_iter([genes]), test))
+            .filter(|_| !self.compute.is_cancelled())
+    }
+}
+
+/// Plays every round through the systems, with the agents or else the rounds divided among `threads`.
+fn play(
+    scene: &dyn Scene,
+    test: Option<&Test>,
+    population: &Population,
+    threads: usize,
+    compute: Compute,
+) -> Vec<Fitness> {
+    let (size, rounds) =
+        (population.size(), test.map_or_else(|| scene.rounds().count, |test| test.courses.len()));
+    let cast = size.div_ceil(threads.div_ceil(rounds.max(1)));
+    let play_part = |stage: &mut Stage, part: usize| {
+        let (first, round) = (part / rounds * cast, part % rounds);
+        stage.present(scene, test, population, first..size.min(first + cast), round);
+        stage.play_round(compute);
+        stage.fitness().map(|(id, fitness)| (id * rounds + round, fitness)).collect::<Vec<_>>()
+    };
+    let parts = 0..size.div_ceil(cast) * rounds;
+    let played: Vec<_> = if threads > 1 {
+        parts
+            .into_par_iter()
+            .take_any_while(|_| !compute.is_cancelled())
+            .map_init(|| Stage::new(scene), play_part)
+            .collect()
+    } else {
+        let mut stage = Stage::new(scene);
+        parts
+            .take_while(|_| !compute.is_cancelled())
+            .map(|part| play_part(&mut stage, part))
+            .collect()
+    };
+    let mut all = vec![Fitness::default(); size * rounds];
+    played.into_iter().flatten().for_each(|(place, fitness)| all[place] = fitness);
+    all
+}
+
+/// A genome's fitness over its rounds.
+#[inline]
+pub(super) fn mean_score(rounds: &[Fitness]) -> f32 {
+    rounds.iter().map(|round| round.score).sum::<f32>() / rounds.len() as f32
+}

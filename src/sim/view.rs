@@ -1,0 +1,134 @@
+use bevy_ecs::prelude::*;
+use egui::{InputState, Ui};
+
+use super::{Run, Stage};
+use crate::ecs::Alive;
+use crate::error::Result;
+use crate::settings::Value;
+
+/// Draws one scene. Drawing only reads; whatever should change is asked for with a [`Request`].
+#[allow(unused_variables, reason = "defaults name their parameters for the documentation")]
+pub trait View {
+    /// Fills the middle of the window with the stage.
+    fn draw(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>);
+
+    /// Adds the scene's own figures and tools to the right-hand panel.
+    fn panel(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {}
+
+    /// Shows the inner workings of one agent.
+    fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {}
+
+    /// A button's text and what it asks for, when the run is stuck and one click would help.
+    fn remedy(&self, run: &Run) -> Option<(&'static str, Request)> {
+        None
+    }
+
+    /// What to try once the run is solved: a button's text, a setting's key and its new value.
+    fn challenge(&self, run: &Run) -> Option<(&'static str, &'static str, Value)> {
+        None
+    }
+
+    /// How a person plays, and the pace of a race relative to 1x. `None` if nobody can.
+    fn controls(&self) -> Option<(&'static str, f32)> {
+        None
+    }
+
+    /// Turns a frame's input into the player's intent, and says whether there was any.
+    fn steer(
+        &self,
+        input: &InputState,
+        is_stage_pressed: bool,
+        player: &mut EntityWorldMut<'_>,
+    ) -> bool {
+        false
+    }
+
+    /// How an agent has done in a race, in a few words.
+    fn result(&self, stage: &Stage, agent: EntityRef<'_>) -> String {
+        String::new()
+    }
+
+    /// Whether the view shows something else in the run's place, so that the run should wait.
+    fn holds_the_run(&self) -> bool {
+        false
+    }
+
+    /// Takes a file that is none of the app's own. `None` if the scene has no files.
+    fn open_file(&mut self, bytes: &[u8], requests: &mut Vec<Request>) -> Option<Result<()>> {
+        None
+    }
+}
+
+pub(super) struct NoView;
+
+impl View for NoView {
+    fn draw(&mut self, ui: &mut Ui, _shot: &Shot<'_>, _requests: &mut Vec<Request>) {
+        ui.centered_and_justified(|ui| {
+            ui.weak("This scene has no picture. The plot shows how its run is going.")
+        });
+    }
+}
+
+/// What a [`View`] can ask of the app.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Request {
+    /// Change a setting of the run.
+    Edit(&'static str, Value),
+    /// Change a setting by one of the many strokes that make up a drawing.
+    Stroke(&'static str, Value),
+    /// Start a new run from the preset of this name, with one setting changed.
+    Start(&'static str, &'static str, Value),
+    /// Inspect the agent with this id, or nobody.
+    Select(Option<usize>),
+    /// Ask where to save these bytes, suggesting this file name.
+    Save(&'static str, Vec<u8>),
+    /// Show an error.
+    Complain(String),
+}
+
+/// Everything that a [`View`] may look at in one frame.
+#[non_exhaustive]
+pub struct Shot<'a> {
+    /// The entities on show: the population, or a champion's replay, or a race.
+    pub stage: &'a Stage,
+    /// The scene's run, whatever is on show.
+    pub run: &'a Run,
+    /// Whether `stage` is the run's own generation.
+    pub is_live: bool,
+    /// Whether `stage` is set in the run's world, and not in an opened champion's.
+    pub is_own_world: bool,
+    /// How far to draw things from where they were a tick ago (0) to where they are (1).
+    pub blend: f32,
+    /// The id of the fittest living agent.
+    pub leader: usize,
+    /// The id of the agent under inspection.
+    pub focus: Option<usize>,
+    /// The factor on line widths: more than 1 on a projector.
+    pub boldness: f32,
+}
+
+impl<'a> Shot<'a> {
+    /// About `most` agents that pass `filter`, back to front: the crowd with the living preferred,
+    /// then the leader and the one under inspection.
+    pub fn cast(
+        &self,
+        most: usize,
+        filter: impl Fn(&EntityRef<'a>) -> bool,
+    ) -> Vec<(usize, EntityRef<'a>)> {
+        let stars: Vec<usize> =
+            [self.leader].into_iter().chain(self.focus.filter(|&id| id != self.leader)).collect();
+        let crowd = |is_alive: bool| {
+            let others = self.stage.agents().enumerate().filter(|(id, _)| !stars.contains(id));
+            others
+                .filter(move |(_, agent)| agent.contains::<Alive>() == is_alive)
+                .filter(|(_, agent)| filter(agent))
+        };
+        let mut cast: Vec<_> = crowd(true).chain(crowd(false)).take(most).collect();
+        cast.reverse();
+        cast.extend(
+            stars.iter().filter_map(|&id| Some((id, self.stage.agent(id).filter(&filter)?))),
+        );
+        cast
+    }
+}

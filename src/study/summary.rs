@@ -1,0 +1,116 @@
+//! Each arm's figures, and their table.
+
+use serde::Serialize;
+
+use super::{RunResult, StudyResults};
+use crate::statistics::{quantile, sorted};
+use crate::words::{number, percent};
+
+/// One arm's figures. An unsolved run counts as costing more than any solved one.
+#[derive(Clone, Debug, Serialize)]
+pub struct ArmSummary {
+    pub solved: usize,
+    /// `None` unless more than half of the runs solved.
+    pub median_evaluations: Option<f64>,
+    pub median_steps: Option<f64>,
+    pub median_fitness: Option<f64>,
+    /// The mean share of unseen courses that its champions finish.
+    pub unseen: Option<f64>,
+}
+
+impl ArmSummary {
+    pub fn of(runs: &[RunResult]) -> Self {
+        let median =
+            |values: Vec<f64>| Some(quantile(&values, 0.5)).filter(|median| median.is_finite());
+        let median_cost = |cost: fn(&RunResult) -> u64| {
+            median(sorted(
+                runs.iter().map(|run| if run.solved { cost(run) as f64 } else { f64::INFINITY }),
+            ))
+        };
+        let unseen: Option<f64> = runs.iter().map(|run| run.unseen).sum();
+        Self {
+            solved: runs.iter().filter(|run| run.solved).count(),
+            median_evaluations: median_cost(|run| run.evaluations),
+            median_steps: median_cost(|run| run.steps),
+            median_fitness: median(sorted(
+                runs.iter().filter_map(|run| run.best_fitness.map(f64::from)),
+            )),
+            unseen: unseen.filter(|_| !runs.is_empty()).map(|sum| sum / runs.len() as f64),
+        }
+    }
+}
+
+/// A figure by which arms are set side by side.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Measure {
+    Solved,
+    #[default]
+    Evaluations,
+    Ticks,
+    Fitness,
+    Unseen,
+}
+
+impl Measure {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Solved => "Solved",
+            Self::Evaluations => "Median evaluations",
+            Self::Ticks => "Median ticks",
+            Self::Fitness => "Median fitness",
+            Self::Unseen => "Unseen courses",
+        }
+    }
+
+    pub fn of(self, summary: &ArmSummary, runs: usize) -> Option<f64> {
+        match self {
+            Self::Solved => (runs > 0).then(|| summary.solved as f64 / runs as f64),
+            Self::Evaluations => summary.median_evaluations,
+            Self::Ticks => summary.median_steps,
+            Self::Fitness => summary.median_fitness,
+            Self::Unseen => summary.unseen,
+        }
+    }
+
+    pub fn format(self, value: f64) -> String {
+        if matches!(self, Self::Solved | Self::Unseen) { percent(value) } else { number(value) }
+    }
+
+    /// The figure, or why there is none.
+    pub fn label(self, summary: &ArmSummary, runs: usize) -> String {
+        match self.of(summary, runs) {
+            Some(value) => self.format(value),
+            None if runs > 0 && matches!(self, Self::Evaluations | Self::Ticks) => {
+                "unsolved".to_owned()
+            }
+            None => "-".to_owned(),
+        }
+    }
+}
+
+impl StudyResults {
+    /// Those that mean the same for every arm.
+    pub fn measures(&self) -> Vec<Measure> {
+        let mut measures = vec![Measure::Solved, Measure::Evaluations, Measure::Ticks];
+        measures.extend(self.study.has_one_fitness_scale.then_some(Measure::Fitness));
+        let has_unseen = self.runs.iter().flatten().any(|run| run.unseen.is_some());
+        measures.extend(has_unseen.then_some(Measure::Unseen));
+        measures
+    }
+
+    /// The headings, and then a row for each arm.
+    pub fn table(&self) -> Vec<Vec<String>> {
+        let measures = self.measures();
+        let row = |first: &str, cell: &dyn Fn(Measure) -> String| {
+            [first.to_owned()].into_iter().chain(measures.iter().copied().map(cell)).collect()
+        };
+        let arms = self.study.arms.iter().zip(&self.runs).map(|(arm, runs)| {
+            let summary = ArmSummary::of(runs);
+            row(&arm.name, &|measure| match measure {
+                Measure::Solved => format!("{} of {}", summary.solved, runs.len()),
+                _ => measure.label(&summary, runs.len()),
+            })
+        });
+        [row("Arm", &|measure| measure.name().to_owned())].into_iter().chain(arms).collect()
+    }
+}

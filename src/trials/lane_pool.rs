@@ -1,0 +1,140 @@
+//! The frame of a batch engine: trials side by side in vector lanes, on all cores.
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use rayon::prelude::*;
+
+use super::{Course, Outcome, Test};
+use crate::compute::Compute;
+use crate::evolution::Population;
+use crate::lanes::{INTERLEAVE, Row};
+
+/// Fewer trials than this are not worth a thread.
+const SMALLEST_SHARE: usize = 16;
+const LARGEST_SHARE: usize = 1024;
+/// Keeps a pool of large genomes to a few megabytes.
+const MOST_GENES_IN_A_SHARE: usize = 1 << 20;
+
+/// The trials that one thread takes at a time. A trial is one genome on one course.
+pub struct Share<'a> {
+    population: &'a Population,
+    courses: &'a [Course],
+    first: usize,
+    outcomes: &'a mut [Outcome],
+}
+
+/// Divides every genome's trials among the threads. One that `run` does not end stays as `unended`.
+pub fn share_out(
+    population: &Population,
+    test: &Test,
+    unended: Outcome,
+    compute: Compute,
+    run: impl Fn(Share<'_>) + Sync,
+) -> Vec<Outcome> {
+    let mut outcomes = vec![unended; population.size() * test.courses.len()];
+    let largest = (MOST_GENES_IN_A_SHARE / population.genome_length()).clamp(64, LARGEST_SHARE);
+    let shares = outcomes.len().div_ceil(largest).next_multiple_of(compute.threads()).max(1);
+    let size = outcomes.len().div_ceil(shares).max(SMALLEST_SHARE);
+    let run_share = |(index, outcomes): (usize, &mut [Outcome])| {
+        if !compute.is_cancelled() {
+            run(Share { population, courses: &test.courses, first: index * size, outcomes });
+        }
+    };
+    if compute.threads() > 1 && outcomes.len() > size {
+        outcomes.par_chunks_mut(size).enumerate().for_each(run_share);
+    } else {
+        outcomes.chunks_mut(size).enumerate().for_each(run_share);
+    }
+    outcomes
+}
+
+/// A [`Share`] in lanes, kept packed: as trials end, the last ones move into their places.
+///
+/// Lanes come in blocks of rows. A row holds one quantity for [`INTERLEAVE`] vectors, and a block
+/// holds the rows of the scene's own state and then one for each gene.
+pub struct LanePool<'a, S: Simd> {
+    share: Share<'a>,
+    rows: Vec<Row<S>>,
+    rows_per_block: usize,
+    /// For each lane in use, its trial and its course.
+    lanes: Vec<(usize, usize)>,
+}
+
+impl<'a, S: Simd> LanePool<'a, S> {
+    const VECTOR: usize = S::f32s::LEN;
+    const BLOCK: usize = Self::VECTOR * INTERLEAVE;
+
+    /// Every lane begins with the same `state`.
+    #[inline(always)]
+    pub fn new(simd: S, share: Share<'a>, state: &[f32]) -> Self {
+        let Share { population, courses, first, .. } = share;
+        let (size, rows_per_block) =
+            (share.outcomes.len(), state.len() + population.genome_length());
+        let rows = vec![
+            [S::f32s::splat(simd, 0.0); INTERLEAVE];
+            rows_per_block * size.div_ceil(Self::BLOCK)
+        ];
+        let mut pool = Self { share, rows, rows_per_block, lanes: Vec::with_capacity(size) };
+        for lane in 0..size {
+            pool.lanes.push((lane, (first + lane) % courses.len()));
+            for (row, &value) in state.iter().enumerate() {
+                *pool.cell(lane, row) = value;
+            }
+            for (gene, &value) in
+                population.genome((first + lane) / courses.len()).iter().enumerate()
+            {
+                *pool.cell(lane, state.len() + gene) = value;
+            }
+        }
+        pool
+    }
+
+    /// Whether every trial has ended.
+    pub fn is_empty(&self) -> bool {
+        self.lanes.is_empty()
+    }
+
+    /// Each block in use, with how many of its vectors are.
+    #[inline(always)]
+    pub fn blocks(&mut self) -> impl Iterator<Item = (&mut [Row<S>], usize)> {
+        let vectors = self.lanes.len().div_ceil(Self::VECTOR);
+        let in_use =
+            (0..vectors).step_by(INTERLEAVE).map(move |first| (vectors - first).min(INTERLEAVE));
+        self.rows.chunks_exact_mut(self.rows_per_block).zip(in_use)
+    }
+
+    /// Fills a row of the state from each lane's course.
+    #[inline(always)]
+    pub fn load(&mut self, row: usize, value: impl Fn(&Course) -> f32) {
+        for lane in 0..self.lanes.len() {
+            *self.cell(lane, row) = value(&self.share.courses[self.lanes[lane].1]);
+        }
+    }
+
+    /// Ends the trials whose value in `row` is no longer infinite, with the outcome that it stands for.
+    #[inline(always)]
+    pub fn end_trials(&mut self, row: usize, outcome: impl Fn(f32) -> Outcome) {
+        // From the back, so that the lane which fills a place is known to go on.
+        for vector in (0..self.lanes.len().div_ceil(Self::VECTOR)).rev() {
+            let values =
+                self.rows[vector / INTERLEAVE * self.rows_per_block + row][vector % INTERLEAVE];
+            let in_use = (self.lanes.len() - vector * Self::VECTOR).min(Self::VECTOR);
+            let mut ended = values.simd_lt(f32::INFINITY).to_bitmask() & ((1 << in_use) - 1);
+            while let Some(index) = ended.checked_ilog2() {
+                ended ^= 1 << index;
+                let lane = vector * Self::VECTOR + index as usize;
+                self.share.outcomes[self.lanes.swap_remove(lane).0] =
+                    outcome(values[index as usize]);
+                for row in 0..self.rows_per_block {
+                    *self.cell(lane, row) = *self.cell(self.lanes.len(), row);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn cell(&mut self, lane: usize, row: usize) -> &mut f32 {
+        let row = &mut self.rows[lane / Self::BLOCK * self.rows_per_block + row];
+        &mut row[lane / Self::VECTOR % INTERLEAVE][lane % Self::VECTOR]
+    }
+}

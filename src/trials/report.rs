@@ -1,0 +1,102 @@
+use serde::{Deserialize, Serialize};
+
+use super::{Course, Failure, Runner, Test, Trials};
+use crate::random::{Purpose, stream};
+use crate::statistics::{Confidence, wilson_interval};
+use crate::words::{count, percent};
+
+const FAILURES_KEPT: usize = 16;
+
+/// A report card: how a champion does on courses that played no part in its making.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Report {
+    /// What the courses were drawn from.
+    pub seed: u64,
+    pub courses: usize,
+    /// How many it finished.
+    pub survived: usize,
+    /// Named means over all courses, such as `pipes`.
+    pub means: Vec<(String, f64)>,
+    /// How it failed, and how often.
+    pub deaths: Vec<(String, usize)>,
+    /// A few of the failed courses to be watched, each with the tick at which it failed.
+    #[serde(skip)]
+    pub failed_courses: Vec<(Course, u32)>,
+}
+
+impl Report {
+    /// The number of courses on a champion's own card.
+    pub(crate) const COURSES: usize = 1000;
+
+    /// `None` if the work is cancelled.
+    pub(crate) fn of(
+        runner: &dyn Runner,
+        genes: &[f32],
+        courses: usize,
+        seed: u64,
+    ) -> Option<Self> {
+        let trials = runner.trials();
+        let test =
+            Test::fresh(trials.full_ticks(), courses, &mut stream(seed, 0, Purpose::ReportCard));
+        let outcomes = runner.run(genes, &test)?;
+        let (name, _) = trials.measure(outcomes.first()?.fitness);
+        let total: f64 = outcomes.iter().map(|outcome| trials.measure(outcome.fitness).1).sum();
+        let deaths = trials.failures().iter().zip(0..).map(|(failure, index)| {
+            (
+                failure.name.to_owned(),
+                outcomes.iter().filter(|outcome| outcome.failure == Some(index)).count(),
+            )
+        });
+        Some(Self {
+            seed,
+            courses,
+            survived: courses - test.failed(&outcomes).count(),
+            means: vec![(name.to_owned(), total / courses as f64)],
+            deaths: deaths.filter(|&(_, times)| times > 0).collect(),
+            failed_courses: test
+                .failed(&outcomes)
+                .take(FAILURES_KEPT)
+                .map(|(course, tick)| (course.clone(), tick))
+                .collect(),
+        })
+    }
+
+    pub(crate) fn share(&self) -> f64 {
+        self.survived as f64 / self.courses.max(1) as f64
+    }
+
+    /// The 95% interval of the share finished.
+    pub(crate) fn interval(&self) -> (f64, f64) {
+        wilson_interval(self.survived, self.courses, Confidence::SINGLE)
+    }
+
+    /// The most common way to fail, and the share of courses on which it happened.
+    pub(crate) fn main_failure(&self, trials: &dyn Trials) -> Option<(Failure, f64)> {
+        let (name, times) = self.deaths.iter().max_by_key(|(_, times)| times)?;
+        let failure = trials.failures().iter().find(|failure| failure.name == name)?;
+        Some((*failure, *times as f64 / self.courses as f64))
+    }
+
+    /// The card in words, a sentence to a line.
+    pub(crate) fn lines(&self) -> Vec<String> {
+        let (low, high) = self.interval();
+        let mut lines = vec![format!(
+            "Finishes {} of {} unseen courses (95% interval {} to {}).",
+            percent(self.share()),
+            count(self.courses as u64),
+            percent(low),
+            percent(high)
+        )];
+        lines.extend(self.means.iter().map(|(name, mean)| format!("Mean {name}: {mean:.1}.")));
+        let deaths: Vec<String> = self
+            .deaths
+            .iter()
+            .map(|(cause, times)| format!("{cause} ({})", count(*times as u64)))
+            .collect();
+        if !deaths.is_empty() {
+            lines.push(format!("Failures: {}.", deaths.join(", ")));
+        }
+        lines
+    }
+}

@@ -1,0 +1,62 @@
+//! The app's colours. The accents are from Okabe and Ito's set for colour-blind readers.
+
+use egui::Color32;
+use egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
+
+/// Behind everything.
+pub const BACKDROP: Color32 = Color32::from_rgb(0x11, 0x16, 0x20);
+/// The side panels.
+pub const PANEL: Color32 = Color32::from_rgb(0x1a, 0x21, 0x2e);
+/// Cards and controls on a panel.
+pub const RAISED: Color32 = Color32::from_rgb(0x27, 0x31, 0x43);
+/// Borders and grid lines.
+pub const LINE: Color32 = Color32::from_rgb(0x38, 0x45, 0x5c);
+/// Text.
+pub const INK: Color32 = Color32::from_rgb(0xe6, 0xeb, 0xf2);
+/// Text that explains other text.
+pub const MUTED: Color32 = Color32::from_rgb(0x9d, 0xab, 0xc0);
+/// The best: leaders, champions and their routes.
+pub const GOLD: Color32 = Color32::from_rgb(0xf5, 0xb0, 0x2e);
+/// The population.
+pub const BLUE: Color32 = Color32::from_rgb(0x56, 0xb4, 0xe9);
+/// Goals and success.
+pub const GREEN: Color32 = Color32::from_rgb(0x2f, 0xc4, 0x98);
+/// Edits, mutations and the player.
+pub const PINK: Color32 = Color32::from_rgb(0xe0, 0x8a, 0xbb);
+/// Errors and danger.
+pub const RED: Color32 = Color32::from_rgb(0xf0, 0x78, 0x3c);
+
+/// Translucent colours.
+pub trait Fade {
+    /// This colour at an opacity from 0 to 1. Bevy blends in linear light, where egui's own
+    /// translucent colours turn muddy.
+    fn faded(self, opacity: f32) -> Color32;
+}
+
+impl Fade for Color32 {
+    fn faded(self, opacity: f32) -> Color32 {
+        let opacity = opacity.clamp(0.0, 1.0);
+        // A little light goes a long way over a dark ground, so low opacities are lowered further.
+        let alpha = opacity * opacity.sqrt();
+        let dim = |channel: u8| gamma_u8_from_linear_f32(alpha * linear_f32_from_gamma_u8(channel));
+        Color32::from_rgba_premultiplied(
+            dim(self.r()),
+            dim(self.g()),
+            dim(self.b()),
+            (alpha * f32::from(self.a())).round() as u8,
+        )
+    }
+}
+
+/// From blue at -1 through dark at 0 to gold at 1.
+pub fn signed(value: f32) -> Color32 {
+    PANEL.lerp_to_gamma(if value < 0.0 { BLUE } else { GOLD }, value.abs().min(1.0).sqrt())
+}
+
+/// From dark violet at 0 to pale gold at 1, lighter all the way.
+pub fn heat(value: f32) -> Color32 {
+    let stops = [(0x2c, 0x24, 0x5c), (0x2a, 0x6c, 0xa0), (0x2f, 0xb0, 0x94), (0xf8, 0xdc, 0x6a)];
+    let stops = stops.map(|(red, green, blue)| Color32::from_rgb(red, green, blue));
+    let position = value.clamp(0.0, 0.9999) * 3.0;
+    stops[position as usize].lerp_to_gamma(stops[position as usize + 1], position.fract())
+}

@@ -1,0 +1,55 @@
+//! Small pieces that several panels share.
+
+use egui::{Button, Color32, Frame, InnerResponse, Rect, Response, RichText, Sense, Ui, vec2};
+
+use super::palette::{BACKDROP, GOLD, MUTED};
+
+/// A heading, with room above it.
+pub fn section(ui: &mut Ui, title: &str) {
+    ui.add_space(8.0);
+    ui.label(section_title(title));
+}
+
+/// The text of a heading.
+pub fn section_title(title: &str) -> RichText {
+    RichText::new(title.to_uppercase()).small().extra_letter_spacing(1.2).color(MUTED)
+}
+
+/// Small text that explains.
+pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
+    ui.add(egui::Label::new(RichText::new(text).small().color(MUTED)).wrap())
+}
+
+/// The one button that a view most wants pressed.
+pub(crate) fn primary_button(ui: &mut Ui, text: &str) -> Response {
+    ui.add(Button::new(RichText::new(text).color(BACKDROP)).fill(GOLD))
+}
+
+pub(crate) fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> InnerResponse<R> {
+    Frame::new().fill(BACKDROP).corner_radius(8).inner_margin(8).show(ui, |ui| {
+        ui.set_width(ui.available_width());
+        contents(ui)
+    })
+}
+
+/// A coloured square and what it stands for.
+pub fn key(ui: &mut Ui, colour: Color32, meaning: &str) {
+    let mut text = egui::text::LayoutJob::default();
+    let font = egui::TextStyle::Small.resolve(ui.style());
+    text.append("⏹ ", 0.0, egui::TextFormat::simple(font.clone(), colour));
+    text.append(meaning, 0.0, egui::TextFormat::simple(font, MUTED));
+    ui.add(egui::Label::new(text).extend());
+}
+
+/// Room of the full width and this height, to paint in.
+pub fn canvas(ui: &mut Ui, height: f32) -> (Rect, Response) {
+    ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click())
+}
+
+/// `random_search` as `Random search`.
+pub fn spelled_out(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    let text: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    text.replace("Map elites", "MAP-Elites").replace("Relu", "ReLU")
+}
