@@ -52,7 +52,7 @@ crate::settings! {
 }
 
 impl Breeding {
-    /// Refuses values out of range, and operators that do not suit the genes.
+    /// Refuses operators that do not suit the genes.
     pub(crate) fn check_for(&self, space: &GeneSpace) -> Result<()> {
         let ((low, high), has_bits) = (space.bounds(), space.bits_per_gene().is_some());
         ensure!(space.length() > 0, "a genome needs at least one gene");
@@ -65,7 +65,7 @@ impl Breeding {
             "bit flips need whole-number genes"
         );
         ensure!(!has_bits || self.crossover != Crossover::Blend, "blending needs real genes");
-        self.check()
+        Ok(())
     }
 }
 

@@ -54,6 +54,7 @@ pub struct Evolution {
 impl Evolution {
     /// Draws the first generation. Fails for a value out of range, or operators that do not suit the genes.
     pub fn new(space: GeneSpace, breeding: Breeding, seed: u64) -> Result<Self> {
+        breeding.check()?;
         Self::descending_from(None, space, breeding, seed)
     }
 
@@ -85,6 +86,7 @@ impl Evolution {
 
     /// Changes the strategy, the operators or the rates from the next breeding on.
     pub fn set_breeding(&mut self, breeding: Breeding) -> Result<()> {
+        breeding.check()?;
         self.adapt(self.space.clone(), breeding)
     }
 

@@ -130,11 +130,18 @@ impl Terrain {
         })
     }
 
+    /// A walk after one more move.
+    #[inline(always)]
+    pub fn step(&self, Walk { cell, moves_made }: Walk, direction: Move) -> Walk {
+        let next = self.next(cell, direction);
+        Walk { cell: next, moves_made: moves_made + u32::from(next != cell) }
+    }
+
     /// Where `moves` lead from `start`.
     pub fn walk(&self, start: u32, moves: impl IntoIterator<Item = Move>) -> Walk {
-        let at_start = Walk { cell: start, moves_made: 0 };
-        self.trace(start, moves)
-            .fold(at_start, |walk, (_, cell)| Walk { cell, moves_made: walk.moves_made + 1 })
+        moves
+            .into_iter()
+            .fold(Walk { cell: start, moves_made: 0 }, |walk, direction| self.step(walk, direction))
     }
 }
 

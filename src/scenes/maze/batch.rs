@@ -1,6 +1,6 @@
 //! The batch engine: several walks interleaved, so that their table look-ups overlap.
 
-use finchlab::scene::mazes::{Move, moves};
+use finchlab::scene::mazes::{Move, Walk, moves};
 use finchlab::scene::{Batch, Compute, Fitness, Population};
 use rayon::prelude::*;
 
@@ -12,7 +12,8 @@ const MOVES_PER_TASK: usize = 100_000;
 
 impl Batch for MazeScene {
     fn evaluate(&self, population: &Population, rounds: &mut [Fitness], compute: Compute) {
-        let fitness = |id: usize, cell: u32, ticks: u32| {
+        let fitness = |id: usize, Walk { cell, .. }: Walk, ticks: u32| {
+            // Walking again for the few that need it is quicker than counting for all.
             let moves_made = || {
                 self.terrain
                     .walk(self.start_of(population, id), moves(population.genome(id)))
@@ -37,45 +38,43 @@ impl MazeScene {
         population.parent_cell(id).unwrap_or(self.terrain.start)
     }
 
-    /// The cell in which each genome ends.
-    pub(super) fn ends(&self, population: &Population) -> Vec<u32> {
-        let mut ends = vec![0; population.size()];
-        self.walk_all(population, 0, &mut ends, |_, cell, _| cell);
-        ends
+    /// Where each genome ends.
+    pub(super) fn walks(&self, population: &Population) -> Vec<Walk> {
+        let mut walks = vec![Walk::default(); population.size()];
+        self.walk_all(population, 0, &mut walks, |_, walk, _| walk);
+        walks
     }
 
-    /// Fills `results` from the id, the last cell and the ticks of each genome from `first` on.
+    /// Fills `results` from the id, the walk and the ticks of each genome from `first` on.
     fn walk_all<T>(
         &self,
         population: &Population,
         first: usize,
         results: &mut [T],
-        result: impl Fn(usize, u32, u32) -> T,
+        result: impl Fn(usize, Walk, u32) -> T,
     ) {
         for (first, group) in (first..).step_by(ABREAST).zip(results.chunks_mut(ABREAST)) {
             // A short group walks its last genome more than once.
             let ids: [usize; ABREAST] =
                 std::array::from_fn(|place| first + place.min(group.len() - 1));
-            let (genomes, mut cells, mut ticks) = (
-                ids.map(|id| population.genome(id)),
-                ids.map(|id| self.start_of(population, id)),
-                [0; ABREAST],
-            );
-            let step = |cell: &mut u32, ticks: &mut u32, gene: f32| {
-                *ticks += u32::from(!self.terrain.is_goal(*cell));
-                *cell = self.terrain.next(*cell, Move::from_gene(gene));
+            let (genomes, mut ticks) = (ids.map(|id| population.genome(id)), [0; ABREAST]);
+            let mut walks =
+                ids.map(|id| Walk { cell: self.start_of(population, id), moves_made: 0 });
+            let step = |walk: &mut Walk, ticks: &mut u32, gene: f32| {
+                *ticks += u32::from(!self.terrain.is_goal(walk.cell));
+                *walk = self.terrain.step(*walk, Move::from_gene(gene));
             };
             let shared = genomes.iter().fold(usize::MAX, |shared, genes| shared.min(genes.len()));
             let openings = genomes.map(|genes| &genes[..shared]);
             for tick in 0..shared {
-                for ((cell, ticks), genes) in cells.iter_mut().zip(&mut ticks).zip(openings) {
-                    step(cell, ticks, genes[tick]);
+                for ((walk, ticks), genes) in walks.iter_mut().zip(&mut ticks).zip(openings) {
+                    step(walk, ticks, genes[tick]);
                 }
             }
             for (place, own) in group.iter_mut().enumerate() {
-                let (mut cell, mut ticks) = (cells[place], ticks[place]);
-                genomes[place][shared..].iter().for_each(|&gene| step(&mut cell, &mut ticks, gene));
-                *own = result(ids[place], cell, ticks);
+                let (mut walk, mut ticks) = (walks[place], ticks[place]);
+                genomes[place][shared..].iter().for_each(|&gene| step(&mut walk, &mut ticks, gene));
+                *own = result(ids[place], walk, ticks);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Which route is champion: the nearest to a goal and, where that matters, the shortest.
 
-use finchlab::scene::mazes::{Move, moves};
+use finchlab::scene::mazes::{Move, Walk};
 use finchlab::scene::{Judge, Judgement, Results};
 
 use super::MazeScene;
@@ -17,27 +17,18 @@ struct Standing {
 
 impl Judge for MazeScene {
     fn judge(&self, results: &Results<'_>) -> Judgement {
-        let of_genome = |id: usize, cell: u32| {
-            self.standing(cell, || {
-                self.terrain
-                    .walk(self.terrain.start, moves(results.population.genome(id)))
-                    .moves_made
-            })
-        };
         let (id, standing) = match results.archive {
-            Some(archive) => (
-                results.best,
-                self.standing(archive.best(), || {
-                    archive.length(archive.best()).unwrap_or_default()
-                }),
-            ),
+            Some(archive) => {
+                let (cell, length) = (archive.best(), archive.length(archive.best()));
+                (results.best, self.standing(Walk { cell, moves_made: length.unwrap_or_default() }))
+            }
             // The fittest need not have the most merit.
             None if self.goal.shortest_route || self.search.fitness == FitnessKind::Novelty => {
                 let standings = self
-                    .ends(results.population)
+                    .walks(results.population)
                     .into_iter()
-                    .enumerate()
-                    .map(|(id, cell)| (id, of_genome(id, cell)));
+                    .map(|walk| self.standing(walk))
+                    .enumerate();
                 standings
                     .reduce(|best, next| if next.1.merit > best.1.merit { next } else { best })
                     .expect("a population has genomes")
@@ -67,9 +58,9 @@ impl Judge for MazeScene {
 
 impl MazeScene {
     /// Novelty changes with every generation, so it has no part in this.
-    fn standing(&self, cell: u32, moves_made: impl FnOnce() -> u32) -> Standing {
-        let arrival = self.terrain.is_goal(cell).then(moves_made);
-        let fitness = self.score(cell, &[], || arrival.unwrap_or_default());
+    fn standing(&self, Walk { cell, moves_made }: Walk) -> Standing {
+        let arrival = self.terrain.is_goal(cell).then_some(moves_made);
+        let fitness = self.score(cell, &[], || moves_made);
         let tie_break = arrival
             .filter(|_| self.goal.shortest_route || self.breeds_tails)
             .map_or(0.0, |moves| 1.0 / f64::from(moves));

@@ -3,6 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use finchlab::scene::mazes::Walk;
 use finchlab::scene::{Cells, Population, SavedState, Scene, SceneState};
 use finchlab::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -32,9 +33,10 @@ impl SceneState for MazeScene {
             self.learned.tenths_grown += self.search.growth as u32;
         }
         if self.search.fitness == FitnessKind::Novelty {
-            for cell in self.ends(population) {
-                let count = &mut Arc::make_mut(&mut self.learned.endings)[cell as usize];
-                *count = count.saturating_add(1);
+            let (walks, endings) =
+                (self.walks(population), Arc::make_mut(&mut self.learned.endings));
+            for Walk { cell, .. } in walks {
+                endings[cell as usize] = endings[cell as usize].saturating_add(1);
             }
         }
     }

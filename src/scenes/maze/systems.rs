@@ -49,11 +49,10 @@ fn think(mut agents: Query<(&Brain<Plan>, &Fitness, &mut Heading), With<Alive>>)
 
 fn walk(scene: Res<MazeScene>, mut agents: Query<(&mut Walker, &mut Heading), With<Alive>>) {
     for (mut walker, mut heading) in &mut agents {
-        let Walk { cell: previous, moves_made } = walker.walk;
-        let cell =
-            heading.0.take().map_or(previous, |direction| scene.terrain.next(previous, direction));
-        walker.walk = Walk { cell, moves_made: moves_made + u32::from(cell != previous) };
-        walker.previous = previous;
+        let walk = walker.walk;
+        walker.walk =
+            heading.0.take().map_or(walk, |direction| scene.terrain.step(walk, direction));
+        walker.previous = walk.cell;
     }
 }
 

@@ -45,7 +45,8 @@ impl Describe for MazeScene {
     }
 
     fn trap(&self, population: &Population) -> Option<String> {
-        let mut ends = self.ends(&population.genomes().take(256).collect());
+        let walks = self.walks(&population.genomes().take(256).collect());
+        let mut ends: Vec<u32> = walks.iter().map(|walk| walk.cell).collect();
         ends.sort_unstable();
         let crowd = ends.chunk_by(|a, b| a == b).max_by_key(|crowd| crowd.len())?;
         (!self.breeds_tails && 2 * crowd.len() > ends.len() && !self.terrain.is_goal(crowd[0])).then(|| {
