@@ -57,7 +57,7 @@ pub enum Action {
     AskToSaveSettings,
     AskToSaveRun,
     AskToSave(&'static str, Output),
-    Complain(String),
+    ShowError(String),
     Quit,
 }
 
@@ -69,12 +69,12 @@ impl From<Request> for Action {
             Request::Start(preset, key, value) => {
                 match Settings::preset(preset).and_then(|preset| preset.with(key, value)) {
                     Ok(settings) => Self::Start(settings, None),
-                    Err(error) => Self::Complain(error.to_string()),
+                    Err(error) => Self::ShowError(error.to_string()),
                 }
             }
             Request::Select(id) => Self::Focus(id.map_or(Focus::Nobody, Focus::Agent)),
             Request::Save(name, bytes) => Self::AskToSave(name, Output::Bytes(bytes)),
-            Request::Complain(message) => Self::Complain(message),
+            Request::ShowError(message) => Self::ShowError(message),
         }
     }
 }
@@ -207,7 +207,7 @@ impl Lab {
                 self.files.ask(Dialog::Save("run.ron", Output::Run(session.head().clone().into())))
             }
             Action::AskToSave(name, output) => self.files.ask(Dialog::Save(name, output)),
-            Action::Complain(message) => return Err(Error::Invalid(message)),
+            Action::ShowError(message) => return Err(Error::Invalid(message)),
             Action::Quit => self.wants_to_quit = true,
         }
         Ok(())

@@ -66,12 +66,12 @@ impl Eval {
         if let Some(report) = report {
             result["seed"] = json!(seed);
             result["courses"] = json!(report.courses);
-            result["survived"] = json!(report.survived);
+            result["survived"] = json!(report.finished);
             result["interval"] = json!(report.interval());
             for (name, mean) in &report.means {
                 result[format!("mean_{name}")] = json!(mean);
             }
-            result["deaths"] = report.deaths.into_iter().collect();
+            result["deaths"] = report.failures.into_iter().collect();
         }
         result["champion"] = champion.export();
         say(result)

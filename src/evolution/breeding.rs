@@ -65,7 +65,7 @@ impl Breeding {
             "bit flips need whole-number genes"
         );
         ensure!(!has_bits || self.crossover != Crossover::Blend, "blending needs real genes");
-        Ok(())
+        self.strategy.check_for(space)
     }
 }
 
@@ -113,6 +113,9 @@ pub fn bit_genes() -> Vec<Setting> {
             if setting.key == keys.strategy.name() { setting.restarts().main() } else { setting }
         },
     )
+    .map(|setting| {
+        setting.offering(keys.strategy, &[Strategy::Genetic, Strategy::Random, Strategy::MapElites])
+    })
     .map(|setting| setting.offering(keys.crossover, &[OnePoint, TwoPoint, Uniform, None]))
     .map(|setting| setting.offering(keys.mutation, &[Mutation::BitFlip, Mutation::UniformReset]))
     .collect()

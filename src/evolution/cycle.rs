@@ -53,7 +53,9 @@ pub struct Evolution {
 
 impl Evolution {
     /// Draws the first generation. Fails for a value out of range, or operators that do not suit the genes.
-    pub fn new(space: GeneSpace, breeding: Breeding, seed: u64) -> Result<Self> {
+    pub fn new(mut space: GeneSpace, breeding: Breeding, seed: u64) -> Result<Self> {
+        // `ask` could not say which elite a genome goes on from.
+        space.cells = None;
         breeding.check()?;
         Self::descending_from(None, space, breeding, seed)
     }
@@ -113,13 +115,13 @@ impl Evolution {
         generation.population.genomes().try_for_each(|genes| space.check_genome(genes))?;
         let mut evolution = Self { generation, ..Self::without_genomes(space, breeding, seed)? };
         state.map(|state| evolution.optimizer.restore(state)).transpose()?;
-        evolution.optimizer.mend(Arc::make_mut(&mut evolution.generation.population));
+        evolution.optimizer.repair(Arc::make_mut(&mut evolution.generation.population));
         Ok(evolution)
     }
 
     fn without_genomes(space: GeneSpace, breeding: Breeding, seed: u64) -> Result<Self> {
         breeding.check_for(&space)?;
-        let optimizer = breeding.strategy.optimizer(&space)?;
+        let optimizer = breeding.strategy.optimizer(&space);
         let (generation, parents, parent_fitness) = Default::default();
         Ok(Self { seed, breeding, space, optimizer, generation, parents, parent_fitness })
     }
@@ -128,10 +130,10 @@ impl Evolution {
     pub(crate) fn adapt(&mut self, space: GeneSpace, breeding: Breeding) -> Result<()> {
         breeding.check_for(&space)?;
         if breeding.strategy != self.breeding.strategy {
-            self.optimizer = breeding.strategy.optimizer(&space)?;
+            self.optimizer = breeding.strategy.optimizer(&space);
         } else if space != self.space {
             self.optimizer.adapt(&space);
-            self.optimizer.mend(Arc::make_mut(&mut self.generation.population));
+            self.optimizer.repair(Arc::make_mut(&mut self.generation.population));
         }
         (self.space, self.breeding) = (space, breeding);
         Ok(())

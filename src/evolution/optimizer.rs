@@ -5,7 +5,7 @@ use super::map_elites::MapElites;
 use super::random_search::RandomSearch;
 use super::schedule::Rates;
 use super::{Archive, Breeding, GeneSpace, Lineage, Population};
-use crate::error::Result;
+use crate::error::{Result, ensure};
 use crate::files::SavedState;
 use crate::random::Random;
 
@@ -22,13 +22,21 @@ crate::choice! {
 }
 
 impl Strategy {
-    /// Fails for genes that the strategy cannot work on.
-    pub(super) fn optimizer(self, space: &GeneSpace) -> Result<Box<dyn Optimizer>> {
-        Ok(match self {
+    pub(super) fn check_for(self, space: &GeneSpace) -> Result<()> {
+        ensure!(
+            self != Self::MapElites || space.cells.is_some(),
+            "MAP-Elites needs a scene whose genes lead through cells"
+        );
+        Ok(())
+    }
+
+    /// For genes that have passed [`Self::check_for`].
+    pub(super) fn optimizer(self, space: &GeneSpace) -> Box<dyn Optimizer> {
+        match self {
             Self::Genetic => Box::new(Genetic::default()),
             Self::Random => Box::new(RandomSearch),
-            Self::MapElites => Box::new(MapElites::new(space)?),
-        })
+            Self::MapElites => Box::new(MapElites::new(space)),
+        }
     }
 }
 
@@ -59,11 +67,13 @@ pub(super) trait Optimizer: DynClone + Send + Sync {
     /// Learns from a generation's fitness.
     fn tell(&mut self, population: &Population, fitness: &[f32]) {}
 
-    /// Follows a change of the problem. The genomes that await their fitness are mended after it.
+    /// Follows a change of the problem. The genomes that await their fitness are repaired after it.
     fn adapt(&mut self, space: &GeneSpace) {}
 
     /// Makes genomes that were edited in a file, or made before [`Self::adapt`], fit to be told.
-    fn mend(&self, population: &mut Population) {}
+    fn repair(&self, population: &mut Population) {
+        population.parent_cells.clear();
+    }
 
     /// All that it has learnt, for a checkpoint.
     fn save(&self) -> Option<SavedState> {

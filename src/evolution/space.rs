@@ -15,7 +15,7 @@ pub struct GeneSpace {
     /// The most genes that will be bred, if genomes of any length make sense.
     longest: Option<usize>,
     /// With the curiosity of their search.
-    pub(super) cells: Option<(Arc<dyn Cells>, f64)>,
+    pub(crate) cells: Option<(Arc<dyn Cells>, f64)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

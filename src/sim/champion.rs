@@ -11,7 +11,7 @@ use crate::random::{Purpose, stream};
 use crate::trials::{Report, Test};
 use crate::words::number;
 
-/// What a run remembers of its champion. [`Results::crown`](super::Results::crown) makes one.
+/// What a run remembers of its champion. [`Results::new_champion`](super::Results::new_champion) makes one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ChampionRecord {

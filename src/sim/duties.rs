@@ -47,7 +47,7 @@ impl Results<'_> {
     }
 
     /// A champion of this generation, which earns `fitness` when it plays alone.
-    pub fn crown(&self, genes: Vec<f32>, fitness: f32, merit: f64) -> ChampionRecord {
+    pub fn new_champion(&self, genes: Vec<f32>, fitness: f32, merit: f64) -> ChampionRecord {
         ChampionRecord {
             generation: self.generation,
             edits: self.edits,

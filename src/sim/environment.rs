@@ -23,7 +23,7 @@ pub struct Environment {
     /// For a scene with [`Trials`].
     pub test: Option<Test>,
     /// Whether the scene says that its agents interact, or they have been seen to.
-    agents_interact: bool,
+    pub agents_interact: bool,
     generations_played: u64,
 }
 
@@ -39,7 +39,12 @@ impl Environment {
             agents_interact,
             generations_played: 0,
         };
-        Breeding::read(settings).check_for(&built.scene.genes())?;
+        let genes = built.scene.genes();
+        ensure!(
+            genes.cells.is_none() || built.scene.judge().is_some(),
+            "a scene with cells needs a `Judge`, to make a champion of an elite"
+        );
+        Breeding::read(settings).check_for(&genes)?;
         built.check_size(settings.get(Breeding::KEYS.population)).map(|()| built)
     }
 
@@ -90,14 +95,18 @@ impl Environment {
         if self.agents_interact || threads < 2 {
             return on_stages(1);
         }
-        self.generations_played += 1;
-        if !self.generations_played.is_power_of_two() {
-            return on_stages(threads);
-        }
         // A scene may not have said that its agents interact, so now and then both ways are tried.
-        let (together, apart) = rayon::join(|| on_stages(1), || on_stages(threads));
-        self.agents_interact = together != apart && !compute.is_cancelled();
-        together
+        let (rounds, apart) = match (self.generations_played + 1).is_power_of_two() {
+            true => rayon::join(|| on_stages(1), || Some(on_stages(threads))),
+            false => (on_stages(threads), None),
+        };
+        if !compute.is_cancelled() {
+            let bits = |round: &Fitness| (round.score.to_bits(), round.ticks);
+            self.agents_interact =
+                apart.is_some_and(|apart| !apart.iter().map(bits).eq(rounds.iter().map(bits)));
+            self.generations_played += 1;
+        }
+        rounds
     }
 
     /// What runs exams, if the scene has [`Trials`].

@@ -22,7 +22,7 @@ pub(crate) use environment::Environment;
 pub use history::{History, Summary};
 pub(crate) use manager::GenerationManager;
 pub use run::Run;
-pub(crate) use run::{Progress, RunState};
+pub(crate) use run::RunState;
 pub use scene::{Rounds, Scene};
 pub(crate) use spec::{Edit, RunSpec};
 pub use stage::Stage;

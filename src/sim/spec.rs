@@ -6,7 +6,8 @@ use crate::error::{Result, ensure};
 use crate::settings::{Applies, Changes, Settings};
 
 /// Everything that decides a run. The same spec gives the same run, bit for bit.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct RunSpec {
     pub seed: u64,
     /// The settings before any edit.

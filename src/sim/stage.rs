@@ -95,8 +95,10 @@ impl Stage {
     pub(crate) fn tick(&mut self) {
         self.tick += 1;
         self.schedule.run(&mut self.world);
-        if self.tick == self.most_ticks {
-            for &agent in &self.cast {
+        if self.tick >= self.most_ticks {
+            let living: Vec<Entity> =
+                self.world.query_filtered::<Entity, With<Alive>>().iter(&self.world).collect();
+            for agent in living {
                 self.world.entity_mut(agent).remove::<Alive>();
             }
         }

@@ -84,7 +84,7 @@ pub enum Request {
     /// Ask where to save these bytes, suggesting this file name.
     Save(&'static str, Vec<u8>),
     /// Show an error.
-    Complain(String),
+    ShowError(String),
 }
 
 /// Everything that a [`View`] may look at in one frame.

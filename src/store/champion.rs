@@ -2,7 +2,6 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::origin::Origin;
 use crate::compute::Compute;
 use crate::error::{Result, ensure};
 use crate::files::{Document, FileKind, Version, parse, to_ron};
@@ -20,7 +19,6 @@ struct Written {
     brain: Option<Shape>,
     genes: Vec<f32>,
     test: Option<Test>,
-    #[serde(with = "Origin")]
     origin: RunSpec,
 }
 

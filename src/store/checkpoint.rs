@@ -1,69 +1,26 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::origin::Origin;
 use crate::error::Result;
-use crate::evolution::{Generation, Population};
-use crate::files::{Document, FileKind, SavedState, Version, parse, to_ron};
-use crate::sim::{Progress, Run, RunSpec, RunState};
-use crate::trials::Course;
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Checkpoint", deny_unknown_fields)]
-struct Written {
-    version: Version<2>,
-    #[serde(with = "Origin")]
-    origin: RunSpec,
-    digest: u64,
-    progress: Progress,
-    #[serde(default)]
-    hard_courses: Vec<Course>,
-    #[serde(alias = "memory")]
-    scene: Option<SavedState>,
-    optimizer: Option<SavedState>,
-    generation: Generation,
-}
+use crate::evolution::Population;
+use crate::files::{Document, FileKind, SavedState, parse, to_ron};
+use crate::sim::{Run, RunState};
 
 impl Document for Run {
     const KIND: FileKind = FileKind::Checkpoint;
 
     fn from_ron(text: &str) -> Result<Self> {
-        let Written {
-            version,
-            origin,
-            digest,
-            progress,
-            hard_courses,
-            scene,
-            optimizer,
-            generation,
-        } = parse(text)?;
-        let mut state =
-            RunState { origin, digest, progress, hard_courses, scene, optimizer, generation };
-        if version.0 == 1 {
+        let mut state: RunState = parse(text)?;
+        if state.version.0 == 1 {
             migrate_from_1(&mut state)?;
         }
         Self::restore(state)
     }
 
     fn to_ron(&self) -> Result<String> {
-        let (
-            version,
-            RunState { origin, digest, progress, hard_courses, scene, optimizer, generation },
-        ) = (Version::default(), self.state());
-        let written = Written {
-            version,
-            origin,
-            digest,
-            progress,
-            hard_courses,
-            scene,
-            optimizer,
-            generation,
-        };
-        Ok(format!("Checkpoint{}", to_ron(&written)?))
+        Ok(format!("Checkpoint{}", to_ron(&self.state())?))
     }
 }
 

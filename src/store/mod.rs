@@ -4,7 +4,6 @@ mod champion;
 mod checkpoint;
 mod lesson;
 mod network;
-mod origin;
 mod settings;
 #[cfg(test)]
 mod tests;

@@ -167,3 +167,9 @@ fn a_lesson_of_format_1_opens() {
     assert_eq!(lesson.settings, settings("maze-textbook", "evolution.mutation_rate=0.08"));
     assert_eq!(lesson.comparison.changes, changes("evolution.elites=5"));
 }
+
+#[test]
+fn tails_in_a_checkpoint_of_another_strategy_are_taken_as_whole_routes() {
+    let text = edited_run("maze").to_ron().unwrap().replace("\"map_elites\"", "\"genetic\"");
+    assert_eq!(Run::from_text(&text).unwrap().population().parent_cell(0), None);
+}

@@ -81,8 +81,12 @@ impl Examiner {
         }
         let (mut random, mut record) = (stream(seed, generation, Purpose::Exam), None);
         for id in candidates(trials, played) {
-            let finished =
-                self.sit(runner, played.population.genome(id), played.test.ticks, &mut random)?;
+            let finished = self.take_exam(
+                runner,
+                played.population.genome(id),
+                played.test.ticks,
+                &mut random,
+            )?;
             if Some(finished) > record {
                 (record, result.best) = (Some(finished), Some(id));
             }
@@ -95,7 +99,7 @@ impl Examiner {
     }
 
     /// Returns how many courses the agent finished.
-    fn sit(
+    fn take_exam(
         &mut self,
         runner: &dyn Runner,
         genes: &[f32],

@@ -44,7 +44,7 @@ pub trait Trials: Sync {
 
     /// The ways to fail. The systems can tell only the first.
     fn failures(&self) -> &'static [Failure] {
-        &[Failure { name: "not finishing", story: "fails", remedy: None }]
+        &[Failure { name: "not finishing", phrase: "fails", remedy: None }]
     }
 
     /// The figure whose mean a report card gives, and its name.
@@ -78,7 +78,7 @@ pub struct Failure {
     /// On a report card, such as `the floor`.
     pub name: &'static str,
     /// To follow "The best", such as `dies on the floor`.
-    pub story: &'static str,
+    pub phrase: &'static str,
     /// To follow "ease the world with". Keys go in backticks.
     pub remedy: Option<&'static str>,
 }

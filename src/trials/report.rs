@@ -14,12 +14,13 @@ pub struct Report {
     /// What the courses were drawn from.
     pub seed: u64,
     pub courses: usize,
-    /// How many it finished.
-    pub survived: usize,
+    #[serde(rename = "survived")]
+    pub finished: usize,
     /// Named means over all courses, such as `pipes`.
     pub means: Vec<(String, f64)>,
     /// How it failed, and how often.
-    pub deaths: Vec<(String, usize)>,
+    #[serde(rename = "deaths")]
+    pub failures: Vec<(String, usize)>,
     /// A few of the failed courses to be watched, each with the tick at which it failed.
     #[serde(skip)]
     pub failed_courses: Vec<(Course, u32)>,
@@ -42,7 +43,7 @@ impl Report {
         let outcomes = runner.run(genes, &test)?;
         let (name, _) = trials.measure(outcomes.first()?.fitness);
         let total: f64 = outcomes.iter().map(|outcome| trials.measure(outcome.fitness).1).sum();
-        let deaths = trials.failures().iter().zip(0..).map(|(failure, index)| {
+        let failures = trials.failures().iter().zip(0..).map(|(failure, index)| {
             (
                 failure.name.to_owned(),
                 outcomes.iter().filter(|outcome| outcome.failure == Some(index)).count(),
@@ -51,9 +52,9 @@ impl Report {
         Some(Self {
             seed,
             courses,
-            survived: courses - test.failed(&outcomes).count(),
+            finished: courses - test.failed(&outcomes).count(),
             means: vec![(name.to_owned(), total / courses as f64)],
-            deaths: deaths.filter(|&(_, times)| times > 0).collect(),
+            failures: failures.filter(|&(_, times)| times > 0).collect(),
             failed_courses: test
                 .failed(&outcomes)
                 .take(FAILURES_KEPT)
@@ -63,17 +64,17 @@ impl Report {
     }
 
     pub(crate) fn share(&self) -> f64 {
-        self.survived as f64 / self.courses.max(1) as f64
+        self.finished as f64 / self.courses.max(1) as f64
     }
 
     /// The 95% interval of the share finished.
     pub(crate) fn interval(&self) -> (f64, f64) {
-        wilson_interval(self.survived, self.courses, Confidence::SINGLE)
+        wilson_interval(self.finished, self.courses, Confidence::SINGLE)
     }
 
     /// The most common way to fail, and the share of courses on which it happened.
     pub(crate) fn main_failure(&self, trials: &dyn Trials) -> Option<(Failure, f64)> {
-        let (name, times) = self.deaths.iter().max_by_key(|(_, times)| times)?;
+        let (name, times) = self.failures.iter().max_by_key(|(_, times)| times)?;
         let failure = trials.failures().iter().find(|failure| failure.name == name)?;
         Some((*failure, *times as f64 / self.courses as f64))
     }
@@ -89,13 +90,13 @@ impl Report {
             percent(high)
         )];
         lines.extend(self.means.iter().map(|(name, mean)| format!("Mean {name}: {mean:.1}.")));
-        let deaths: Vec<String> = self
-            .deaths
+        let failures: Vec<String> = self
+            .failures
             .iter()
             .map(|(cause, times)| format!("{cause} ({})", count(*times as u64)))
             .collect();
-        if !deaths.is_empty() {
-            lines.push(format!("Failures: {}.", deaths.join(", ")));
+        if !failures.is_empty() {
+            lines.push(format!("Failures: {}.", failures.join(", ")));
         }
         lines
     }

@@ -231,7 +231,7 @@ impl Compare {
             }
             if primary_button(ui, "Run comparison").clicked() {
                 actions.extend(
-                    self.run(current, seed).err().map(|error| Action::Complain(error.to_string())),
+                    self.run(current, seed).err().map(|error| Action::ShowError(error.to_string())),
                 );
             }
             ui.add(
@@ -253,7 +253,7 @@ impl Compare {
             if ui.button("Export CSV…").clicked() {
                 let table = analysis.results.to_csv();
                 actions.push(table.map_or_else(
-                    |error| Action::Complain(error.to_string()),
+                    |error| Action::ShowError(error.to_string()),
                     |bytes| Action::AskToSave("runs.csv", Output::Bytes(bytes)),
                 ));
             }

@@ -113,7 +113,7 @@ fn seed_field(ui: &mut Ui, run: &Run, actions: &mut Vec<Action>) {
             ui.data_mut(|data| data.insert_temp(id, text));
         } else if field.lost_focus() && text != run.seed().to_string() {
             let refusal = || {
-                Action::Complain(format!(
+                Action::ShowError(format!(
                     "The seed must be a whole number of up to 19 digits, not “{}”.",
                     excerpt(&text)
                 ))

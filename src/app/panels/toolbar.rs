@@ -100,7 +100,7 @@ fn presets(ui: &mut Ui, lab: &mut Lab, actions: &mut Vec<Action>) {
                 {
                     actions.push(Action::Lesson(None));
                     actions.push(Settings::preset(preset.name).map_or_else(
-                        |error| Action::Complain(error.to_string()),
+                        |error| Action::ShowError(error.to_string()),
                         |settings| Action::Start(settings, None),
                     ));
                 }

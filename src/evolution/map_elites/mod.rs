@@ -9,7 +9,7 @@ use std::sync::Arc;
 pub use self::archive::Archive;
 use super::optimizer::{Context, Optimizer};
 use super::{GeneSpace, Lineage, Population};
-use crate::error::{Result, invalid};
+use crate::error::Result;
 use crate::files::SavedState;
 use crate::random::Random;
 
@@ -51,12 +51,10 @@ pub(super) struct MapElites {
 }
 
 impl MapElites {
-    pub fn new(space: &GeneSpace) -> Result<Self> {
-        let (cells, curiosity) = space
-            .cells
-            .clone()
-            .ok_or_else(|| invalid!("MAP-Elites needs genes that lead through cells"))?;
-        Ok(Self { archive: Arc::new(Archive::new(cells)), curiosity })
+    pub fn new(space: &GeneSpace) -> Self {
+        let (cells, curiosity) =
+            space.cells.clone().expect("the strategy was checked against the genes");
+        Self { archive: Arc::new(Archive::new(cells)), curiosity }
     }
 }
 
@@ -95,7 +93,7 @@ impl Optimizer for MapElites {
         }
     }
 
-    fn mend(&self, population: &mut Population) {
+    fn repair(&self, population: &mut Population) {
         let (start, size) = (self.archive.start(), population.size());
         population.parent_cells.resize(size, start);
         population

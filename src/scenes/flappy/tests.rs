@@ -124,7 +124,7 @@ fn a_report_card_accounts_for_every_course_and_its_failures_replay() {
         .find(|(_, report)| report.share() < 0.9)
         .unwrap();
     assert_eq!(
-        report.survived + report.deaths.iter().map(|(_, times)| times).sum::<usize>(),
+        report.finished + report.failures.iter().map(|(_, times)| times).sum::<usize>(),
         report.courses
     );
     let (course, tick) = report.failed_courses[0].clone();

@@ -11,22 +11,22 @@ use super::settings::MOST_PIPES;
 const CRASHES: [Failure; 4] = [
     Failure {
         name: "the ceiling",
-        story: "dies on the ceiling",
+        phrase: "dies on the ceiling",
         remedy: Some("a weaker `world.flap` or more `world.gravity`"),
     },
     Failure {
         name: "the floor",
-        story: "dies on the floor",
+        phrase: "dies on the floor",
         remedy: Some("a stronger `world.flap` or less `world.gravity`"),
     },
     Failure {
         name: "an upper pipe",
-        story: "dies on an upper pipe",
+        phrase: "dies on an upper pipe",
         remedy: Some("a wider `world.gap` or a lower `world.pipe_speed`"),
     },
     Failure {
         name: "a lower pipe",
-        story: "dies on a lower pipe",
+        phrase: "dies on a lower pipe",
         remedy: Some("a wider `world.gap`, a lower `world.pipe_speed` or a stronger `world.flap`"),
     },
 ];

@@ -47,7 +47,7 @@ impl Judge for MazeScene {
         };
         let champion = results
             .is_record(standing.merit)
-            .then(|| results.crown(genes(), standing.fitness, standing.merit));
+            .then(|| results.new_champion(genes(), standing.fitness, standing.merit));
         Judgement {
             is_solved: champion.is_some() && standing.is_solution,
             champion,

@@ -46,7 +46,7 @@ impl Run {
             .unwrap_or_default();
         Some(format!(
             "The best {} in {} of unseen courses. Try {search}{world}.",
-            failure.story,
+            failure.phrase,
             percent(share)
         ))
     }

@@ -39,6 +39,7 @@ impl Run {
         let applies = self.settings().when_applied(changes);
         ensure!(applies != Applies::Restart, "this change needs a restart");
         let mut environment = Environment::build(&self.settings().changed(changes)?)?;
+        environment.agents_interact |= self.environment.agents_interact;
         if let Some(state) = environment.scene.state() {
             state.start(None);
             state.inherit(self.scene());
@@ -47,11 +48,12 @@ impl Run {
         environment.check_size(breeding.population)?;
         self.evolution.adapt(environment.scene.genes(), breeding)?;
         if applies == Applies::Replay {
-            (self.progress.champion, self.progress.deposed, self.progress.solved_at) =
+            (self.progress.champion, self.progress.previous_champion, self.progress.solved_at) =
                 (None, None, None);
             self.evolution.forget_progress();
         }
-        self.enter(environment, self.hard_courses().to_vec());
+        self.environment = environment;
+        self.read_environment(self.hard_courses().to_vec());
         Ok(())
     }
 

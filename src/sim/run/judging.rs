@@ -26,9 +26,9 @@ impl Run {
         match self.scene().judge() {
             Some(judge) => judge.judge(&results),
             None => Judgement {
-                champion: results
-                    .is_record(top.into())
-                    .then(|| results.crown(population.genome(best).to_vec(), top, top.into())),
+                champion: results.is_record(top.into()).then(|| {
+                    results.new_champion(population.genome(best).to_vec(), top, top.into())
+                }),
                 is_solved: self.scene().goal_fitness().is_some_and(|goal| top >= goal),
                 best: None,
             },
@@ -53,17 +53,15 @@ impl Run {
             self.generations(),
         )?;
         let id = exam.best.unwrap_or(best);
-        let challenger = self.results(population, fitness, best, self.current_generation()).crown(
-            population.genome(id).to_vec(),
-            fitness[id],
-            fitness[id].into(),
-        );
-        let (mut champion, mut deposed) = (None, None);
+        let challenger = self
+            .results(population, fitness, best, self.current_generation())
+            .new_champion(population.genome(id).to_vec(), fitness[id], fitness[id].into());
+        let (mut champion, mut previous_champion) = (None, None);
         match &self.progress.champion {
             // Reaching the goal takes the title at once, and passing an exam keeps it.
             Some(_) if self.is_solved() && examiner.has_exam() => {}
             Some(holder) if !exam.reaches_goal => {
-                for rival in self.progress.deposed.iter().chain([&challenger]) {
+                for rival in self.progress.previous_champion.iter().chain([&challenger]) {
                     let genes = [&*champion.unwrap_or(holder).genes, &rival.genes];
                     if examiner.play_offs.challenger_wins(&runner, genes, self.seed())? {
                         champion = Some(rival);
@@ -71,7 +69,7 @@ impl Run {
                 }
             }
             holder => {
-                (champion, deposed) =
+                (champion, previous_champion) =
                     (Some(&challenger), holder.clone().filter(|_| !examiner.has_exam()))
             }
         }
@@ -81,7 +79,7 @@ impl Run {
         });
         drop(runner);
         self.progress.steps += examiner.steps;
-        (self.examiner, self.progress.deposed) = (Some(examiner), deposed);
+        (self.examiner, self.progress.previous_champion) = (Some(examiner), previous_champion);
         Some(Judgement { champion, is_solved: exam.reaches_goal, best: None })
     }
 }

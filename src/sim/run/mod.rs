@@ -6,7 +6,8 @@ mod stepping;
 
 use std::any::Any;
 
-pub(crate) use self::state::{Progress, RunState};
+use self::state::Progress;
+pub(crate) use self::state::RunState;
 use super::registry::Cap;
 use super::{Champion, Environment, History, RunSpec, Scene};
 use crate::error::Result;
@@ -79,7 +80,7 @@ impl Run {
         let mut run = Self {
             spec,
             edits_made,
-            environment: environment.clone(),
+            environment,
             evolution,
             examiner,
             progress,
@@ -88,18 +89,17 @@ impl Run {
             was_cut_off,
             saved_digest,
         };
-        run.enter(environment, hard_courses);
+        run.read_environment(hard_courses);
         run.begin_generation();
         run
     }
 
-    /// Moves into an environment, and reads once what every generation would ask of it.
-    fn enter(&mut self, environment: Environment, hard_courses: Vec<Course>) {
-        let Environment { settings, scene, .. } = &environment;
+    /// Reads once what every generation would ask of the environment.
+    fn read_environment(&mut self, hard_courses: Vec<Course>) {
+        let Environment { settings, scene, .. } = &self.environment;
         self.examiner = scene.trials().map(|_| Examiner::new(settings, hard_courses));
         self.generation_cap = Cap::read(settings).generations;
         self.is_hopeless = scene.describe().obstacle().is_some_and(|obstacle| obstacle.is_hopeless);
-        self.environment = environment;
     }
 
     /// The settings in force.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
 use crate::evolution::{Breeding, Evolution, Generation};
-use crate::files::SavedState;
+use crate::files::{SavedState, Version};
 use crate::sim::{Champion, ChampionRecord, Environment, History, Run, RunSpec};
 use crate::trials::Course;
 
@@ -20,16 +20,23 @@ pub(crate) struct Progress {
     /// The champion that made way for an agent which reached the goal with no exam. If the run goes
     /// on, it gets a play-off.
     #[serde(default)]
-    pub deposed: Option<ChampionRecord>,
+    pub previous_champion: Option<ChampionRecord>,
     pub history: History,
 }
 
-/// Everything that a run is.
+/// Everything that a run is, as a checkpoint holds it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Checkpoint", deny_unknown_fields)]
 pub(crate) struct RunState {
+    pub version: Version<2>,
     pub origin: RunSpec,
     pub digest: u64,
     pub progress: Progress,
+    #[serde(default)]
+    pub agents_interact: bool,
+    #[serde(default)]
     pub hard_courses: Vec<Course>,
+    #[serde(alias = "memory")]
     pub scene: Option<SavedState>,
     pub optimizer: Option<SavedState>,
     pub generation: Generation,
@@ -38,9 +45,11 @@ pub(crate) struct RunState {
 impl Run {
     pub(crate) fn state(&self) -> RunState {
         RunState {
+            version: Version::default(),
             origin: self.spec.clone(),
             digest: self.digest(),
             progress: self.progress.clone(),
+            agents_interact: self.environment.agents_interact,
             hard_courses: self.hard_courses().to_vec(),
             scene: self.environment.scene.clone().state().map(|state| state.save()),
             optimizer: self.evolution.optimizer_state(),
@@ -50,8 +59,9 @@ impl Run {
 
     /// Refuses parts that do not fit.
     pub(crate) fn restore(state: RunState) -> Result<Self> {
-        let RunState { origin, digest, progress, hard_courses, scene, optimizer, generation } =
-            state;
+        let RunState {
+            origin, digest, progress, hard_courses, scene, optimizer, generation, ..
+        } = state;
         let counters =
             [generation.number, generation.stalled_for, progress.evaluations, progress.steps];
         ensure!(counters.iter().all(|&count| count < 1 << 62), "a counter is impossibly large");
@@ -60,6 +70,7 @@ impl Run {
             .edits
             .partition_point(|edit| edit.generation.saturating_sub(1) <= generation.number);
         let mut environment = Environment::build(&origin.settings_after(edits_made)?)?;
+        environment.agents_interact |= state.agents_interact;
         if let Some(state) = environment.scene.state() {
             state.start(None);
             scene.map(|saved| state.restore(&saved)).transpose()?;
@@ -73,7 +84,7 @@ impl Run {
             breeding,
             origin.seed,
         )?;
-        for record in progress.champion.iter().chain(&progress.deposed) {
+        for record in progress.champion.iter().chain(&progress.previous_champion) {
             Champion::new(record.clone(), origin.clone())?;
         }
         let run = Self {

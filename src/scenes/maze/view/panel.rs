@@ -91,7 +91,7 @@ impl Generator {
                             Ok(maze) => {
                                 Request::Edit(LAYOUT, formats::write(&maze).as_str().into())
                             }
-                            Err(error) => Request::Complain(error.to_string()),
+                            Err(error) => Request::ShowError(error.to_string()),
                         },
                     );
                     self.seed = self.seed.wrapping_add(1);
