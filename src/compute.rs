@@ -31,7 +31,11 @@ impl Compute<'_> {
 
     /// The widest vectors, on the calling thread alone.
     pub fn one_thread() -> Self {
-        Self { is_parallel: false, ..Self::default() }
+        Self::default().on_one_thread()
+    }
+
+    pub(crate) fn on_one_thread(self) -> Self {
+        Self { is_parallel: false, ..self }
     }
 
     /// One for each vector instruction set that the processor has, widest first, with its name.

@@ -1,6 +1,7 @@
 //! Genetic algorithms that can be watched, tuned and trusted.
 //!
-//! - To evolve a controller for a game of your own, use [`Evolution`] and [`Network`].
+//! - To evolve the agents of a Bevy game, see [`game`].
+//! - To evolve a controller for anything else, use [`Evolution`] and [`Network`].
 //! - To fly a saved champion, use [`Champion`].
 //! - To train a built-in scene without a window, use [`Settings`] and [`Run`].
 //! - To add a scene to the app, see [`scene`].
@@ -41,15 +42,27 @@ mod trials;
 #[cfg(feature = "gui")]
 mod ui;
 mod words;
+mod work;
 
 pub use cli::main;
 pub use error::{Error, Result};
 pub use evolution::{
-    Breeding, Crossover, Evolution, GeneSpace, Mutation, RateSchedule, Selection, Strategy,
+    Breeding, Crossover, Evolution, GeneSpace, History, Mutation, RateSchedule, Selection,
+    Strategy, Summary,
 };
 pub use neural::{Activation, Network, Shape};
 pub use settings::Settings;
-pub use sim::{Champion, History, Run, Summary};
+pub use sim::{Champion, Run};
+
+/// Evolution in a Bevy game of your own. `examples/dodge.rs` is a whole one.
+pub mod game {
+    pub use crate::ecs::{
+        Agent, Alive, Brain, EvolutionPlugin, EvolutionSystems, Fitness, GenerationManager, Genome,
+        Networks, RoundStarted, Step,
+    };
+    #[cfg(feature = "gui")]
+    pub use crate::ui::EvolutionPanelPlugin;
+}
 
 /// What another crate needs to add a scene: implement [`Scene`](scene::Scene), then
 /// [`register`](scene::register) it and call [`main`]. `examples/lander.rs` is a whole one.
@@ -60,7 +73,9 @@ pub mod scene {
 
     pub use crate::brains::{BrainSettings, FirstWeights};
     pub use crate::compute::Compute;
-    pub use crate::ecs::{Agent, Alive, Brain, Fitness, Genome, Ghost, ParentCell, Player, Step};
+    pub use crate::ecs::{
+        Agent, Alive, Brain, Fitness, Genome, Ghost, ParentCell, Player, Stage, Step,
+    };
     pub use crate::evolution::{Archive, Cells, CellsChange, Population, bit_genes, real_genes};
     pub use crate::files::SavedState;
     pub use crate::random::{Random, mix};
@@ -68,7 +83,7 @@ pub mod scene {
     pub use crate::settings::{Choice, FromValue, Key, Preset, Schema, Setting, Settings, Value};
     pub use crate::sim::{
         Batch, ChampionRecord, Describe, Judge, Judgement, Obstacle, Results, Rounds, Scene,
-        SceneState, Stage,
+        SceneState,
     };
     #[cfg(feature = "gui")]
     pub use crate::{
@@ -102,7 +117,9 @@ pub mod scene {
     /// Pieces for a view, in the app's own look.
     #[cfg(feature = "gui")]
     pub mod ui {
+        pub use crate::sim::{Art, Canvas, Picture, Pose};
         pub use crate::ui::{art, network_diagram, widgets};
+        pub use crate::work::Work;
     }
 
     /// Numbers as people read them.
@@ -115,6 +132,7 @@ pub mod scene {
 #[doc(hidden)]
 pub mod internals {
     #[cfg(feature = "gui")]
-    pub use crate::app::Lab;
+    pub use crate::app::headless;
     pub use crate::sim::Timeline;
+    pub use crate::work::Slices;
 }

@@ -1,8 +1,8 @@
 use std::path::Path;
 
+use bevy_tasks::block_on;
 use finchlab::Run;
-use finchlab::internals::Timeline;
-use finchlab::scene::Compute;
+use finchlab::internals::{Slices, Timeline};
 
 use super::{HEAP, best_of_three, finchlab, finish, seconds, start, start_maze};
 
@@ -52,10 +52,13 @@ pub fn rewinding() {
         timeline.reach(&run);
         // Each of these is the last before a snapshot, and so the longest to replay.
         let slowest = [128, 2560, 9984]
-            .map(|generation| seconds(|| timeline.seek(generation, Compute::default())))
+            .map(|generation| {
+                seconds(|| block_on(timeline.seek(generation, &Slices::whole(|| false))))
+            })
             .into_iter()
             .fold(0.0, f64::max);
-        let reopened = seconds(|| Timeline::new(run).seek(9984, Compute::default()));
+        let reopened =
+            seconds(|| block_on(Timeline::new(run).seek(9984, &Slices::whole(|| false))));
         println!(
             "  {preset}, 10,000 generations: {slowest:.3} s at worst, {:.0} MB; {reopened:.2} s with no snapshots",
             HEAP.peak_usage_as_mb()

@@ -1,10 +1,10 @@
-//! The window's own work in a frame: simulation, panels and shapes, but not the renderer.
+//! The window's own work in a frame: simulation, panels, sprites and meshes, but not the renderer.
 
 use std::time::{Duration, Instant};
 
 use egui::{Context, Event, Key, RawInput, Rect, pos2};
 use finchlab::Run;
-use finchlab::internals::Lab;
+use finchlab::internals::headless;
 
 use super::{HEAP, median, seconds, start, start_maze};
 
@@ -13,8 +13,7 @@ const FRAME: f32 = 1.0 / 60.0;
 /// Presses `keys`, shows the run at 60 frames a second, and prints what the frames took.
 fn watch(name: &str, run: Run, keys: &[Key], duration: Duration) {
     let (folder, context) = (tempfile::tempdir().unwrap(), Context::default());
-    let mut lab = Lab::new(folder.path().to_owned(), 1).unwrap();
-    lab.start(run);
+    let mut app = headless::open(folder.path(), run).unwrap();
     let press = |&key: &Key| Event::Key {
         key,
         physical_key: None,
@@ -33,8 +32,8 @@ fn watch(name: &str, run: Run, keys: &[Key], duration: Duration) {
             ..RawInput::default()
         };
         let took = seconds(|| {
-            lab.advance(FRAME);
-            context.run_ui(input, |ui| lab.show(ui)).textures_delta.clear();
+            headless::advance(&mut app, FRAME);
+            context.run_ui(input, |ui| headless::show(&mut app, ui)).textures_delta.clear();
         });
         times.push(1000.0 * took);
         if started.elapsed() < duration / 2 {

@@ -1,153 +1,210 @@
-//! The file dialog, and reading files off the frame.
+//! Opening and saving the user's own files.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use egui::{Align2, Context, Rect};
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use egui::{Align2, Rect};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::job::Job;
+use super::Files;
+use super::autosave::Autosave;
+use super::champion::{ChosenChampion, ShowChampion};
+use super::layout::{Layout, RootUi};
+use super::lessons::OpenLesson;
+use super::loading::{Loaded, Loader, triggering};
+use super::notices::Notices;
+use super::runs::{OpenSettings, StartRun};
+use super::screens::Shown;
+use super::screenshots::SavePicture;
+use super::session::Session;
+use super::views::carry_out;
 use crate::compute::Compute;
-use crate::error::{InFile, Result, invalid};
-use crate::files::{Document, FileKind};
-use crate::limits;
+use crate::error::{InFile, Result, ensure, invalid};
+use crate::files::{self, Document, FileKind, Storage};
 use crate::settings::Settings;
 use crate::sim::{Champion, Run};
 use crate::store::Lesson;
+use crate::{limits, scenes};
+
+#[derive(Event)]
+pub struct OpenFile(pub PathBuf);
+
+#[derive(Event, Clone)]
+pub enum AskFor {
+    FileToOpen,
+    ChampionPath,
+    JsonPath,
+    SettingsPath,
+    RunPath,
+    /// With a suggested file name.
+    PathOf(&'static str, Output),
+}
 
 /// What is to be saved. It is fixed when the user asks, since the run goes on meanwhile.
 #[derive(Clone)]
 pub enum Output {
-    Champion(Box<Champion>),
+    Champion(Arc<Champion>),
     Settings(Settings),
-    Run(Box<Run>),
-    Bytes(Vec<u8>),
+    Run(Arc<Run>),
+    Bytes(Arc<[u8]>),
     /// This part of the window, as a PNG.
     Picture(Rect),
 }
 
-impl fmt::Debug for Output {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Output")
+#[derive(Resource)]
+pub struct Picker {
+    dialog: FileDialog,
+    /// While the dialog is open, what it is to save, if anything.
+    asking: Option<Option<Output>>,
+}
+
+impl Picker {
+    /// Makes the dialog open in this folder, until something has been picked.
+    pub fn start_in(&mut self, folder: PathBuf) {
+        self.dialog.config_mut().initial_directory = folder;
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.asking.is_some()
     }
 }
 
-pub enum Dialog {
-    Open,
-    /// With a suggested file name.
-    Save(&'static str, Output),
-}
-
-pub enum Opened {
-    Settings(Settings),
-    /// With what its replay confirmed.
-    Champion(Box<Champion>, String),
-    Run(Box<Run>),
-    Lesson(Box<Lesson>),
-    /// For a scene to make sense of.
-    Other(PathBuf, Vec<u8>),
-    Ghosts(Vec<Champion>),
-}
-
-pub struct Files {
-    picker: FileDialog,
-    dialog: Option<Dialog>,
-    reading: Vec<Option<Job<Result<Opened>>>>,
-}
-
-impl Files {
-    pub fn new() -> Self {
-        let picker = FileDialog::new()
+impl Default for Picker {
+    fn default() -> Self {
+        let dialog = FileDialog::new()
             .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
             .default_size([640.0, 380.0])
             .allow_path_edit_to_save_file_without_extension(true);
-        Self { picker, dialog: None, reading: Vec::new() }
-    }
-
-    /// Makes the dialog open in this folder, until something has been picked.
-    pub fn start_in(&mut self, folder: PathBuf) {
-        self.picker.config_mut().initial_directory = folder;
-    }
-
-    pub fn ask(&mut self, dialog: Dialog) {
-        match &dialog {
-            Dialog::Open => {
-                self.picker.config_mut().title =
-                    Some("Open a champion, settings, a run, a lesson or a maze".to_owned());
-                self.picker.pick_file();
-            }
-            Dialog::Save(name, _) => {
-                self.picker.config_mut().title =
-                    Some(format!("Save the {}", name.split('.').next().unwrap_or(name)));
-                self.picker.config_mut().default_file_name = (*name).to_owned();
-                self.picker.save_file();
-            }
-        }
-        self.dialog = Some(dialog);
-    }
-
-    pub fn is_asking(&self) -> bool {
-        self.dialog.is_some()
-    }
-
-    /// Shows the dialog, which asks before a file is overwritten. Returns the answer once given.
-    pub fn show(&mut self, context: &Context) -> Option<(Dialog, PathBuf)> {
-        self.dialog.as_ref()?;
-        if *self.picker.update(context).state() == DialogState::Open {
-            return None;
-        }
-        self.dialog.take().zip(self.picker.take_picked())
-    }
-
-    /// Reads a preset's name or a file.
-    pub fn open(&mut self, path: PathBuf) {
-        self.reading.push(Some(Job::spawn(move |_| Some(read(&path)))));
-    }
-
-    pub fn load_ghosts(&mut self, at_hand: Option<Champion>, paths: Vec<PathBuf>) {
-        let ghosts = at_hand.map(Ok).into_iter().chain(paths.into_iter().map(Champion::load));
-        self.reading.push(Some(Job::spawn(move |_| {
-            Some(ghosts.collect::<Result<_>>().map(Opened::Ghosts))
-        })));
-    }
-
-    pub fn is_reading(&self) -> bool {
-        !self.reading.is_empty()
-    }
-
-    /// Files are taken in the order asked for, so that the last one ends up on show.
-    pub fn poll(&mut self) -> Option<Result<Opened>> {
-        let opened = Job::poll(self.reading.first_mut()?).unwrap_or_else(|error| Some(Err(error)));
-        self.reading.retain(Option::is_some);
-        opened
+        Self { dialog, asking: None }
     }
 }
 
-pub fn read(path: &Path) -> Result<Opened> {
-    if Settings::preset(&path.to_string_lossy()).is_ok() || !path.exists() {
-        return Settings::named(path).map(Opened::Settings);
-    }
-    let bytes = crate::files::read(path, limits::FILE_BYTES)?;
-    let text = crate::files::decode(&bytes);
-    let kind = FileKind::of(&text)
-        .or((path.extension() == Some("ron".as_ref())).then_some(FileKind::Settings));
-    let opened = match kind {
-        Some(FileKind::Settings | FileKind::Network) => {
-            Settings::from_text(&text).map(Opened::Settings)
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Picker>().add_observer(open_file).add_observer(ask).add_systems(
+        EguiPrimaryContextPass,
+        (open_dropped_files, show_dialog).in_set(Layout::Overlays),
+    );
+}
+
+fn open_file(
+    event: On<OpenFile>,
+    files: Res<Files>,
+    mut loader: ResMut<Loader>,
+    mut notices: ResMut<Notices>,
+) {
+    let (path, files) = (event.0.clone(), files.clone());
+    notices.clear_errors();
+    loader.load(move |compute| read(&**files, &path, compute));
+}
+
+fn open_dropped_files(mut commands: Commands, ui: NonSend<RootUi>) {
+    ui.borrow().input(|input| {
+        input
+            .raw
+            .dropped_files
+            .iter()
+            .for_each(|file| commands.trigger(OpenFile(file.path().to_owned())))
+    });
+}
+
+fn ask(
+    event: On<AskFor>,
+    mut picker: ResMut<Picker>,
+    session: Single<&Session, With<Shown>>,
+    chosen: ChosenChampion,
+    mut notices: ResMut<Notices>,
+) {
+    let json =
+        |champion: Champion| Output::Bytes(format!("{:#}\n", champion.export()).as_bytes().into());
+    let (name, output) = match event.event() {
+        AskFor::FileToOpen => {
+            picker.dialog.config_mut().title =
+                Some("Open a champion, settings, a run, a lesson or a maze".to_owned());
+            picker.asking = Some(None);
+            return picker.dialog.pick_file();
         }
-        Some(FileKind::Checkpoint) => Run::from_text(&text).map(|run| Opened::Run(run.into())),
-        Some(FileKind::Lesson) => {
-            Lesson::from_text(&text).map(|lesson| Opened::Lesson(lesson.into()))
+        AskFor::ChampionPath => {
+            ("champion.ron", chosen.latest().map(|champion| Output::Champion(champion.into())))
         }
-        Some(FileKind::Champion) => Champion::from_text(&text).map(|champion| {
-            let confirmation = champion.confirmation(champion.replay());
-            Opened::Champion(champion.with_report(Compute::default()).into(), confirmation)
-        }),
-        None if bytes.len() as u64 > limits::MAZE_FILE_BYTES => Err(invalid!(
-            "the file is larger than the limit of {} MB",
-            limits::MAZE_FILE_BYTES >> 20
-        )),
-        None => Ok(Opened::Other(path.to_owned(), bytes)),
+        AskFor::JsonPath => ("champion.json", chosen.latest().map(json)),
+        AskFor::SettingsPath => {
+            ("settings.ron", Ok(Output::Settings(session.run().settings().clone())))
+        }
+        AskFor::RunPath => ("run.ron", Ok(Output::Run(session.head().clone().into()))),
+        AskFor::PathOf(name, output) => (*name, Ok(output.clone())),
     };
-    opened.in_file(path)
+    if let Some(output) = notices.unless_refused(output) {
+        let config = picker.dialog.config_mut();
+        (config.title, config.default_file_name) =
+            (Some(format!("Save the {}", name.split('.').next().unwrap_or(name))), name.to_owned());
+        picker.asking = Some(Some(output));
+        picker.dialog.save_file();
+    }
+}
+
+/// The dialog asks before a file is overwritten.
+fn show_dialog(
+    mut commands: Commands,
+    ui: NonSend<RootUi>,
+    mut picker: ResMut<Picker>,
+    mut autosave: ResMut<Autosave>,
+) {
+    if !picker.is_open() || *picker.dialog.update(ui.borrow().ctx()).state() == DialogState::Open {
+        return;
+    }
+    match (picker.asking.take().flatten(), picker.dialog.take_picked()) {
+        (_, None) => {}
+        (None, Some(path)) => commands.trigger(OpenFile(path)),
+        (Some(Output::Picture(rect)), Some(path)) => commands.trigger(SavePicture(rect, path)),
+        (Some(Output::Champion(champion)), Some(path)) => autosave
+            .save(path, move |compute| Champion::clone(&champion).with_report(compute).to_bytes()),
+        (Some(Output::Settings(settings)), Some(path)) => {
+            autosave.save(path, move |_| settings.to_bytes())
+        }
+        (Some(Output::Run(run)), Some(path)) => autosave.save(path, move |_| run.to_bytes()),
+        (Some(Output::Bytes(bytes)), Some(path)) => {
+            autosave.save(path, move |_| Ok(bytes.to_vec()))
+        }
+    }
+}
+
+/// Reads a file of any kind, and returns what shows it.
+pub fn read(storage: &dyn Storage, path: &Path, compute: Compute<'_>) -> Result<Loaded> {
+    let bytes = storage.read(path, limits::FILE_BYTES)?;
+    let text = files::decode(&bytes);
+    let open = || match FileKind::of(&text)
+        .or((path.extension() == Some("ron".as_ref())).then_some(FileKind::Settings))
+    {
+        Some(FileKind::Settings | FileKind::Network) => {
+            Ok(triggering(OpenSettings(Settings::from_text(&text)?)))
+        }
+        Some(FileKind::Checkpoint) => {
+            Ok(triggering(StartRun { is_saved: true, ..Run::from_text(&text)?.into() }))
+        }
+        Some(FileKind::Lesson) => Ok(triggering(OpenLesson(Lesson::from_text(&text)?.into()))),
+        Some(FileKind::Champion) => {
+            let champion = Champion::from_text(&text)?;
+            let confirmation = champion.confirmation(champion.replay());
+            Ok(triggering(ShowChampion(champion.with_report(compute), confirmation)))
+        }
+        None => offer_to_scenes(&bytes),
+    };
+    open().in_file(path)
+}
+
+fn offer_to_scenes(bytes: &[u8]) -> Result<Loaded> {
+    ensure!(
+        bytes.len() as u64 <= limits::MAZE_FILE_BYTES,
+        "the file is larger than the limit of {} MB",
+        limits::MAZE_FILE_BYTES >> 20
+    );
+    let taken = scenes::all()
+        .into_iter()
+        .enumerate()
+        .find_map(|(scene, known)| Some((scene, (known.view)().open_file(bytes)?)));
+    let (scene, request) = taken.ok_or_else(|| invalid!("no scene can open this kind of file"))?;
+    let request = request?;
+    Ok(Box::new(move |world| carry_out(world, scene, request)))
 }

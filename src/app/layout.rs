@@ -1,118 +1,69 @@
-//! Where the panels go.
+//! The order in which panels take their parts of the window.
 
-use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui};
+use std::cell::RefCell;
 
-use super::action::Action;
-use super::files::Dialog;
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+
+use super::files::Picker;
 use super::preferences::Preferences;
-use super::{Lab, panels, shortcuts};
-use crate::ui::palette::{BACKDROP, PANEL};
+use crate::ui::palette::PANEL;
 use crate::ui::theme;
 
-impl Lab {
-    /// Draws one frame into the window's root `Ui`, and carries out what the user asked for.
-    pub fn show(&mut self, ui: &mut Ui) {
-        let context = ui.ctx().clone();
-        // Panels squeezed into nothing would be remembered that way.
-        if !Preferences::is_visible(ui.available_size().into()) {
-            return;
-        }
-        if !std::mem::replace(&mut self.has_theme, true) {
-            theme::install(&context);
-            ui.reset_style();
-        }
-        context.set_zoom_factor(
-            self.preferences.zoom(context.viewport_rect().size() * context.zoom_factor()),
-        );
+/// What is left of the window. Each panel takes its part from it.
+#[derive(Deref)]
+pub struct RootUi(pub RefCell<egui::Ui>);
 
-        let mut actions: Vec<Action> = ui.input(|input| {
-            input
-                .raw
-                .dropped_files
-                .iter()
-                .map(|file| Action::Open(file.path().to_owned()))
-                .collect()
-        });
-        let has_keyboard = !self.files.is_asking() && !context.text_edit_focused();
-        if has_keyboard {
-            shortcuts::collect(ui, self.tabs[self.current].is_racing(), &mut actions);
-        }
-        self.show_panels(ui, has_keyboard, &mut actions);
-        if self.shows_help {
-            shortcuts::show_help(ui, &mut actions);
-        }
-        self.notices.show(ui);
-        match self.files.show(&context) {
-            Some((Dialog::Open, path)) => actions.push(Action::Open(path)),
-            Some((Dialog::Save(_, output), path)) => self.save(output, path),
-            None => {}
-        }
-        if !actions.is_empty() {
-            context.request_repaint();
-        }
-        actions.into_iter().for_each(|action| self.perform(action));
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layout {
+    Keys,
+    Top,
+    Bottom,
+    Sides,
+    Centre,
+    Overlays,
+}
+
+#[derive(Resource, Default)]
+pub struct Keyboard {
+    /// Whether no dialog or text field has it.
+    pub is_free: bool,
+}
+
+pub fn plugin(app: &mut App) {
+    use Layout::{Bottom, Centre, Keys, Overlays, Sides, Top};
+    // Panels squeezed into nothing would be remembered that way.
+    let is_visible = |ui: NonSend<RootUi>| {
+        Preferences::is_visible(ui.borrow().ctx().viewport_rect().size().into())
+    };
+    // Events wait until all panels have seen the same state.
+    app.init_resource::<Keyboard>()
+        .configure_sets(
+            EguiPrimaryContextPass,
+            (Keys, Top, Bottom, Sides, Centre, Overlays).chain_ignore_deferred().run_if(is_visible),
+        )
+        .add_systems(EguiPrimaryContextPass, prepare.before(Keys));
+}
+
+pub fn prepare(
+    ui: NonSend<RootUi>,
+    preferences: Res<Preferences>,
+    picker: Res<Picker>,
+    mut keyboard: ResMut<Keyboard>,
+    mut has_theme: Local<bool>,
+) {
+    let context = ui.borrow().ctx().clone();
+    if !std::mem::replace(&mut *has_theme, true) {
+        theme::install(&context);
+        ui.borrow_mut().reset_style();
     }
-
-    fn show_panels(&mut self, ui: &mut Ui, has_keyboard: bool, actions: &mut Vec<Action>) {
-        let frame = Frame::new().fill(PANEL).inner_margin(Margin::symmetric(10, 7));
-        let (size, is_projector) = (ui.available_size(), self.preferences.is_projector);
-        Panel::top("toolbar").frame(frame).show(ui, |ui| panels::toolbar(ui, self, actions));
-        if !self.offered_runs.is_empty() {
-            Panel::top("offer")
-                .frame(frame)
-                .show(ui, |ui| panels::offer_earlier_runs(ui, self, actions));
-        }
-        let Self { tabs, current, preferences, playback, autosave, .. } = self;
-        let tab = &mut tabs[*current];
-
-        if !tab.is_comparing {
-            let panel = Panel::bottom("chart")
-                .frame(frame)
-                .resizable(true)
-                .default_size(preferences.plot_height)
-                .size_range(120.0..=(0.3 * size.y).max(150.0));
-            let shown =
-                panel.show(ui, |ui| panels::chart(ui, tab, *playback, preferences, actions));
-            preferences.plot_height = shown.response.rect.height();
-        }
-        let panel = Panel::left("settings")
-            .frame(frame)
-            .default_size(preferences.settings_width)
-            .size_range(300.0..=(0.3 * size.x).max(304.0));
-        let shown = panel.show(ui, |ui| {
-            ScrollArea::vertical()
-                .auto_shrink(false)
-                .show(ui, |ui| panels::settings(ui, tab, is_projector, actions))
-        });
-        preferences.settings_width = shown.response.rect.width();
-        if !tab.is_comparing && !is_projector {
-            let panel = Panel::right("status")
-                .frame(frame)
-                .default_size(preferences.status_width)
-                .size_range(236.0..=(0.28 * size.x).max(244.0));
-            let contents =
-                |ui: &mut Ui| panels::status(ui, tab, autosave, *playback, preferences, actions);
-            preferences.status_width = panel
-                .show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents))
-                .response
-                .rect
-                .width();
-        }
-        CentralPanel::no_frame().frame(Frame::new().fill(BACKDROP)).show(ui, |ui| {
-            if tab.is_comparing {
-                let settings = tab.session.run().settings();
-                Frame::new().inner_margin(12).show(ui, |ui| {
-                    tab.compare.show(
-                        ui,
-                        settings,
-                        tab.session.run().seed(),
-                        preferences.boldness(),
-                        actions,
-                    )
-                });
-            } else {
-                panels::stage(ui, tab, *playback, preferences, has_keyboard, actions);
-            }
-        });
+    let size = context.viewport_rect().size() * context.zoom_factor();
+    if Preferences::is_visible(size.into()) {
+        context.set_zoom_factor(preferences.zoom(size));
     }
+    keyboard.is_free = !picker.is_open() && !context.text_edit_focused();
+}
+
+pub fn panel_frame() -> egui::Frame {
+    egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(10, 7))
 }

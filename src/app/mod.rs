@@ -1,23 +1,85 @@
-//! The window. [`Lab`] holds all of it and draws into any egui `Ui`; Bevy hosts it.
+//! The window: a Bevy app with one plugin for each feature.
+//!
+//! Panels only read, and trigger events. A feature's observers and systems carry them out.
 
-mod action;
+mod accessibility;
 mod autosave;
+mod champion;
 mod compare;
 mod files;
-mod job;
+pub mod headless;
 mod keyboard;
-mod lab;
 mod layout;
+mod lessons;
+mod loading;
 mod notices;
 mod panels;
+mod playback;
 mod preferences;
+mod race;
+mod renderer;
+mod runs;
+mod screens;
+mod screenshots;
 mod session;
 mod shortcuts;
-mod tab;
+mod staging;
 #[cfg(test)]
 mod tests;
-
+mod views;
 mod window;
 
-pub use lab::Lab;
-pub use window::open_window;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+pub use self::window::open_window;
+use crate::error::Result;
+use crate::files::Storage;
+
+/// Where the app's files are.
+#[derive(Resource, Clone, Deref)]
+struct Files(Arc<dyn Storage>);
+
+/// The parts of `Update`, in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Frame {
+    /// What work in the background has finished is taken in.
+    Poll,
+    /// What is to be on stage is put there.
+    Stage,
+    /// Time passes on it. The generation cycle comes next.
+    Play,
+    /// What has changed is noted and kept.
+    Follow,
+}
+
+/// Adds all that needs no window, with every scene on its first preset.
+fn add_features(app: &mut App, storage: Arc<dyn Storage>, seed: u64) -> Result<()> {
+    app.insert_resource(Files(storage))
+        .configure_sets(Update, (Frame::Poll, Frame::Stage, Frame::Play, Frame::Follow).chain());
+    runs::spawn_sessions(app.world_mut(), seed)?;
+    app.add_plugins((
+        screens::plugin,
+        notices::plugin,
+        preferences::plugin,
+        loading::plugin,
+        runs::plugin,
+        playback::plugin,
+        staging::plugin,
+        champion::plugin,
+        race::plugin,
+    ));
+    app.add_plugins((
+        compare::plugin,
+        lessons::plugin,
+        files::plugin,
+        autosave::plugin,
+        views::plugin,
+        renderer::plugin,
+        layout::plugin,
+        shortcuts::plugin,
+        panels::plugin,
+    ));
+    Ok(())
+}

@@ -1,16 +1,39 @@
 //! Messages at the foot of the window.
 
+use bevy::prelude::{
+    App, Event, IntoScheduleConfigs, NonSend, On, Real, Res, ResMut, Resource, Time, Update,
+};
+use bevy_egui::EguiPrimaryContextPass;
 use egui::{Align2, Area, Frame, Id, Label, Order, Stroke, Ui, vec2};
 
-use crate::error::Result;
+use super::layout::{Layout, RootUi};
+use crate::error::{Error, Result};
 use crate::ui::palette::{GREEN, RED};
 
 const SECONDS_FOR_NEWS: f32 = 4.0;
 const SECONDS_FOR_AN_ERROR: f32 = 25.0;
 const MOST_SHOWN: usize = 3;
 
-#[derive(Default)]
+#[derive(Resource, Default)]
 pub struct Notices(Vec<Notice>);
+
+#[derive(Event)]
+pub struct ShowError(pub String);
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Notices>()
+        .add_observer(|error: On<ShowError>, mut notices: ResMut<Notices>| {
+            notices.report(Err(Error::Invalid(error.0.clone())))
+        })
+        .add_systems(Update, |time: Res<Time<Real>>, mut notices: ResMut<Notices>| {
+            notices.advance(time.delta_secs())
+        })
+        .add_systems(
+            EguiPrimaryContextPass,
+            (|ui: NonSend<RootUi>, mut notices: ResMut<Notices>| notices.show(&ui.borrow()))
+                .in_set(Layout::Overlays),
+        );
+}
 
 struct Notice {
     text: String,
@@ -38,8 +61,13 @@ impl Notices {
         self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
     }
 
+    /// The value, or else the error is reported.
+    pub fn unless_refused<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        outcome.map_err(|error| self.report(Err(error))).ok()
+    }
+
     /// Reports a fault that no later action of the user's puts right.
-    pub fn report_standing(&mut self, error: crate::Error) {
+    pub fn report_standing(&mut self, error: Error) {
         self.report(Err(error));
         self.0.last_mut().into_iter().for_each(|notice| notice.is_standing = true);
     }
@@ -49,22 +77,18 @@ impl Notices {
         self.0.retain(|notice| !notice.is_error || notice.is_standing);
     }
 
-    pub fn advance(&mut self, seconds: f32) {
+    fn advance(&mut self, seconds: f32) {
         self.0.retain_mut(|notice| {
             notice.seconds_left -= seconds;
             notice.seconds_left > 0.0
         });
     }
 
-    pub fn errors(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().filter(|notice| notice.is_error).map(|notice| &*notice.text)
-    }
-
     pub fn clear(&mut self) {
         self.0.clear();
     }
 
-    pub fn show(&mut self, ui: &Ui) {
+    fn show(&mut self, ui: &Ui) {
         if self.0.is_empty() {
             return;
         }

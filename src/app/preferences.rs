@@ -1,10 +1,11 @@
-use std::path::Path;
-
+use bevy::prelude::{App, Event, On, ResMut, Resource};
 use serde::{Deserialize, Serialize};
 
+use super::Files;
 use crate::error::Result;
-use crate::files::Version;
+use crate::files::{self, Storage, Version};
 
+const FILE: &str = "window.ron";
 pub const SMALLEST_WINDOW: [f32; 2] = [900.0, 560.0];
 /// Room around a window for its title bar and the desktop's own bars.
 const DESKTOP_MARGIN: [f32; 2] = [40.0, 110.0];
@@ -12,7 +13,7 @@ const LENGTHS: std::ops::RangeInclusive<f32> = 50.0..=8192.0;
 pub const SCALES: std::ops::RangeInclusive<f32> = 0.75..=2.0;
 
 /// How the window was last arranged. None of this changes a run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
     version: Version,
@@ -27,6 +28,18 @@ pub struct Preferences {
     /// Whether every course of a generation is shown, or only the first.
     pub shows_every_round: bool,
     pub shows_breeding: bool,
+}
+
+#[derive(Event)]
+pub struct ToggleProjector;
+
+pub fn plugin(app: &mut App) {
+    let saved = Preferences::load(&***app.world().resource::<Files>());
+    app.insert_resource(saved).add_observer(
+        |_: On<ToggleProjector>, mut preferences: ResMut<Preferences>| {
+            preferences.is_projector ^= true
+        },
+    );
 }
 
 impl Default for Preferences {
@@ -48,9 +61,10 @@ impl Default for Preferences {
 
 impl Preferences {
     /// The default stands in for whatever is missing or damaged: nothing here is worth an error.
-    pub fn load(path: &Path) -> Self {
-        let read = crate::files::read(path, 1 << 20)
-            .and_then(|bytes| crate::files::parse::<Self>(&crate::files::decode(&bytes)));
+    pub fn load(storage: &dyn Storage) -> Self {
+        let read = storage
+            .read(&storage.data_folder().join(FILE), 1 << 20)
+            .and_then(|bytes| files::parse::<Self>(&files::decode(&bytes)));
         let (mut saved, usual) = (read.unwrap_or_default(), Self::default());
         let [width, height] = &mut saved.window_size;
         for (value, allowed, default) in [
@@ -68,8 +82,8 @@ impl Preferences {
         saved
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        crate::files::write(path, crate::files::to_ron(self)?.as_bytes())
+    pub fn save(&self, storage: &dyn Storage) -> Result<()> {
+        storage.write(&storage.data_folder().join(FILE), files::to_ron(self)?.as_bytes())
     }
 
     /// Whether a window of this size shows anything. A minimised one has no size on Windows.

@@ -1,8 +1,19 @@
 //! The keyboard, and the help that lists it.
 
-use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
+use bevy::prelude::{
+    App, AppExit, Commands, IntoScheduleConfigs, NonSend, Res, ResMut, Resource, State, World,
+};
+use bevy_egui::EguiPrimaryContextPass;
+use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers};
 
-use super::action::Action;
+use super::compare::ToggleCompare;
+use super::files::AskFor;
+use super::layout::{Keyboard, Layout, RootUi};
+use super::playback::{Control, Step};
+use super::preferences::ToggleProjector;
+use super::runs::Restart;
+use super::screens::{Back, Mode, ShowScene};
+use super::views::ToggleFollowing;
 use crate::ui::widgets::{note, section};
 
 const SCENE_KEYS: [Key; 5] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
@@ -10,66 +21,77 @@ const SCENE_KEYS: [Key; 5] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::N
 /// Keys that act again while they are held. The others toggle, or cannot be taken back.
 const REPEATING_KEYS: [Key; 4] = [Key::S, Key::N, Key::ArrowUp, Key::ArrowDown];
 
-fn shortcuts() -> [(KeyboardShortcut, &'static str, Action); 15] {
-    let (plain, command) = (
-        |key| KeyboardShortcut::new(Modifiers::NONE, key),
-        |key| KeyboardShortcut::new(Modifiers::COMMAND, key),
-    );
-    [
-        (plain(Key::Space), "Pause or play", Action::TogglePause),
-        (plain(Key::S), "Single tick", Action::Tick),
-        (plain(Key::N), "Next generation", Action::NextGeneration),
-        (plain(Key::R), "Restart", Action::Restart(None)),
-        (plain(Key::T), "Turbo", Action::ToggleTurbo),
-        (plain(Key::ArrowUp), "Faster", Action::Faster),
-        (plain(Key::ArrowDown), "Slower", Action::Slower),
-        (plain(Key::L), "Follow the leader", Action::ToggleFollowing),
-        (plain(Key::C), "Compare", Action::ToggleCompare),
-        (plain(Key::P), "Projector mode", Action::ToggleProjector),
-        (plain(Key::Escape), "Back to the run, or skip", Action::Back),
-        (plain(Key::F1), "This help", Action::ToggleHelp),
-        (command(Key::O), "Open a file", Action::AskToOpen),
-        (command(Key::S), "Save the champion", Action::AskToSaveChampion),
-        (command(Key::Q), "Quit", Action::Quit),
-    ]
+#[derive(Resource, Default)]
+pub struct Help {
+    pub is_open: bool,
 }
 
-/// During a race the space bar and the arrows belong to the player.
-pub fn collect(ui: &Ui, is_racing: bool, actions: &mut Vec<Action>) {
-    let has_popup = egui::Popup::is_any_open(ui.ctx());
-    let has_focus = ui.memory(|memory| memory.focused().is_some());
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Help>().add_systems(
+        EguiPrimaryContextPass,
+        (
+            press_keys.in_set(Layout::Keys).run_if(|keyboard: Res<Keyboard>| keyboard.is_free),
+            show_help.in_set(Layout::Overlays).run_if(|help: Res<Help>| help.is_open),
+        ),
+    );
+}
+
+type Shortcut = (Modifiers, Key, &'static str, fn(&mut World));
+
+const SHORTCUTS: [Shortcut; 15] = [
+    (Modifiers::NONE, Key::Space, "Pause or play", |world| world.trigger(Control::TogglePause)),
+    (Modifiers::NONE, Key::S, "Single tick", |world| world.trigger(Control::Step(Step::Tick))),
+    (Modifiers::NONE, Key::N, "Next generation", |world| {
+        world.trigger(Control::Step(Step::Generation))
+    }),
+    (Modifiers::NONE, Key::R, "Restart", |world| world.trigger(Restart::default())),
+    (Modifiers::NONE, Key::T, "Turbo", |world| world.trigger(Control::ToggleTurbo)),
+    (Modifiers::NONE, Key::ArrowUp, "Faster", |world| world.trigger(Control::Faster)),
+    (Modifiers::NONE, Key::ArrowDown, "Slower", |world| world.trigger(Control::Slower)),
+    (Modifiers::NONE, Key::L, "Follow the leader", |world| world.trigger(ToggleFollowing)),
+    (Modifiers::NONE, Key::C, "Compare", |world| world.trigger(ToggleCompare)),
+    (Modifiers::NONE, Key::P, "Projector mode", |world| world.trigger(ToggleProjector)),
+    (Modifiers::NONE, Key::Escape, "Back to the run, or skip", |world| world.trigger(Back)),
+    (Modifiers::NONE, Key::F1, "This help", |world| world.resource_mut::<Help>().is_open ^= true),
+    (Modifiers::COMMAND, Key::O, "Open a file", |world| world.trigger(AskFor::FileToOpen)),
+    (Modifiers::COMMAND, Key::S, "Save the champion", |world| world.trigger(AskFor::ChampionPath)),
+    (Modifiers::COMMAND, Key::Q, "Quit", |world| _ = world.write_message(AppExit::Success)),
+];
+
+fn press_keys(mut commands: Commands, ui: NonSend<RootUi>, mode: Res<State<Mode>>) {
+    let ui = ui.borrow();
+    let (has_popup, has_focus) =
+        (egui::Popup::is_any_open(ui.ctx()), ui.memory(|memory| memory.focused().is_some()));
     ui.input_mut(|input| {
-        for (shortcut, _, action) in shortcuts() {
-            let is_taken = match shortcut.logical_key {
-                Key::Space | Key::ArrowUp | Key::ArrowDown => is_racing || has_focus,
+        for (modifiers, key, _, act) in SHORTCUTS {
+            let is_taken = match key {
+                // During a race these belong to the player.
+                Key::Space | Key::ArrowUp | Key::ArrowDown => **mode == Mode::Race || has_focus,
                 Key::Escape => has_popup,
+                // The run is out of sight, so a stray key must not change it.
+                Key::R => **mode == Mode::Compare,
                 _ => false,
             };
-            let key = shortcut.logical_key;
-            let repeats = shortcut.modifiers.is_none() && REPEATING_KEYS.contains(&key);
-            let is_fresh = |event: &Event| {
-                matches!(event, Event::Key { key: own, pressed: true, repeat: false, .. } if *own == key)
-            };
-            if !is_taken && (repeats || input.events.iter().any(is_fresh)) && input.consume_shortcut(&shortcut) {
-                actions.push(action);
+            let repeats = modifiers.is_none() && REPEATING_KEYS.contains(&key);
+            let is_fresh = |event: &Event| matches!(event, Event::Key { key: own, pressed: true, repeat: false, .. } if *own == key);
+            if !is_taken && (repeats || input.events.iter().any(is_fresh)) && input.consume_key(modifiers, key) {
+                commands.queue(act);
             }
         }
-        actions.extend(
-            SCENE_KEYS
-                .iter()
-                .position(|&key| input.consume_key(Modifiers::NONE, key))
-                .map(Action::ShowScene),
-        );
+        if let Some(scene) = SCENE_KEYS.iter().position(|&key| input.consume_key(Modifiers::NONE, key)) {
+            commands.trigger(ShowScene(scene));
+        }
     });
 }
 
-pub fn show_help(ui: &Ui, actions: &mut Vec<Action>) {
-    let help = Modal::new(Id::new("help")).show(ui.ctx(), |ui| {
+fn show_help(ui: NonSend<RootUi>, mut help: ResMut<Help>) {
+    let modal = Modal::new(Id::new("help")).show(ui.borrow().ctx(), |ui| {
         ui.set_width(500.0);
         ui.heading(concat!("Finch Lab ", env!("CARGO_PKG_VERSION")));
         ui.label("Each generation is tested, and the fitter are likelier to become parents of the next. Move a slider to see what it changes.");
         section(ui, "Keys");
-        let mut rows: Vec<(String, &str)> = shortcuts().iter().map(|(shortcut, meaning, _)| (ui.ctx().format_shortcut(shortcut), *meaning)).collect();
+        let name = |modifiers, key| ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key));
+        let mut rows: Vec<(String, &str)> = SHORTCUTS.iter().map(|&(modifiers, key, meaning, _)| (name(modifiers, key), meaning)).collect();
         rows.insert(0, ("1, 2, 3".to_owned(), "Switch scene"));
         Grid::new("keys").spacing([14.0, 2.0]).show(ui, |ui| {
             let (left, right) = rows.split_at(rows.len() / 2);
@@ -86,7 +108,5 @@ pub fn show_help(ui: &Ui, actions: &mut Vec<Action>) {
         ui.add_space(6.0);
         ui.button("Close").clicked()
     });
-    if help.inner || help.should_close() {
-        actions.push(Action::ToggleHelp);
-    }
+    help.is_open = !modal.inner && !modal.should_close();
 }

@@ -1,61 +1,113 @@
-//! Bevy as the host: the operating system's window, the frame loop and the renderer.
+//! The operating system's window, the frame loop and the renderer.
 
+use std::cell::RefCell;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
-use bevy::app::TerminalCtrlCHandlerPlugin;
+use bevy::app::{TaskPoolThreadAssignmentPolicy, TerminalCtrlCHandlerPlugin};
 use bevy::asset::AssetEventSystems;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
-use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use bevy::window::{Monitor, PrimaryMonitor, PrimaryWindow, WindowResizeConstraints};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
-use super::job::panic_message;
+use super::autosave::Autosave;
+use super::files::{self, Picker};
+use super::layout::{self, RootUi};
+use super::loading::{Loader, triggering};
+use super::playback::Playback;
 use super::preferences::{Preferences, SMALLEST_WINDOW};
-use super::{Lab, autosave, files, keyboard};
+use super::runs::OpenSettings;
+use super::screens::Mode;
+use super::{accessibility, keyboard, renderer, screenshots};
+use crate::compute::Compute;
 use crate::error::{Result, ensure, invalid};
+use crate::files::Disk;
 use crate::interrupts::{catch_interrupts, is_interrupted};
 use crate::random::fresh_seed;
+use crate::settings::Settings;
 use crate::ui::palette;
+use crate::work::{self, panic_message};
 
 /// How long an idle window sleeps when nothing happens.
 const IDLE_FRAME: Duration = Duration::from_secs(2);
+/// What an event sets going, such as a report card, has begun within this.
+const SECONDS_BEFORE_IDLING: f32 = 1.2;
 
 /// Opens the app, on a preset or a file if one is given, and returns when it is closed.
 pub fn open_window(source: Option<PathBuf>) -> Result<()> {
-    let mut lab = Lab::new(autosave::default_folder(), fresh_seed())?;
+    let disk = Disk(data_folder());
+    let opened = source.as_deref().map(|source| {
+        match Settings::preset(&source.to_string_lossy()).is_ok() || !source.exists() {
+            true => Ok(triggering(OpenSettings(Settings::named(source)?))),
+            false => files::read(&disk, source, Compute::default()),
+        }
+    });
+    let opened = opened.transpose()?;
+    let mut app = start_engine(Preferences::load(&disk).window_size)?;
+    super::add_features(&mut app, Arc::new(disk), fresh_seed())?;
     if let Some(source) = source {
-        lab.take_in(files::read(&source)?)?;
-        lab.offered_runs.clear();
+        app.world_mut().resource_mut::<Autosave>().offered_runs.clear();
         if let Some(folder) =
             source.canonicalize().ok().as_deref().and_then(std::path::Path::parent)
         {
-            lab.files.start_in(folder.to_owned());
+            app.world_mut().resource_mut::<Picker>().start_in(folder.to_owned());
         }
     }
-    let mut app = start_engine(lab.preferences.window_size)?;
     // An idle window would sleep through the interrupt.
     let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     catch_interrupts(move || event_loop.send_event(WinitUserEvent::WakeUp).unwrap_or_default());
     let [red, green, blue, _] = palette::BACKDROP.to_array();
-    let exit = app
-        .insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
-        .insert_non_send(lab)
+    app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         // Otherwise a new glyph or texture reaches the renderer a frame after it is first drawn.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-        .add_plugins(keyboard::plugin)
+        .add_plugins((
+            accessibility::plugin,
+            keyboard::plugin,
+            renderer::material_plugin,
+            screenshots::plugin,
+        ))
         .add_systems(Startup, (spawn_camera, fit_to_screen))
-        .add_systems(Update, (advance, take_screenshot).chain())
-        .add_systems(EguiPrimaryContextPass, draw)
-        .run();
+        .add_systems(Update, follow_window)
+        .add_systems(
+            EguiPrimaryContextPass,
+            (open_root_ui, set_pace).chain().before(layout::prepare),
+        );
+    if let Some(opened) = opened {
+        app.world_mut().resource_mut::<Loader>().load(|_| Ok(opened));
+    }
+    let exit = app.run();
     ensure!(
         exit.is_success(),
         "the graphics driver failed; start Finch Lab again to continue your runs"
     );
     Ok(())
+}
+
+/// `FINCHLAB_DATA`, or the system's place for this program's data.
+fn data_folder() -> PathBuf {
+    let usual = || {
+        directories::ProjectDirs::from("", "", "finchlab")
+            .map(|folders| folders.data_dir().to_owned())
+    };
+    std::env::var_os("FINCHLAB_DATA")
+        .map(PathBuf::from)
+        .or_else(usual)
+        .unwrap_or_else(|| "finchlab-data".into())
+}
+
+/// Work mostly waits for rayon's threads, and a piece that cannot be sliced must not hold up the rest.
+pub(super) fn task_pools() -> TaskPoolPlugin {
+    let usual = TaskPoolOptions::default();
+    let async_compute = TaskPoolThreadAssignmentPolicy {
+        min_threads: 6,
+        max_threads: 6,
+        ..usual.async_compute.clone()
+    };
+    TaskPoolPlugin { task_pool_options: TaskPoolOptions { async_compute, ..usual } }
 }
 
 /// Bevy panics when there is no display or no graphics driver, which is no fault of the program.
@@ -69,6 +121,7 @@ fn start_engine([width, height]: [f32; 2]) -> Result<App> {
         ..default()
     };
     let plugins = (DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
+        .set(task_pools())
         .set(LogPlugin { level: Level::ERROR, ..default() })
         .disable::<TerminalCtrlCHandlerPlugin>();
     let (mut app, usual_hook) = (App::new(), panic::take_hook());
@@ -81,7 +134,7 @@ fn start_engine([width, height]: [f32; 2]) -> Result<App> {
         let message = panic_message(&*payload);
         let cause = match message {
             _ if message.contains("event loop") => "there is no display to open it on",
-            _ if message.contains("GPU") || message.contains("surface") => "no graphics driver was found (Vulkan, Metal or DirectX 12)",
+            _ if message.contains("GPU") || message.contains("surface") => "no graphics driver was found (Vulkan, OpenGL, Metal or DirectX 12)",
             other => other,
         };
         invalid!("cannot open the window: {cause}.\nEverything else works without one: try `finchlab train flappy`.")
@@ -93,7 +146,7 @@ fn spawn_camera(mut commands: Commands) {
 }
 
 fn fit_to_screen(
-    lab: NonSend<Lab>,
+    preferences: Res<Preferences>,
     monitors: Query<(&Monitor, Has<PrimaryMonitor>)>,
     mut window: Single<&mut Window, With<PrimaryWindow>>,
 ) {
@@ -101,52 +154,58 @@ fn fit_to_screen(
         return;
     };
     let screen = monitor.physical_size().as_vec2() / monitor.scale_factor as f32;
-    let [width, height] = lab.preferences.size_on(screen.into());
-    if [width, height] != lab.preferences.window_size {
+    let [width, height] = preferences.size_on(screen.into());
+    if [width, height] != preferences.window_size {
         window.resolution.set(width, height);
         window.position.center(MonitorSelection::Current);
     }
 }
 
-fn advance(
-    mut lab: NonSendMut<Lab>,
-    time: Res<Time<Real>>,
+fn follow_window(
     window: Single<&Window, With<PrimaryWindow>>,
+    mut preferences: ResMut<Preferences>,
     mut exit: MessageWriter<AppExit>,
 ) {
-    lab.advance(time.delta_secs());
     if Preferences::is_visible(window.size().into()) {
-        lab.preferences.window_size = window.size().into();
+        preferences.window_size = window.size().into();
     }
-    if lab.wants_to_quit || is_interrupted() {
+    if is_interrupted() {
         exit.write(AppExit::Success);
     }
 }
 
-fn draw(mut contexts: EguiContexts, mut lab: NonSendMut<Lab>, mut pace: ResMut<WinitSettings>) {
-    let Ok(context) = contexts.ctx_mut() else { return };
-    let whole_window = egui::UiBuilder::new()
-        .layer_id(egui::LayerId::background())
-        .max_rect(context.viewport_rect());
-    lab.show(&mut egui::Ui::new(context.clone(), "window".into(), whole_window));
-    let mode = if lab.is_busy() {
+fn open_root_ui(mut commands: Commands, mut contexts: EguiContexts) -> bevy::ecs::error::Result {
+    let context = contexts.ctx_mut()?.clone();
+    commands.queue(|world: &mut World| {
+        let whole_window = egui::UiBuilder::new()
+            .layer_id(egui::LayerId::background())
+            .max_rect(context.viewport_rect());
+        world.insert_non_send(RootUi(RefCell::new(egui::Ui::new(
+            context,
+            "window".into(),
+            whole_window,
+        ))));
+    });
+    Ok(())
+}
+
+/// Draws frames only while something moves or is being worked out.
+fn set_pace(
+    ui: NonSend<RootUi>,
+    playback: Res<Playback>,
+    mode: Res<State<Mode>>,
+    time: Res<Time<Real>>,
+    mut pace: ResMut<WinitSettings>,
+    mut busy_at: Local<f32>,
+) {
+    let is_moving = **mode == Mode::Race || **mode != Mode::Compare && !playback.is_paused;
+    if is_moving || work::is_in_progress() || ui.borrow().input(|input| !input.events.is_empty()) {
+        *busy_at = time.elapsed_secs();
+    }
+    let mode = if time.elapsed_secs() < *busy_at + SECONDS_BEFORE_IDLING {
         UpdateMode::Continuous
     } else {
         UpdateMode::reactive_low_power(IDLE_FRAME)
     };
     (pace.focused_mode, pace.unfocused_mode) = (mode, mode);
-}
-
-fn take_screenshot(mut commands: Commands, mut lab: NonSendMut<Lab>) {
-    if lab.wants_screenshot() {
-        commands.spawn(Screenshot::primary_window()).observe(
-            |shot: On<ScreenshotCaptured>, mut lab: NonSendMut<Lab>, mut contexts: EguiContexts| {
-                let picture = shot.image.clone().try_into_dynamic().unwrap_or_default();
-                lab.save_picture(
-                    picture.into_rgb8(),
-                    contexts.ctx_mut().map_or(1.0, |context| context.pixels_per_point()),
-                );
-            },
-        );
-    }
 }

@@ -1,5 +1,6 @@
 use std::path::PathBuf;
 
+use bevy_tasks::block_on;
 use clap::Args;
 
 use super::options::{
@@ -13,6 +14,7 @@ use crate::settings::Value;
 use crate::sim::registry::Cap;
 use crate::study::{Arm, Study, StudyResults};
 use crate::words::counted;
+use crate::work::Slices;
 
 /// Run several settings over many seeds, and say whether they really differ
 #[derive(Args)]
@@ -64,9 +66,11 @@ impl Compare {
         }
         catch_interrupts(|| {});
         let bar = progress_bar(study.total_runs() as u64, "runs");
-        let results = self
-            .threads
-            .install(|| Ok(StudyResults::gather(study, is_interrupted, |_| bar.inc(1))))?;
+        let results = self.threads.install(|| {
+            Ok(block_on(StudyResults::gather(study, &Slices::whole(is_interrupted), |_| {
+                bar.inc(1)
+            })))
+        })?;
         bar.finish_and_clear();
         if is_interrupted() {
             remark("Interrupted: these are the runs that had finished, which favours quick ones.");

@@ -12,7 +12,8 @@ use crate::compute::Compute;
 use crate::error::{Error, InFile, Result, ensure, invalid};
 use crate::files::{CsvFile, Document};
 use crate::interrupts::{catch_interrupts, is_interrupted, is_overdue};
-use crate::sim::{Champion, Run, Stage};
+use crate::sim::staging::EcsEngine;
+use crate::sim::{Champion, Run};
 use crate::words::{count, counted, number};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(3);
@@ -111,21 +112,18 @@ impl Training {
     fn evolve(&self, mut run: Run, mut history: Option<&mut CsvFile>) -> Run {
         let cap = self.generations.unwrap_or(run.generation_cap());
         let bar = progress_bar(cap, "generations");
-        let mut stage = (self.engine == Engine::Ecs).then(|| Stage::for_run(run.clone()));
+        let is_cancelled: fn(u64) -> bool =
+            |generations| is_overdue(if generations == 0 { GRACE } else { Duration::ZERO });
+        let mut ecs =
+            (self.engine == Engine::Ecs).then(|| EcsEngine::new(run.clone(), is_cancelled));
         let (mut next_progress, mut next_checkpoint) =
             (Instant::now(), Instant::now() + CHECKPOINT_INTERVAL);
         while run.generations() < cap && (self.keep_going || !run.is_solved() && !run.is_hopeless())
         {
-            let grace = if run.generations() == 0 { GRACE } else { Duration::ZERO };
-            let is_cancelled = || is_overdue(grace);
-            let compute = Compute::default().until(&is_cancelled);
-            let has_stepped = match &mut stage {
-                Some(stage) => {
-                    let has_played = stage.play_generation(compute);
-                    run = stage.manager().run().clone();
-                    has_played
-                }
-                None => run.step_with(compute),
+            let generations = run.generations();
+            let has_stepped = match &mut ecs {
+                Some(ecs) => ecs.step().then(|| run = ecs.run().clone()).is_some(),
+                None => run.step_with(Compute::default().until(&|| is_cancelled(generations))),
             };
             if !has_stepped {
                 break;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::optimizer::{Context, Optimizer};
 use super::schedule::Rates;
-use super::{Archive, Breeding, GeneSpace, Lineage, Population};
+use super::{Archive, Breeding, GeneSpace, Lineage, Population, Scores, Summary};
 use crate::error::{Result, ensure};
 use crate::files::SavedState;
 use crate::random::{Purpose, stream};
@@ -205,6 +205,10 @@ impl Evolution {
         self.optimizer.ask(context, Arc::make_mut(children), random, lineage);
     }
 
+    pub(crate) fn breeding(&self) -> &Breeding {
+        &self.breeding
+    }
+
     pub(crate) fn generation(&self) -> &Generation {
         &self.generation
     }
@@ -222,8 +226,23 @@ impl Evolution {
         (&self.parents, &self.parent_fitness)
     }
 
-    /// The rates that the last breeding used, or that the next will after [`Self::record`].
-    pub(crate) fn rates(&self) -> Rates {
+    /// The figures of the generation just [recorded](Self::record).
+    pub(crate) fn summary(&self, scores: Scores, evaluations: u64) -> Summary {
+        let rates = self.rates();
+        Summary {
+            generation: self.generation.number,
+            evaluations,
+            best: self.parent_fitness[scores.best],
+            mean: scores.mean,
+            deviation: scores.deviation,
+            diversity: self.diversity(),
+            mutation_rate: rates.mutation as f32,
+            mutation_size: rates.mutation_size,
+            crossover_rate: rates.crossover as f32,
+        }
+    }
+
+    fn rates(&self) -> Rates {
         Rates::after(&self.generation, &self.breeding)
     }
 

@@ -62,7 +62,7 @@ pub fn prepare_to_write(path: &Path) -> Result<()> {
 }
 
 /// Removes the drafts of processes that were killed while saving. A living one holds a lock.
-pub fn clear_abandoned_drafts(folder: &Path) {
+fn clear_abandoned_drafts(folder: &Path) {
     let is_abandoned = |entry: &fs::DirEntry| {
         let name = entry.file_name();
         let suffix = name.to_str()?.strip_prefix(DRAFT_PREFIX)?;

@@ -104,20 +104,26 @@ pub trait Document: Sized {
         Self::from_ron(text)
     }
 
+    fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::from_text(&disk::decode(bytes))
+    }
+
+    fn to_bytes(&self) -> Result<Vec<u8>> {
+        let (text, most) = (self.to_ron()?, limits::FILE_BYTES);
+        ensure!(
+            text.len() as u64 <= most,
+            "it would be over {} MB, too large to open again",
+            most >> 20
+        );
+        Ok(text.into_bytes())
+    }
+
     fn read(path: &Path) -> Result<Self> {
-        Self::from_text(&disk::decode(&disk::read(path, limits::FILE_BYTES)?)).in_file(path)
+        Self::from_bytes(&disk::read(path, limits::FILE_BYTES)?).in_file(path)
     }
 
     fn write(&self, path: &Path) -> Result<()> {
-        let text = self.to_ron().in_file(path)?;
-        if text.len() as u64 > limits::FILE_BYTES {
-            return Err(invalid!(
-                "it would be over {} MB, too large to open again",
-                limits::FILE_BYTES >> 20
-            ))
-            .in_file(path);
-        }
-        disk::write(path, text.as_bytes())
+        disk::write(path, &self.to_bytes().in_file(path)?)
     }
 }
 

@@ -3,9 +3,11 @@
 mod disk;
 mod document;
 mod saved_state;
+mod storage;
 mod table;
 
-pub use disk::{clear_abandoned_drafts, decode, prepare_to_write, read, write};
+pub use disk::{decode, prepare_to_write, read, write};
 pub use document::{Document, FileKind, Version, parse, ron_options, to_ron};
 pub use saved_state::SavedState;
+pub use storage::{Disk, Storage};
 pub use table::{CsvFile, as_spreadsheet_text};

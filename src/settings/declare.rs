@@ -57,8 +57,13 @@ macro_rules! settings {
             /// Refuses values that were set in code, as a settings file's would be.
             #[allow(dead_code, reason = "most groups are only ever read from settings")]
             pub fn check(&self) -> $crate::Result<()> {
-                let values = [$($crate::scene::FromValue::to_value(&self.$field)),+];
-                $crate::scene::Setting::check_all(&Self::declared(), &values)
+                $crate::scene::Setting::check_all(&Self::declared(), &self.to_values())
+            }
+
+            /// One for each of `declared()`.
+            #[doc(hidden)]
+            pub fn to_values(&self) -> Vec<$crate::scene::Value> {
+                vec![$($crate::scene::FromValue::to_value(&self.$field)),+]
             }
         }
 

@@ -1,9 +1,10 @@
+use bevy_ecs::world::World;
 use rayon::prelude::*;
 use serde_json::json;
 
-use super::{Scene, Stage, registry};
+use super::{Scene, registry, staging};
 use crate::compute::Compute;
-use crate::ecs::Fitness;
+use crate::ecs::{Fitness, Stage, stage};
 use crate::error::{Result, ensure};
 use crate::evolution::{Breeding, Population};
 use crate::neural::Network;
@@ -73,6 +74,31 @@ impl Environment {
     /// How many rounds each genome plays.
     pub fn rounds(&self) -> usize {
         self.test.as_ref().map_or_else(|| self.scene.rounds().count, |test| test.courses.len())
+    }
+
+    /// As [`Self::evaluate`], but for what has been `earned` on a stage, round by round.
+    pub fn complete(
+        &mut self,
+        population: &Population,
+        earned: &[Option<Fitness>],
+        compute: Compute,
+    ) -> Vec<Fitness> {
+        let (size, count) = (population.size(), self.rounds());
+        let is_whole = earned.len() == size * count && earned.iter().all(Option::is_some);
+        let mut rounds = match self.scene.trials().zip(self.test.as_ref()) {
+            _ if is_whole => vec![Fitness::default(); size * count],
+            Some((trials, test)) if !earned.is_empty() => {
+                Engines { scene: &*self.scene, trials, compute }.unearned(population, test, earned)
+            }
+            // Only trials promise that a part can be played by itself.
+            _ => self.evaluate(population, compute),
+        };
+        for (place, fitness) in earned.iter().enumerate() {
+            if let Some(fitness) = *fitness {
+                rounds[place % size * count + place / size] = fitness;
+            }
+        }
+        rounds
     }
 
     /// Every round of every genome, genome by genome, on the quickest engine that the scene has.
@@ -162,6 +188,30 @@ struct Engines<'a> {
 }
 
 impl Engines<'_> {
+    /// Every round of every genome, with only those filled in that have not been `earned`.
+    fn unearned(
+        &self,
+        population: &Population,
+        test: &Test,
+        earned: &[Option<Fitness>],
+    ) -> Vec<Fitness> {
+        let (size, count) = (population.size(), test.courses.len());
+        let unfinished = earned.chunks(size).enumerate().map(|(round, earned)| {
+            ((0..size).filter(|&id| earned[id].is_none()).collect::<Vec<_>>(), round..round + 1)
+        });
+        let parts = unfinished.chain([((0..size).collect(), earned.len() / size..count)]);
+        let mut all = vec![Fitness::default(); size * count];
+        for (ids, rounds) in parts.filter(|(ids, rounds)| !ids.is_empty() && !rounds.is_empty()) {
+            let part = Test { ticks: test.ticks, courses: test.courses[rounds.clone()].to_vec() };
+            let outcomes =
+                self.outcomes(&ids.iter().map(|&id| population.genome(id)).collect(), &part);
+            let places =
+                ids.iter().flat_map(|id| rounds.clone().map(move |round| id * count + round));
+            places.zip(outcomes).for_each(|(place, outcome)| all[place] = outcome.fitness);
+        }
+        all
+    }
+
     fn outcomes(&self, population: &Population, test: &Test) -> Vec<Outcome> {
         self.trials.run(population, test, self.compute).unwrap_or_else(|| {
             let outcome = |fitness| Outcome {
@@ -198,24 +248,35 @@ fn play(
     let (size, rounds) =
         (population.size(), test.map_or_else(|| scene.rounds().count, |test| test.courses.len()));
     let cast = size.div_ceil(threads.div_ceil(rounds.max(1)));
-    let play_part = |stage: &mut Stage, part: usize| {
+    let new_world = || {
+        let mut world = World::new();
+        staging::install_rules(&mut world, scene);
+        world
+    };
+    let play_part = |world: &mut World, part: usize| {
         let (first, round) = (part / rounds * cast, part % rounds);
-        stage.present(scene, test, population, first..size.min(first + cast), round);
-        stage.play_round(compute);
-        stage.fitness().map(|(id, fitness)| (id * rounds + round, fitness)).collect::<Vec<_>>()
+        stage::populate(world, population, first..size.min(first + cast));
+        stage::add_brains(world, |agent, genes| scene.add_brain(agent, genes));
+        staging::open_round(world, scene, test, round);
+        staging::play_while(world, |_| !compute.is_cancelled());
+        // Without an App, nothing else forgets removed components.
+        world.clear_trackers();
+        let fitness =
+            Stage::of(world).agents().map(|agent| agent.get().copied().unwrap_or_default());
+        (first..).map(|id| id * rounds + round).zip(fitness).collect::<Vec<(usize, Fitness)>>()
     };
     let parts = 0..size.div_ceil(cast) * rounds;
     let played: Vec<_> = if threads > 1 {
         parts
             .into_par_iter()
             .take_any_while(|_| !compute.is_cancelled())
-            .map_init(|| Stage::new(scene), play_part)
+            .map_init(new_world, play_part)
             .collect()
     } else {
-        let mut stage = Stage::new(scene);
+        let mut world = new_world();
         parts
             .take_while(|_| !compute.is_cancelled())
-            .map(|part| play_part(&mut stage, part))
+            .map(|part| play_part(&mut world, part))
             .collect()
     };
     let mut all = vec![Fitness::default(); size * rounds];

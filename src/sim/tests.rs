@@ -6,11 +6,13 @@ use rand::seq::{IndexedRandom, IteratorRandom};
 
 use super::*;
 use crate::compute::Compute;
-use crate::ecs::{Brain, Fitness, Genome};
+use crate::ecs::{Brain, Fitness, Genome, Stage};
 use crate::files::Document;
 use crate::scenes;
 use crate::settings::Settings;
+use crate::sim::staging::{EcsEngine, play_while};
 use crate::testing::{any_value, changes, random, seeded, settings, stepped};
+use crate::work::Slices;
 
 fn outcome(run: &Run) -> (u64, u64, Option<ChampionRecord>) {
     (run.digest(), run.steps(), run.progress().champion.clone())
@@ -50,14 +52,14 @@ proptest! {
     #[test]
     fn every_engine_width_and_thread_count_gives_the_same_run(seed: u64) {
         let start = Run::new(any_settings(seed), seed).unwrap();
-        let mut stage = Stage::for_run(start.clone());
-        (0..5).for_each(|_| assert!(stage.play_generation(Compute::one_thread())));
+        let mut engine = EcsEngine::new(start.clone(), |_| false);
+        (0..5).for_each(|_| assert!(engine.step()));
         for ((name, compute), threads) in Compute::every_width().into_iter().zip([3, 1, 2, 7]) {
             let mut run = start.clone();
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| (0..5).for_each(|_| assert!(run.step_with(compute))));
-            prop_assert_eq!(outcome(&run), outcome(stage.manager().run()), "{} on {} threads", name, threads);
+            prop_assert_eq!(outcome(&run), outcome(engine.run()), "{} on {} threads", name, threads);
         }
-        let champion = stage.manager().run().champion().unwrap();
+        let champion = engine.run().champion().unwrap();
         prop_assert_eq!(champion.replay(), champion.fitness());
     }
 
@@ -80,34 +82,55 @@ fn the_engines_agree_on_long_flights_exams_and_large_mazes() {
         ("maze-textbook", "evolution.population=1001 search.moves=300", 2),
     ] {
         let start = Run::new(settings(preset, changes), 1).unwrap();
-        let mut stage = Stage::for_run(start.clone());
-        (0..generations).for_each(|_| assert!(stage.play_generation(Compute::default())));
-        assert_eq!(
-            outcome(stage.manager().run()),
-            outcome(&stepped(start, generations)),
-            "{preset}"
-        );
+        let mut engine = EcsEngine::new(start.clone(), |_| false);
+        (0..generations).for_each(|_| assert!(engine.step()));
+        assert_eq!(outcome(engine.run()), outcome(&stepped(start, generations)), "{preset}");
     }
 }
 
 #[test]
 fn agents_are_entities_and_the_manager_breeds_when_all_are_dead() {
-    let mut stage = Stage::for_run(Run::new(settings("flappy-textbook", ""), 1).unwrap());
+    let mut engine =
+        EcsEngine::new(Run::new(settings("flappy-textbook", ""), 1).unwrap(), |_| false);
     let is_whole = |agent: bevy_ecs::world::EntityRef<'_>| {
         agent.contains::<Genome>()
             && agent.contains::<Brain<crate::Network>>()
             && agent.contains::<Fitness>()
     };
+    let stage = Stage::of(engine.world());
     assert_eq!(
         (stage.alive(), stage.agents().filter(|&agent| is_whole(agent)).count()),
         (100, 100)
     );
-    (0..40).for_each(|_| stage.tick());
-    let entities = stage.world().entities().count_spawned();
-    assert!((1..100).contains(&stage.alive()) && stage.manager().run().generations() == 0);
-    (0..3).for_each(|_| assert!(stage.play_generation(Compute::default())));
-    assert_eq!((stage.alive(), stage.ticks(), stage.manager().run().generations()), (100, 0, 3));
-    assert_eq!(stage.world().entities().count_spawned(), entities);
+    play_while(engine.world(), |stage| stage.ticks() < 40);
+    assert!(
+        (1..100).contains(&Stage::of(engine.world()).alive()) && engine.run().generations() == 0
+    );
+    assert!(engine.step());
+    let entities = engine.world().entities().count_spawned();
+    assert!(engine.step() && engine.step() && engine.run().generations() == 3);
+    let stage = Stage::of(engine.world());
+    assert_eq!(
+        (stage.alive(), stage.ticks(), stage.world().entities().count_spawned()),
+        (100, 0, entities)
+    );
+}
+
+#[test]
+fn what_was_earned_on_stage_counts_and_the_rest_is_evaluated() {
+    for preset in ["flappy", "maze"] {
+        let start = Run::new(settings(preset, "evolution.population=9"), 1).unwrap();
+        let (mut environment, count) = (start.environment().clone(), start.environment().rounds());
+        let mut expected = environment.evaluate(start.population(), Compute::default());
+        expected[4 * count].score = 1e6;
+        let earned: Vec<_> =
+            (0..9).map(|id| (id % 2 == 0).then_some(expected[id * count])).collect();
+        assert_eq!(
+            environment.complete(start.population(), &earned, Compute::default()),
+            expected,
+            "{preset}"
+        );
+    }
 }
 
 #[test]
@@ -153,7 +176,9 @@ fn rewinding_finds_every_generation_again_through_its_edits() {
         let mut reopened = Timeline::new(Run::from_text(&run.to_ron().unwrap()).unwrap());
         for generation in [350, 1, 2, 100, 101, 102, 202, 399] {
             for timeline in [&mut timeline, &mut reopened] {
-                let past = timeline.seek(generation, Compute::default()).unwrap();
+                let past =
+                    bevy_tasks::block_on(timeline.seek(generation, &Slices::whole(|| false)))
+                        .unwrap();
                 assert_eq!(
                     stepped(past.clone(), 1).digest(),
                     digests[generation as usize - 1],

@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Run;
-use crate::compute::Compute;
 use crate::evolution::Lineage;
+use crate::work::{Slice, Slices};
 
 const MOST_SNAPSHOTS: usize = 128;
 const SNAPSHOT_BUDGET_BYTES: usize = 128 << 20;
@@ -69,7 +69,7 @@ impl Timeline {
 
     /// The run as it was with `generation`, counted from 1, on stage.
     /// `None` if the work is cancelled.
-    pub fn seek(&mut self, generation: u64, compute: Compute) -> Option<Run> {
+    pub async fn seek(&mut self, generation: u64, slices: &Slices) -> Option<Run> {
         let evaluated = generation.saturating_sub(1);
         if evaluated >= self.head.generations() {
             return Some(self.head.clone());
@@ -79,18 +79,23 @@ impl Timeline {
             None => Run::start(self.head.spec().clone()).ok()?,
         };
         run.follow(&self.head.spec().edits);
-        while run.generations() < evaluated {
-            run.step_with(compute).then_some(())?;
-            self.pass(&run);
-        }
+        let replay = |slice: Slice<'_>| {
+            while run.generations() < evaluated && !slice.is_over() && run.step_with(slice.compute)
+            {
+                self.pass(&run);
+            }
+            (run.generations() == evaluated).then_some(())
+        };
+        slices.repeat(replay).await?;
         Some(run)
     }
 
     /// How `generation` was bred, found by replaying the one before it.
-    pub(crate) fn lineage(&mut self, generation: u64, compute: Compute) -> Option<Lineage> {
+    pub(crate) async fn lineage(&mut self, generation: u64, slices: &Slices) -> Option<Lineage> {
         let mut lineage = Lineage::default();
-        self.seek(generation.checked_sub(1).filter(|&parents| parents > 0)?, compute)?
-            .step_recording(compute, Some(&mut lineage))
+        self.seek(generation.checked_sub(1).filter(|&parents| parents > 0)?, slices)
+            .await?
+            .finish_generation(&[], slices.compute(), Some(&mut lineage))
             .then_some(lineage)
     }
 }

@@ -1,15 +1,18 @@
+use std::any::Any;
+
 use bevy_ecs::prelude::*;
 use egui::{InputState, Ui};
 
-use super::{Run, Stage};
-use crate::ecs::Alive;
+use super::{Canvas, Run};
+use crate::ecs::{Alive, Stage};
 use crate::error::Result;
 use crate::settings::Value;
 
 /// Draws one scene. Drawing only reads; whatever should change is asked for with a [`Request`].
 #[allow(unused_variables, reason = "defaults name their parameters for the documentation")]
 pub trait View {
-    /// Fills the middle of the window with the stage.
+    /// Fills the middle of the window with the stage. What is put on [`Shot::canvas`] is drawn by Bevy,
+    /// and what is painted in `ui` lies over that.
     fn draw(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>);
 
     /// Adds the scene's own figures and tools to the right-hand panel.
@@ -44,7 +47,7 @@ pub trait View {
     }
 
     /// How an agent has done in a race, in a few words.
-    fn result(&self, stage: &Stage, agent: EntityRef<'_>) -> String {
+    fn result(&self, stage: Stage<'_>, agent: EntityRef<'_>) -> String {
         String::new()
     }
 
@@ -53,10 +56,14 @@ pub trait View {
         false
     }
 
-    /// Takes a file that is none of the app's own. `None` if the scene has no files.
-    fn open_file(&mut self, bytes: &[u8], requests: &mut Vec<Request>) -> Option<Result<()>> {
+    /// Reads a file that is none of the app's own. `None` if the scene has no files. It is called
+    /// off the frame, on a view of its own.
+    fn open_file(&self, bytes: &[u8]) -> Option<Result<Request>> {
         None
     }
+
+    /// Takes what a [`Request::Deliver`] holds.
+    fn receive(&mut self, delivery: Box<dyn Any>) {}
 }
 
 pub(super) struct NoView;
@@ -70,7 +77,6 @@ impl View for NoView {
 }
 
 /// What a [`View`] can ask of the app.
-#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Request {
     /// Change a setting of the run.
@@ -83,6 +89,10 @@ pub enum Request {
     Select(Option<usize>),
     /// Ask where to save these bytes, suggesting this file name.
     Save(&'static str, Vec<u8>),
+    /// Work out a request off the frame. Such requests are carried out in the order of asking.
+    Later(Box<dyn FnOnce() -> Request + Send>),
+    /// Show the scene, and pass this to [`View::receive`].
+    Deliver(Box<dyn Any + Send>),
     /// Show an error.
     ShowError(String),
 }
@@ -91,7 +101,9 @@ pub enum Request {
 #[non_exhaustive]
 pub struct Shot<'a> {
     /// The entities on show: the population, or a champion's replay, or a race.
-    pub stage: &'a Stage,
+    pub stage: Stage<'a>,
+    /// Where to put what Bevy is to draw.
+    pub canvas: &'a Canvas,
     /// The scene's run, whatever is on show.
     pub run: &'a Run,
     /// Whether `stage` is the run's own generation.
@@ -100,6 +112,10 @@ pub struct Shot<'a> {
     pub is_own_world: bool,
     /// How far to draw things from where they were a tick ago (0) to where they are (1).
     pub blend: f32,
+    /// The ticks that would have passed since the round ended, for last effects to play out.
+    pub overtime: f32,
+    /// Whether a request is still being worked out.
+    pub is_waiting: bool,
     /// The id of the fittest living agent.
     pub leader: usize,
     /// The id of the agent under inspection.
@@ -109,6 +125,11 @@ pub struct Shot<'a> {
 }
 
 impl<'a> Shot<'a> {
+    /// The moment to draw, in ticks from the start of the round.
+    pub fn time(&self) -> f32 {
+        (self.stage.ticks() as f32 - 1.0 + self.blend).max(0.0) + self.overtime
+    }
+
     /// About `most` agents that pass `filter`, back to front: the crowd with the living preferred,
     /// then the leader and the one under inspection.
     pub fn cast(

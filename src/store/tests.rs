@@ -117,7 +117,10 @@ fn exercise(text: &str) -> Result<()> {
         // A damaged number may well be a valid, huge population.
         if run.settings().get_named::<usize>("evolution.population").unwrap() < 2000 {
             let run = stepped(run, 2);
-            crate::sim::Timeline::new(run.clone()).seek(2, crate::compute::Compute::default());
+            bevy_tasks::block_on(
+                crate::sim::Timeline::new(run.clone())
+                    .seek(2, &crate::work::Slices::whole(|| false)),
+            );
             Run::from_text(&run.to_ron().unwrap()).unwrap();
         }
     };

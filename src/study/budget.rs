@@ -2,18 +2,17 @@
 //!
 //! Work is counted and never timed, so that a study repeats exactly.
 
-use std::ops::Range;
-
-use rayon::prelude::*;
+use std::sync::{Mutex, PoisonError};
 
 use super::Study;
-use crate::compute::Compute;
+use super::queue::run_each;
 use crate::sim::Run;
+use crate::work::Slices;
 
 /// Every run gets this much [`work`], which is about a twentieth of a second.
 const LEAST_WORK: u64 = 50_000_000;
 /// The first few seeds of each arm show what solving takes, with up to this much work each.
-const PILOT_RUNS: u64 = 8;
+const PILOT_RUNS: usize = 8;
 const PILOT_WORK: u64 = 16 * LEAST_WORK;
 /// Every run also gets this many times the evaluations in which the quickest arm solves most pilots.
 const MARGIN: u64 = 10;
@@ -26,32 +25,31 @@ pub struct Budget {
 impl Budget {
     pub const UNLIMITED: Self = Self { evaluations: u64::MAX };
 
-    pub fn of(study: &Study, compute: Compute) -> Self {
+    /// `None` if the work is cancelled.
+    pub async fn of(study: &Study, slices: &Slices) -> Option<Self> {
         let mut quickest = None;
-        for arm in &study.arms {
-            let pilot = |index: u64| {
-                let mut run =
-                    Run::new(arm.settings.clone(), study.first_seed.wrapping_add(index)).ok()?;
-                while !run.is_finished()
-                    && work(&run) < PILOT_WORK
+        for arm in 0..study.arms.len() {
+            let goes_on = |run: &Run| {
+                !run.is_finished()
+                    && work(run) < PILOT_WORK
                     && quickest.is_none_or(|quickest| run.evaluations() < quickest)
-                {
-                    run.step_with(compute).then_some(())?;
+            };
+            let needs = Mutex::new(Vec::new());
+            let solved = || needs.lock().unwrap_or_else(PoisonError::into_inner);
+            for first in [0, PILOT_RUNS / 2] {
+                // If the first half all fail, most cannot solve.
+                if first == 0 || !solved().is_empty() {
+                    let start = |number| study.start(arm, first + number);
+                    run_each(slices, PILOT_RUNS / 2, start, goes_on, |_, run, _| {
+                        solved().extend(run.is_solved().then(|| run.evaluations()))
+                    })
+                    .await?;
                 }
-                run.is_solved().then(|| run.evaluations())
-            };
-            let solved = |seeds: Range<u64>| -> Vec<u64> {
-                seeds.into_par_iter().filter_map(pilot).collect()
-            };
-            // If the first half all fail, most cannot solve.
-            let mut needs = solved(0..PILOT_RUNS / 2);
-            if !needs.is_empty() {
-                needs.extend(solved(PILOT_RUNS / 2..PILOT_RUNS));
             }
-            needs.sort_unstable();
-            quickest = needs.get(PILOT_RUNS as usize / 2).copied().or(quickest);
+            solved().sort_unstable();
+            quickest = solved().get(PILOT_RUNS / 2).copied().or(quickest);
         }
-        Self { evaluations: MARGIN * quickest.unwrap_or_default() }
+        Some(Self { evaluations: MARGIN * quickest.unwrap_or_default() })
     }
 
     pub fn is_spent(self, run: &Run) -> bool {

@@ -4,6 +4,7 @@ mod budget;
 mod costs;
 mod export;
 mod plan;
+mod queue;
 mod results;
 mod summary;
 #[cfg(test)]

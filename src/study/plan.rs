@@ -1,13 +1,12 @@
-use rayon::prelude::*;
-
 use super::RunResult;
 use super::budget::Budget;
-use crate::compute::Compute;
+use super::queue::run_each;
 use crate::error::{Result, ensure, invalid};
 use crate::evolution::{Breeding, Strategy};
 use crate::limits;
 use crate::settings::{Changes, Choice, Role, Settings, Value};
-use crate::sim::Environment;
+use crate::sim::{Environment, Run};
+use crate::work::Slices;
 
 /// One of the settings under comparison.
 #[derive(Clone, Debug)]
@@ -163,24 +162,33 @@ impl Study {
         self.arms.len() * self.runs
     }
 
-    /// Makes every run on the current rayon pool, seed by seed so that all arms fill in together.
-    pub fn run(
+    /// An arm's run on the seed with this place among the study's.
+    pub(super) fn start(&self, arm: usize, place: usize) -> Option<Run> {
+        Run::new(self.arms[arm].settings.clone(), self.first_seed.wrapping_add(place as u64)).ok()
+    }
+
+    /// Makes every run, seed by seed so that all arms fill in together. `None` if it is cancelled.
+    pub(super) async fn run(
         &self,
-        is_cancelled: impl Fn() -> bool + Sync,
+        slices: &Slices,
         finished: impl Fn(usize, RunResult) + Sync,
-    ) {
+    ) -> Option<()> {
         // While a scene lives, later ones share its large parts, such as a maze's tables.
         let _shared: Vec<_> = self.arms.iter().map(Arm::environment).collect();
-        let compute = Compute::one_thread().until(&is_cancelled);
-        let budget = if self.runs_to_cap { Budget::UNLIMITED } else { Budget::of(self, compute) };
-        (0..self.total_runs()).take_while(|_| !is_cancelled()).par_bridge().for_each(|index| {
-            let (arm, seed) = (
-                index % self.arms.len(),
-                self.first_seed.wrapping_add((index / self.arms.len()) as u64),
-            );
-            if let Some(run) = RunResult::run(&self.arms[arm].settings, seed, budget, compute) {
-                finished(arm, run);
-            }
-        });
+        let budget =
+            if self.runs_to_cap { Budget::UNLIMITED } else { Budget::of(self, slices).await? };
+        let arms = self.arms.len();
+        run_each(
+            slices,
+            self.total_runs(),
+            |number| self.start(number % arms, number / arms),
+            |run| !run.is_finished() && !budget.is_spent(run),
+            |number, run, compute| {
+                RunResult::of(&run, compute)
+                    .into_iter()
+                    .for_each(|result| finished(number % arms, result))
+            },
+        )
+        .await
     }
 }

@@ -3,10 +3,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::Serialize;
 
 use super::Study;
-use super::budget::Budget;
 use crate::compute::Compute;
-use crate::settings::Settings;
 use crate::sim::Run;
+use crate::work::Slices;
 
 const UNSEEN_COURSES: usize = 200;
 const CURVE_POINTS: usize = 64;
@@ -32,16 +31,8 @@ pub struct RunResult {
 
 impl RunResult {
     /// `None` if it was cancelled.
-    pub(super) fn run(
-        settings: &Settings,
-        seed: u64,
-        budget: Budget,
-        compute: Compute,
-    ) -> Option<Self> {
-        let mut run = Run::new(settings.clone(), seed).ok()?;
-        while !run.is_finished() && !budget.is_spent(&run) {
-            run.step_with(compute).then_some(())?;
-        }
+    pub(super) fn of(run: &Run, compute: Compute) -> Option<Self> {
+        let seed = run.seed();
         let champion = run.progress().champion.as_ref();
         let report = champion.and_then(|champion| {
             run.environment().report(&champion.genes, UNSEEN_COURSES, seed, compute)
@@ -92,19 +83,17 @@ impl StudyResults {
     }
 
     /// Runs a whole study, calling `on_run` after each run.
-    pub fn gather(
-        study: Study,
-        is_cancelled: impl Fn() -> bool + Sync,
-        on_run: impl Fn(&Self) + Sync,
-    ) -> Self {
+    pub async fn gather(study: Study, slices: &Slices, on_run: impl Fn(&Self) + Sync) -> Self {
         let results = Mutex::new(Self::new(study.clone()));
-        study.run(is_cancelled, |arm, run| {
-            let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
-            let order = |run: &RunResult| run.seed.wrapping_sub(study.first_seed);
-            let place = results.runs[arm].partition_point(|other| order(other) < order(&run));
-            results.runs[arm].insert(place, run);
-            on_run(&results);
-        });
+        study
+            .run(slices, |arm, run| {
+                let mut results = results.lock().unwrap_or_else(PoisonError::into_inner);
+                let order = |run: &RunResult| run.seed.wrapping_sub(study.first_seed);
+                let place = results.runs[arm].partition_point(|other| order(other) < order(&run));
+                results.runs[arm].insert(place, run);
+                on_run(&results);
+            })
+            .await;
         results.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 

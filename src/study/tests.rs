@@ -8,7 +8,7 @@ use crate::testing::{finished, settings};
 use crate::words::count;
 
 fn gather(study: Study) -> StudyResults {
-    StudyResults::gather(study, || false, |_| {})
+    bevy_tasks::block_on(StudyResults::gather(study, &crate::work::Slices::whole(|| false), |_| {}))
 }
 
 fn outcomes(preset: &str, changes: &str, runs: usize, first_seed: u64) -> Vec<RunResult> {

@@ -1,50 +1,52 @@
-//! Pictures from `assets/`, rasterised at the size at which they are shown.
+//! Shapes for scenery and effects.
 
-use egui::emath::Rot2;
-use egui::epaint::Vertex;
-use egui::load::{SizeHint, TexturePoll};
-use egui::{
-    Color32, Context, ImageSource, Mesh, Painter, Pos2, Rect, TextureOptions, Vec2, pos2, vec2,
-};
+use egui::epaint::{TessellationOptions, Tessellator};
+use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Vec2, vec2};
 
-/// Sprites from one picture, which has `cells` of them side by side, drawn in one call.
-pub struct Sprites {
-    mesh: Option<Mesh>,
-    cells: f32,
+use super::palette::Fade;
+use crate::random::mix;
+
+/// A number from 0 to 1 that looks random, and is always the same for the same arguments.
+pub fn scatter(thing: usize, aspect: u64) -> f32 {
+    (mix(thing as u64, aspect) % 1000) as f32 / 1000.0
 }
 
-impl Sprites {
-    /// `width` is about that of one sprite on screen.
-    pub fn new(context: &Context, picture: ImageSource<'static>, cells: usize, width: f32) -> Self {
-        let pixels = ((width * context.pixels_per_point()) as u32 * cells as u32)
-            .clamp(32, 2048)
-            .next_power_of_two();
-        let mesh = match picture.load(context, TextureOptions::LINEAR, SizeHint::Width(pixels)) {
-            Ok(TexturePoll::Ready { texture }) => Some(Mesh::with_texture(texture.id)),
-            _ => None,
-        };
-        Self { mesh, cells: cells as f32 }
-    }
+/// The factor on the size of something that was born `progress` of a moment ago: it swells,
+/// overshoots and settles.
+pub fn swell(progress: f32) -> f32 {
+    0.55 + 0.45 * egui::emath::easing::back_out(progress.clamp(0.0, 1.0))
+}
 
-    /// A negative width mirrors the sprite. `angle` turns it clockwise about its centre.
-    pub fn add(&mut self, cell: usize, centre: Pos2, size: Vec2, angle: f32, color: Color32) {
-        let Some(mesh) = &mut self.mesh else { return };
-        let (first, turn) = (mesh.vertices.len() as u32, Rot2::from_angle(angle));
-        for corner in [vec2(0.0, 0.0), vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(1.0, 1.0)] {
-            let pos = centre + turn * ((corner - Vec2::splat(0.5)) * size);
-            mesh.vertices.push(Vertex {
-                pos,
-                uv: pos2((cell as f32 + corner.x) / self.cells, corner.y),
-                color,
-            });
-        }
-        mesh.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
+/// Specks that fly out to `reach` and fade as `progress` goes from 0 to 1. Each `thing` has its own.
+pub fn burst(
+    painter: &Painter,
+    centre: Pos2,
+    reach: f32,
+    colour: Color32,
+    progress: f32,
+    thing: usize,
+) {
+    for speck in (0..7).filter(|_| progress > 0.0 && progress < 1.0) {
+        let way = Vec2::angled(0.9 * (speck as f32 + scatter(thing, speck)));
+        let flown = reach
+            * (0.55 + 0.45 * scatter(thing, speck + 7))
+            * egui::emath::easing::cubic_out(progress);
+        painter.circle_filled(
+            centre + way * flown,
+            0.09 * reach * (1.2 - progress),
+            colour.faded(1.0 - progress * progress),
+        );
     }
+}
 
-    /// Draws all that were added.
-    pub fn paint(self, painter: &Painter) {
-        painter.extend(self.mesh.map(egui::Shape::mesh));
-    }
+/// Shapes without text or textures as one mesh with smooth edges, which is cheap to paint again.
+pub fn tessellate(shapes: impl IntoIterator<Item = Shape>, pixels_per_point: f32) -> Mesh {
+    let (mut tessellator, mut mesh) = (
+        Tessellator::new(pixels_per_point, TessellationOptions::default(), [1, 1], Vec::new()),
+        Mesh::default(),
+    );
+    shapes.into_iter().for_each(|shape| tessellator.tessellate_shape(shape, &mut mesh));
+    mesh
 }
 
 /// Fills `rect` with colours that blend evenly from top to bottom, or from left to right.

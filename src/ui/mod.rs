@@ -2,9 +2,13 @@
 
 mod agents;
 pub mod art;
+mod evolution_panel;
 mod network_diagram;
 pub mod palette;
+pub(crate) mod plots;
+pub(crate) mod setting_row;
 pub(crate) mod theme;
 pub mod widgets;
 
+pub use evolution_panel::EvolutionPanelPlugin;
 pub use network_diagram::network_diagram;

@@ -48,6 +48,14 @@ impl Fade for Color32 {
     }
 }
 
+/// A colour that may be [faded](Fade), as red, green, blue and opacity that are not premultiplied.
+pub fn unfaded(colour: Color32) -> [u8; 4] {
+    let alpha = f32::from(colour.a().max(1)) / 255.0;
+    let [red, green, blue] = [colour.r(), colour.g(), colour.b()]
+        .map(|channel| gamma_u8_from_linear_f32(linear_f32_from_gamma_u8(channel) / alpha));
+    [red, green, blue, colour.a()]
+}
+
 /// From blue at -1 through dark at 0 to gold at 1.
 pub fn signed(value: f32) -> Color32 {
     PANEL.lerp_to_gamma(if value < 0.0 { BLUE } else { GOLD }, value.abs().min(1.0).sqrt())

@@ -3,7 +3,6 @@ use egui::{Context, CornerRadius, FontId, Stroke, TextStyle, Theme, vec2};
 use super::palette::{BACKDROP, BLUE, GOLD, INK, LINE, MUTED, PANEL, RAISED, RED};
 
 pub fn install(context: &Context) {
-    egui_extras::install_image_loaders(context);
     context.set_theme(Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {

@@ -1,15 +1,17 @@
 //! Kept champions, as the window lists them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::newest_first;
-use crate::files::Document;
+use crate::app::Files;
 use crate::settings::{Role, Settings, Value};
 use crate::sim::Champion;
 use crate::words::{count, percent};
 
+use crate::work::Work;
+
+pub const FOLDER: &str = "champions";
 pub const MOST_LISTED: usize = 200;
 
 #[derive(Clone, Debug)]
@@ -38,12 +40,18 @@ impl ListedChampion {
         }
     }
 
-    /// The newest in a folder, newest first. A file that cannot be read is left out, and left alone.
-    pub fn list(folder: &Path, is_cancelled: impl Fn() -> bool) -> impl Iterator<Item = Self> {
-        let paths =
-            newest_first(folder).into_iter().take(MOST_LISTED).take_while(move |_| !is_cancelled());
-        paths.filter_map(|(path, _)| {
-            Champion::read(&path).ok().map(|champion| Self::new(path, &champion))
+    /// The newest, newest first. A file that cannot be read is left out, and left alone.
+    pub fn list(files: Files) -> Work<Vec<Self>> {
+        Work::in_slices(|slices, publisher| async move {
+            let (mut paths, mut listed) =
+                (files.newest_first(FOLDER).into_iter().take(MOST_LISTED), Vec::new());
+            let read_next = slices.repeat(|_| {
+                let Some((path, _)) = paths.next() else { return Some(listed.clone()) };
+                listed.extend(files.load(&path).ok().map(|champion| Self::new(path, &champion)));
+                publisher.publish(listed.clone());
+                None
+            });
+            read_next.await
         })
     }
 }

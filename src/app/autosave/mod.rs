@@ -1,4 +1,4 @@
-//! The user's data folder: the champion of every run, and each scene's latest runs.
+//! The user's data folder: the champion of every run, each scene's latest runs, and the preferences.
 //!
 //! Every branch of every run has a name of its own, so two windows never write the same file.
 
@@ -6,221 +6,273 @@ mod champions;
 mod io_queue;
 mod runs;
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
+
+use bevy::prelude::*;
 
 pub use self::champions::{ListedChampion, world_of};
 use self::io_queue::IoQueue;
 pub use self::runs::ListedRun;
-use super::job::Job;
+use super::loading::{Loader, triggering};
 use super::notices::Notices;
 use super::preferences::Preferences;
-use super::session::Branch;
+use super::screens::Shown;
+use super::session::{Branch, Session};
+use super::{Files, Frame};
 use crate::compute::Compute;
 use crate::error::{Error, InFile, Result, invalid};
-use crate::files::Document;
-use crate::sim::Champion;
+use crate::files::Storage;
+use crate::work::Work;
 
+const SECONDS_BETWEEN_SAVES: f32 = 20.0;
 /// Once the window is closing, how long report cards may go on. Champions are saved either way.
 const GRACE: Duration = Duration::from_millis(400);
 /// Dragging a panel's edge changes the preferences on every frame.
 const PREFERENCES_INTERVAL: Duration = Duration::from_secs(1);
 
-enum News {
-    Kept(Option<ListedChampion>),
-    /// Of a file that the user asked for.
-    Saved(Result<String>),
+#[derive(Event)]
+pub struct ContinueRun(pub ListedRun);
+
+/// What a write has done.
+enum Written {
+    Preferences,
+    Champion(ListedChampion),
+    /// With all that are now kept.
+    Run(Vec<ListedRun>),
+    /// A file that the user asked for.
+    Asked(Result<String>),
     CannotKeep(Error),
 }
 
+/// It holds all that is unsaved itself, so that dropping it saves that, however the app ends.
+#[derive(Resource)]
 pub struct Autosave {
-    folder: PathBuf,
-    io_queue: IoQueue<News>,
-    /// Reads the earlier champions, apart from the io_queue so that nothing waits for it.
-    listing: Option<Job<Vec<ListedChampion>>>,
+    files: Files,
+    queue: IoQueue<Written>,
+    /// Each scene's branch if it has changed, with the scene on show last so that the next window
+    /// continues with it.
+    unsaved: Vec<(Entity, Branch)>,
+    seconds_since_saving: f32,
+    preferences: Preferences,
+    /// When the preferences first differed from those that are saved.
+    preferences_changed_at: Option<Instant>,
     closed_at: Arc<OnceLock<Instant>>,
-    /// As they were last saved, and when.
-    preferences: (Preferences, Instant),
-    /// How often keeping something has failed.
-    pub failures: usize,
+    has_failed: bool,
+    listing: Option<Work<Vec<ListedChampion>>>,
     /// Newest first.
     pub champions: Vec<ListedChampion>,
     /// Newest first.
     pub runs: Vec<ListedRun>,
+    /// Each scene's last run from before this window, newest first, until the user has answered.
+    pub offered_runs: Vec<ListedRun>,
 }
 
-/// `FINCHLAB_DATA`, or the system's place for this program's data.
-pub fn default_folder() -> PathBuf {
-    let usual = || {
-        directories::ProjectDirs::from("", "", "finchlab")
-            .map(|folders| folders.data_dir().to_owned())
+pub fn plugin(app: &mut App) {
+    let (files, preferences) =
+        (app.world().resource::<Files>().clone(), app.world().resource::<Preferences>().clone());
+    let (runs, mut unseen): (_, BTreeSet<_>) = (
+        ListedRun::list(&**files),
+        crate::scenes::all().iter().map(|known| known.schema.name).collect(),
+    );
+    let autosave = Autosave {
+        listing: Some(ListedChampion::list(files.clone())),
+        offered_runs: runs.iter().filter(|kept| unseen.remove(&*kept.scene)).cloned().collect(),
+        queue: IoQueue::new(),
+        unsaved: Vec::new(),
+        seconds_since_saving: 0.0,
+        preferences_changed_at: None,
+        closed_at: Arc::default(),
+        has_failed: false,
+        champions: Vec::new(),
+        files,
+        preferences,
+        runs,
     };
-    std::env::var_os("FINCHLAB_DATA")
-        .map(PathBuf::from)
-        .or_else(usual)
-        .unwrap_or_else(|| "finchlab-data".into())
+    let continue_run = |event: On<ContinueRun>, files: Res<Files>, mut loader: ResMut<Loader>| {
+        let (listed, files) = (event.0.clone(), files.clone());
+        loader.load(move |_| listed.load(&**files).map(triggering));
+    };
+    // In `Last`, so that an edit on the frame of closing is among what is saved.
+    app.insert_resource(autosave)
+        .add_observer(continue_run)
+        .add_systems(Update, take_in_writes.in_set(Frame::Poll))
+        .add_systems(Last, note_changes);
+}
+
+fn note_changes(
+    mut autosave: ResMut<Autosave>,
+    mut sessions: Query<(Entity, &mut Session, Has<Shown>)>,
+    preferences: Res<Preferences>,
+    time: Res<Time<Real>>,
+) {
+    for (scene, mut session, is_shown) in &mut sessions {
+        let mut unsaved = autosave
+            .unsaved
+            .extract_if(.., |(own, _)| *own == scene)
+            .next()
+            .map(|(_, branch)| branch);
+        for mut left in session.retired.drain(..) {
+            let was_unsaved = unsaved.take_if(|unsaved| unsaved.name == left.name).is_some();
+            if (left.mark_kept() || was_unsaved) && runs::is_worth_keeping(&left) {
+                autosave.keep(left);
+            }
+        }
+        if session.branch.mark_kept() {
+            unsaved = Some(session.branch.clone());
+        }
+        let place = if is_shown { autosave.unsaved.len() } else { 0 };
+        autosave.unsaved.splice(place..place, unsaved.map(|branch| (scene, branch)));
+    }
+    if autosave.preferences != *preferences {
+        autosave.preferences = preferences.clone();
+        autosave.preferences_changed_at.get_or_insert_with(Instant::now);
+    }
+    if autosave.preferences_changed_at.is_some_and(|moment| moment.elapsed() > PREFERENCES_INTERVAL)
+    {
+        autosave.keep_preferences();
+    }
+    autosave.seconds_since_saving += time.delta_secs();
+    if autosave.seconds_since_saving > SECONDS_BETWEEN_SAVES && !autosave.is_busy() {
+        autosave.keep_unsaved();
+    }
+}
+
+fn take_in_writes(
+    mut autosave: ResMut<Autosave>,
+    mut sessions: Query<&mut Session>,
+    mut notices: ResMut<Notices>,
+) {
+    let Autosave { queue, listing, champions, runs, has_failed, .. } = &mut *autosave;
+    match Work::poll(listing) {
+        Ok(listed) => {
+            let earlier: Vec<_> = listed
+                .into_iter()
+                .flatten()
+                .filter(|kept| champions.iter().all(|other| other.path != kept.path))
+                .collect();
+            champions.extend(earlier);
+        }
+        Err(fault) => notices.report_standing(fault),
+    }
+    match queue.poll().map(|written| written.unwrap_or_else(Written::CannotKeep)) {
+        None | Some(Written::Preferences) => {}
+        Some(Written::Run(listed)) => *runs = listed,
+        Some(Written::Champion(kept)) => {
+            champions.retain(|other| other.path != kept.path);
+            champions.insert(0, kept);
+            champions.truncate(champions::MOST_LISTED);
+        }
+        Some(Written::Asked(outcome)) => notices.report(outcome),
+        Some(Written::CannotKeep(error)) => {
+            sessions
+                .iter_mut()
+                .filter(|session| runs::is_worth_keeping(&session.branch))
+                .for_each(|mut session| session.branch.mark_unkept());
+            // It is tried again and again, and once is enough to say so.
+            if !std::mem::replace(has_failed, true) {
+                notices.report_standing(not_kept(&error));
+            }
+        }
+    }
+}
+
+fn not_kept(error: &Error) -> Error {
+    invalid!(
+        "Champions and runs are not being kept automatically; save them from the File menu. {error}"
+    )
 }
 
 impl Autosave {
-    pub fn open(folder: PathBuf) -> Self {
-        let folders = ["champions", "runs", ""].map(|name| folder.join(name));
-        let listing = Job::spawn(move |output| {
-            folders.iter().for_each(|folder| crate::files::clear_abandoned_drafts(folder));
-            let mut listed = Vec::new();
-            for kept in ListedChampion::list(&folders[0], || output.is_cancelled()) {
-                listed.push(kept);
-                output.publish(listed.clone());
-            }
-            None
-        });
-        Self {
-            io_queue: IoQueue::new(),
-            listing: Some(listing),
-            closed_at: Arc::default(),
-            preferences: (Preferences::load(&folder.join("window.ron")), Instant::now()),
-            failures: 0,
-            champions: Vec::new(),
-            runs: ListedRun::list(&folder.join("runs")).collect(),
-            folder,
-        }
-    }
-
-    pub fn preferences(&self) -> &Preferences {
-        &self.preferences.0
-    }
-
-    /// Saves them if they have changed, but not too often unless `at_once`.
-    pub fn keep_preferences(&mut self, preferences: &Preferences, at_once: bool) {
-        let (saved, saved_at) = &self.preferences;
-        if saved != preferences && (at_once || saved_at.elapsed() > PREFERENCES_INTERVAL) {
-            self.preferences = (preferences.clone(), Instant::now());
-            let preferences = preferences.clone();
-            self.keep_in("", move |folder| {
-                preferences.save(&folder.join("window.ron")).map(|()| None)
-            });
-        }
-    }
-
-    /// What adds a report card to a champion, unless that would hold up closing.
-    fn reporter(&self) -> impl FnOnce(Champion) -> Champion + use<> {
-        let closed_at = self.closed_at.clone();
-        move |champion| {
-            let is_overdue = || closed_at.get().is_some_and(|moment| moment.elapsed() > GRACE);
-            champion.with_report(Compute::default().until(&is_overdue))
-        }
-    }
-
-    pub fn save_champion(&mut self, path: PathBuf, champion: Champion) {
-        let add_report = self.reporter();
-        self.save(path, move |path| add_report(champion).write(path));
-    }
-
     /// Writes a file that the user asked for.
     pub fn save(
         &mut self,
         path: PathBuf,
-        write: impl FnOnce(&Path) -> Result<()> + Send + 'static,
+        content: impl FnOnce(Compute<'_>) -> Result<Vec<u8>> + Send + 'static,
     ) {
-        self.io_queue.ask(move || {
-            let written = crate::files::prepare_to_write(&path).and_then(|()| write(&path));
-            News::Saved(written.map(|()| format!("Saved {}", path.display())))
+        self.write(move |storage, compute| {
+            let written =
+                content(compute).in_file(&path).and_then(|bytes| storage.write(&path, &bytes));
+            Ok(Written::Asked(written.map(|()| format!("Saved {}", path.display()))))
         });
     }
 
     pub fn champion_path(&self, branch: &Branch) -> PathBuf {
-        self.folder.join("champions").join(format!("{}.ron", branch.champion_name()))
-    }
-
-    /// Whether a branch that the user has left holds more than a click could bring back.
-    pub fn is_worth_keeping(branch: &Branch) -> bool {
-        let run = branch.timeline.head();
-        run.generations() > 0 || runs::own_world(run).is_some()
-    }
-
-    /// Keeps a branch's champion and its run.
-    pub fn keep(&mut self, branch: &Branch) {
-        let (run, path) = (branch.timeline.head().clone(), self.champion_path(branch));
-        let (whole, name, add_report) = (run.clone(), branch.name.clone(), self.reporter());
-        self.keep_in("runs", move |folder| runs::keep(folder, &name, &whole).map(|()| None));
-        if run.progress().champion.is_some() {
-            self.keep_in("champions", move |_| {
-                let Some(champion) = run.champion().map(add_report) else { return Ok(None) };
-                champion.write(&path).map(|()| Some(ListedChampion::new(path, &champion)))
-            });
-        }
-    }
-
-    fn keep_in(
-        &mut self,
-        subfolder: &str,
-        write: impl FnOnce(&Path) -> Result<Option<ListedChampion>> + Send + 'static,
-    ) {
-        let folder = self.folder.join(subfolder);
-        self.io_queue.ask(move || {
-            match fs::create_dir_all(&folder).in_file(&folder).and_then(|()| write(&folder)) {
-                Ok(champion) => News::Kept(champion),
-                Err(error) => News::CannotKeep(error),
-            }
-        });
+        self.files
+            .data_folder()
+            .join(champions::FOLDER)
+            .join(format!("{}.ron", branch.champion_name()))
     }
 
     pub fn is_busy(&self) -> bool {
-        self.io_queue.is_busy()
+        self.queue.is_busy()
     }
 
+    #[cfg(test)]
     pub fn is_listing(&self) -> bool {
         self.listing.is_some()
     }
 
-    /// Takes in what has been read and written. With `is_closing`, everything is written first.
-    pub fn collect(&mut self, is_closing: bool, notices: &mut Notices) {
-        if is_closing {
-            self.closed_at.get_or_init(Instant::now);
-            self.listing = None;
+    /// The work that a write is given is cancelled if it would hold up closing.
+    fn write(
+        &mut self,
+        write: impl FnOnce(&(dyn Storage + 'static), Compute<'_>) -> Result<Written> + Send + 'static,
+    ) {
+        let (files, closed_at) = (self.files.clone(), self.closed_at.clone());
+        self.queue.add(move || {
+            let is_overdue = || closed_at.get().is_some_and(|moment| moment.elapsed() > GRACE);
+            write(&**files, Compute::default().until(&is_overdue))
+                .unwrap_or_else(Written::CannotKeep)
+        });
+    }
+
+    /// Keeps a branch's run and its champion.
+    fn keep(&mut self, branch: Branch) {
+        let (run, path) = (branch.timeline.head().clone(), self.champion_path(&branch));
+        self.write(move |storage, _| runs::keep(storage, &branch).map(Written::Run));
+        if run.champion_genes().is_some() {
+            self.write(move |storage, compute| {
+                let champion = run
+                    .champion()
+                    .ok_or_else(|| invalid!("the champion does not fit its run"))?
+                    .with_report(compute);
+                storage
+                    .save(&path, &champion)
+                    .map(|()| Written::Champion(ListedChampion::new(path, &champion)))
+            });
         }
-        match Job::poll(&mut self.listing) {
-            Ok(listed) => {
-                let is_new = |kept: &ListedChampion| {
-                    self.champions.iter().all(|other| other.path != kept.path)
-                };
-                let earlier: Vec<_> = listed.into_iter().flatten().filter(is_new).collect();
-                self.champions.extend(earlier);
-            }
-            Err(error) => notices.report_standing(error),
-        }
-        let was_busy = self.is_busy();
-        for news in self.io_queue.collect(is_closing) {
-            match news.unwrap_or_else(News::CannotKeep) {
-                News::Kept(None) => {}
-                News::Kept(Some(kept)) => {
-                    self.champions.retain(|other| other.path != kept.path);
-                    self.champions.insert(0, kept);
-                    self.champions.truncate(champions::MOST_LISTED);
-                }
-                News::Saved(outcome) => notices.report(outcome),
-                News::CannotKeep(error) => {
-                    self.failures += 1;
-                    // It is tried again and again, and once is enough to say so.
-                    if self.failures == 1 || is_closing {
-                        notices.report_standing(invalid!("Champions and runs are not being kept automatically; save them from the File menu. {error}"));
-                    }
-                }
-            }
-        }
-        if was_busy && !self.is_busy() {
-            self.runs = ListedRun::list(&self.folder.join("runs")).collect();
+    }
+
+    fn keep_unsaved(&mut self) {
+        std::mem::take(&mut self.unsaved).into_iter().for_each(|(_, branch)| self.keep(branch));
+        self.seconds_since_saving = 0.0;
+    }
+
+    fn keep_preferences(&mut self) {
+        if self.preferences_changed_at.take().is_some() {
+            let preferences = self.preferences.clone();
+            self.write(move |storage, _| preferences.save(storage).map(|()| Written::Preferences));
         }
     }
 }
 
-fn newest_first(folder: &Path) -> Vec<(PathBuf, SystemTime)> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut files: Vec<_> = entries
-        .filter_map(|entry| Some((entry.path(), entry.metadata().ok()?.modified().ok()?)))
-        .collect();
-    files.retain(|(path, _)| path.extension().is_some_and(|extension| extension == "ron"));
-    files.sort_by_key(|&(_, modified)| std::cmp::Reverse(modified));
-    files
+/// However the app ends, by a menu, a signal, the system or a fault, its resources are dropped.
+impl Drop for Autosave {
+    fn drop(&mut self) {
+        self.closed_at.get_or_init(Instant::now);
+        self.listing = None;
+        self.keep_unsaved();
+        self.keep_preferences();
+        for written in self.queue.finish() {
+            let error = match written.unwrap_or_else(Written::CannotKeep) {
+                Written::CannotKeep(error) => not_kept(&error),
+                Written::Asked(Err(error)) => error,
+                _ => continue,
+            };
+            writeln!(std::io::stderr(), "error: {error}").ok();
+        }
+    }
 }

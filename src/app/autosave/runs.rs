@@ -1,21 +1,25 @@
 //! Which runs are kept, and for how long.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::newest_first;
+use crate::app::runs::StartRun;
+use crate::app::session::Branch;
 use crate::error::Result;
+use crate::files::Storage;
 use crate::settings::Value;
 use crate::sim::Run;
 use crate::ui::widgets::spelled_out;
 
+const FOLDER: &str = "runs";
 const LONG_RUN_GENERATIONS: u64 = 100;
 /// A run is removed once its scene has this many newer ones that took as much work.
 const MOST_KEPT: usize = 10;
 
 /// A hash of all the documents, such as mazes, that a run has had, unless it has only its preset's.
-pub fn own_world(run: &Run) -> Option<u64> {
+fn own_world(run: &Run) -> Option<u64> {
     let (spec, preset) = (run.spec(), run.settings().base());
     let first =
         spec.settings.documents().filter(|(setting, value)| *value != preset.value(setting));
@@ -28,6 +32,17 @@ pub fn own_world(run: &Run) -> Option<u64> {
             patch => xxh3_64_with_seed(patch.to_string().as_bytes(), hash.unwrap_or_default()),
         })
     })
+}
+
+/// Whether a branch that the user has left holds more than a click could bring back.
+pub fn is_worth_keeping(branch: &Branch) -> bool {
+    let run = branch.timeline.head();
+    run.generations() > 0 || own_world(run).is_some() || !branch.waiting_edits.is_empty()
+}
+
+/// A run's lesson lies beside it.
+fn lesson_path(run: &Path) -> PathBuf {
+    run.with_extension("lesson")
 }
 
 #[derive(Clone, Debug)]
@@ -46,22 +61,34 @@ pub struct ListedRun {
 
 impl ListedRun {
     /// Newest first. A file is named `SCENE.KIND.ORIGIN.BRANCH.WORK.WORLD.ron`.
-    pub fn list(folder: &Path) -> impl Iterator<Item = Self> {
-        newest_first(folder).into_iter().filter_map(|(path, modified)| {
-            let mut parts = path.file_stem()?.to_str()?.split('.').map(str::to_owned);
-            let age =
-                format!("{} ago", indicatif::HumanDuration(modified.elapsed().unwrap_or_default()));
-            Some(Self {
-                scene: parts.next()?,
-                kind: parts.next()?,
-                origin: parts.next()?,
-                branch: parts.next()?,
-                work: parts.next().and_then(|digits| digits.parse().ok()),
-                world: parts.next(),
-                age,
-                path: path.clone(),
+    pub fn list(storage: &(dyn Storage + 'static)) -> Vec<Self> {
+        storage
+            .newest_first(FOLDER)
+            .into_iter()
+            .filter_map(|(path, modified)| {
+                let mut parts = path.file_stem()?.to_str()?.split('.').map(str::to_owned);
+                let age = format!(
+                    "{} ago",
+                    indicatif::HumanDuration(modified.elapsed().unwrap_or_default())
+                );
+                Some(Self {
+                    scene: parts.next()?,
+                    kind: parts.next()?,
+                    origin: parts.next()?,
+                    branch: parts.next()?,
+                    work: parts.next().and_then(|digits| digits.parse().ok()),
+                    world: parts.next(),
+                    age,
+                    path: path.clone(),
+                })
             })
-        })
+            .collect()
+    }
+
+    /// A lesson that cannot be read does not keep its run from opening.
+    pub fn load(&self, storage: &(dyn Storage + 'static)) -> Result<StartRun> {
+        let lesson = storage.load(&lesson_path(&self.path)).ok().map(Arc::new);
+        Ok(StartRun { run: storage.load(&self.path)?, lesson, is_saved: true })
     }
 
     pub fn describe(&self) -> String {
@@ -82,25 +109,36 @@ impl ListedRun {
 }
 
 /// Saves a run, and only then removes its own earlier state and any run that is outdone.
-pub fn keep(folder: &Path, branch: &str, run: &Run) -> Result<()> {
+/// Returns all that are then kept.
+pub fn keep(storage: &(dyn Storage + 'static), branch: &Branch) -> Result<Vec<ListedRun>> {
+    let mut run = branch.timeline.head().clone();
+    for (changes, _) in &branch.waiting_edits {
+        // The window reports an edit that is refused.
+        run.edit(changes.clone()).ok();
+    }
     let (scene, preset, seed) =
         (run.settings().schema().name, run.settings().preset_name(), run.seed());
-    let (kind, world) = match own_world(run) {
+    let (kind, world) = match own_world(&run) {
         Some(hash) => ("own_world", format!(".{hash:016x}")),
         None if run.generations() >= LONG_RUN_GENERATIONS => ("long_run", String::new()),
         None => ("brief_run", String::new()),
     };
     let work = run.steps().to_string().len();
-    let path =
-        folder.join(format!("{scene}.{kind}.{preset}_seed_{seed}.{branch}.{work}{world}.ron"));
-    run.save(&path)?;
+    let name = format!("{scene}.{kind}.{preset}_seed_{seed}.{}.{work}{world}.ron", branch.name);
+    let path = storage.data_folder().join(FOLDER).join(name);
+    match &branch.lesson {
+        Some(lesson) => storage.save(&lesson_path(&path), &**lesson)?,
+        None => storage.remove(&lesson_path(&path)),
+    }
+    storage.save(&path, &run)?;
     let mut newer = Vec::new();
-    for kept in ListedRun::list(folder).filter(|kept| kept.scene == scene) {
-        if kept.path != path && (kept.branch == branch || kept.is_outdone_by(&newer)) {
-            std::fs::remove_file(kept.path).ok();
+    for kept in ListedRun::list(storage).into_iter().filter(|kept| kept.scene == scene) {
+        if kept.path != path && (kept.branch == branch.name || kept.is_outdone_by(&newer)) {
+            storage.remove(&kept.path);
+            storage.remove(&lesson_path(&kept.path));
         } else {
             newer.push(kept);
         }
     }
-    Ok(())
+    Ok(ListedRun::list(storage))
 }

@@ -1,27 +1,22 @@
 //! The charts of A against B.
 
+use bevy::ecs::system::Commands;
 use egui::{Rect, Ui, UiBuilder, vec2};
 use egui_plot::{FilledArea, GridInput, GridMark, Line, MarkerShape, Plot, PlotPoint, Points};
 
 use super::ARM_COLOURS;
 use super::analysis::Analysis;
-use crate::app::action::Action;
-use crate::app::panels::still_plot;
+use crate::app::runs::Restart;
 use crate::random::mix;
 use crate::study::{Measure, RunResult};
 use crate::ui::palette::{Fade, INK};
+use crate::ui::plots::still_plot;
 use crate::ui::widgets::note;
 use crate::words::{count, number, percent};
 
 const MOST_DOTS_PER_ARM: usize = 500;
 
-pub fn show(
-    ui: &mut Ui,
-    analysis: &Analysis,
-    height: f32,
-    boldness: f32,
-    actions: &mut Vec<Action>,
-) {
+pub fn show(ui: &mut Ui, analysis: &Analysis, height: f32, boldness: f32, commands: &mut Commands) {
     let (area, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), height), egui::Sense::hover());
     let (upper, lower) = area.split_top_bottom_at_fraction(0.56);
@@ -75,7 +70,7 @@ pub fn show(
         by_evaluations("runs"),
         analysis,
         cost,
-        actions,
+        commands,
     );
     if has_unseen {
         let plot = still_plot("unseen")
@@ -87,7 +82,7 @@ pub fn show(
             plot,
             analysis,
             |run| run.unseen.unwrap_or_default(),
-            actions,
+            commands,
         );
     }
 }
@@ -115,7 +110,7 @@ fn runs(
     plot: Plot<'_>,
     analysis: &Analysis,
     x: impl Fn(&RunResult) -> f64,
-    actions: &mut Vec<Action>,
+    commands: &mut Commands,
 ) {
     let (arms, runs) = (&analysis.results.study.arms, &analysis.results.runs);
     let place = |arm: usize, run: &RunResult| {
@@ -153,7 +148,8 @@ fn runs(
     let Some((_, arm, run)) = nearest.filter(|(distance, ..)| *distance < 14.0) else { return };
     ui.painter().circle_stroke(on_screen(arm, run), 6.0, (1.5, INK));
     if shown.response.clicked() {
-        actions.push(Action::Start(arms[arm].settings.clone(), Some(run.seed)));
+        commands
+            .trigger(Restart { settings: Some(arms[arm].settings.clone()), seed: Some(run.seed) });
     }
     shown.response.on_hover_ui_at_pointer(|ui| {
         let outcome = if run.solved { "solved in" } else { "unsolved after" };

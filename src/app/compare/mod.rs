@@ -8,14 +8,21 @@ mod sweep_charts;
 
 use std::time::{Duration, Instant};
 
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
 use egui::{DragValue, Grid, ProgressBar, RichText, ScrollArea, Ui};
 
 use self::analysis::Analysis;
 use self::arm_name::ArmName;
 use self::sweep::{Axes, Sweep};
-use super::action::Action;
-use super::files::Output;
-use super::job::Job;
+use super::Frame;
+use super::files::{AskFor, Output};
+use super::layout::{Layout, RootUi};
+use super::notices::{Notices, ShowError};
+use super::preferences::Preferences;
+use super::runs::keep_for_each_scene;
+use super::screens::{Mode, Screen, Shown};
+use super::session::Session;
 use crate::error::Result;
 use crate::limits;
 use crate::settings::Settings;
@@ -24,6 +31,7 @@ use crate::study::{Arm, Study, StudyResults};
 use crate::ui::palette::{BLUE, GOLD, INK, MUTED, RAISED};
 use crate::ui::widgets::{note, primary_button};
 use crate::words::{count, counted};
+use crate::work::Work;
 
 const ARM_COLOURS: [egui::Color32; 3] = [BLUE, GOLD, MUTED];
 const RUNS: usize = 100;
@@ -31,6 +39,52 @@ const INTRODUCTION: &str = "One run says almost nothing: the same settings can t
     or thirty. A hundred runs tell skill from luck.";
 const PUBLISHING_INTERVAL: Duration = Duration::from_millis(100);
 
+#[derive(Event)]
+pub struct ToggleCompare;
+
+pub fn plugin(app: &mut App) {
+    keep_for_each_scene::<Compare>(app);
+    let toggle = |_: On<ToggleCompare>, mode: Res<State<Mode>>, mut screen: Screen| {
+        screen.set_mode(if **mode == Mode::Compare { Mode::Evolving } else { Mode::Compare })
+    };
+    app.add_observer(toggle).add_systems(Update, poll.in_set(Frame::Poll)).add_systems(
+        EguiPrimaryContextPass,
+        show.in_set(Layout::Centre).run_if(in_state(Mode::Compare)),
+    );
+}
+
+/// A comparison goes on while something else is on show.
+fn poll(mut comparisons: Query<&mut Compare>, mut notices: ResMut<Notices>) {
+    for mut compare in &mut comparisons {
+        match Work::poll(&mut compare.work) {
+            Ok(analysis) => compare.analysis = analysis.or(compare.analysis.take()),
+            Err(fault) => notices.report_standing(fault),
+        }
+    }
+}
+
+fn show(
+    mut commands: Commands,
+    ui: NonSend<RootUi>,
+    shown: Single<(&Session, &mut Compare), With<Shown>>,
+    preferences: Res<Preferences>,
+) {
+    let (session, mut compare) = shown.into_inner();
+    egui::CentralPanel::no_frame().frame(egui::Frame::new().inner_margin(12)).show(
+        &mut ui.borrow_mut(),
+        |ui| {
+            compare.show(
+                ui,
+                session.run().settings(),
+                session.run().seed(),
+                preferences.boldness(),
+                &mut commands,
+            );
+        },
+    );
+}
+
+#[derive(Component)]
 pub struct Compare {
     /// With its description.
     pinned: Option<(Settings, String)>,
@@ -40,7 +94,7 @@ pub struct Compare {
     runs_to_cap: bool,
     is_sweeping: bool,
     sweep: Sweep,
-    job: Option<Job<Analysis>>,
+    work: Option<Work<Analysis>>,
     analysis: Option<Analysis>,
     /// What the arms of `analysis` vary, if it is a sweep.
     axes: Option<Axes>,
@@ -57,7 +111,7 @@ impl Default for Compare {
             runs_to_cap: false,
             is_sweeping: false,
             sweep: Sweep::default(),
-            job: None,
+            work: None,
             analysis: None,
             axes: None,
             is_lesson: false,
@@ -66,13 +120,9 @@ impl Default for Compare {
 }
 
 impl Compare {
-    pub fn poll(&mut self) -> Result<()> {
-        self.analysis = Job::poll(&mut self.job)?.or(self.analysis.take());
-        Ok(())
-    }
-
+    #[cfg(test)]
     pub fn is_running(&self) -> bool {
-        self.job.is_some()
+        self.work.is_some()
     }
 
     /// Whether the lesson's own comparison has run to its end.
@@ -94,19 +144,16 @@ impl Compare {
         let is_sweep = axes.is_some();
         (self.analysis, self.axes, self.is_lesson) =
             (Some(Analysis::of(StudyResults::new(study.clone()), is_sweep)), axes, false);
-        self.job = Some(Job::spawn_with_own_pool(move |output| {
+        self.work = Some(Work::in_slices(|slices, publisher| async move {
             let due = std::sync::Mutex::new(Instant::now());
             let publish = |results: &StudyResults| {
                 let started = Instant::now();
                 if let Some(mut due) = due.lock().ok().filter(|due| started >= **due) {
-                    output.publish(Analysis::of(results.clone(), is_sweep));
+                    publisher.publish(Analysis::of(results.clone(), is_sweep));
                     *due = Instant::now() + PUBLISHING_INTERVAL.max(10 * started.elapsed());
                 }
             };
-            Some(Analysis::of(
-                StudyResults::gather(study, || output.is_cancelled(), publish),
-                is_sweep,
-            ))
+            Some(Analysis::of(StudyResults::gather(study, &slices, publish).await, is_sweep))
         }));
     }
 
@@ -130,23 +177,23 @@ impl Compare {
         Ok(())
     }
 
-    pub fn show(
+    fn show(
         &mut self,
         ui: &mut Ui,
         current: &Settings,
         seed: u64,
         boldness: f32,
-        actions: &mut Vec<Action>,
+        commands: &mut Commands,
     ) {
         let bottom = ui.cursor().top() + ui.available_height();
         ScrollArea::vertical().auto_shrink(false).show_viewport(ui, |ui, viewport| {
-            let wants_picture = self.controls(ui, current, seed, actions);
+            let wants_picture = self.controls(ui, current, seed, commands);
             ui.separator();
-            let results = self.results(ui, current, bottom - viewport.top(), boldness, actions);
+            let results = self.results(ui, current, bottom - viewport.top(), boldness, commands);
             if let Some(rect) = results.filter(|_| wants_picture) {
                 let picture =
                     Output::Picture(rect.expand(6.0).intersect(ui.clip_rect().expand(6.0)));
-                actions.push(Action::AskToSave("comparison.png", picture));
+                commands.trigger(AskFor::PathOf("comparison.png", picture));
             }
         });
     }
@@ -158,7 +205,7 @@ impl Compare {
         current: &Settings,
         bottom: f32,
         boldness: f32,
-        actions: &mut Vec<Action>,
+        commands: &mut Commands,
     ) -> Option<egui::Rect> {
         let Some(analysis) =
             self.analysis.as_ref().filter(|_| self.axes.is_some() == self.is_sweeping)
@@ -188,9 +235,9 @@ impl Compare {
             let room = bottom - ui.cursor().top() - 4.0;
             match &self.axes {
                 Some(axes) => {
-                    self.sweep.results(ui, axes, analysis, current, room.max(220.0), actions)
+                    self.sweep.results(ui, axes, analysis, current, room.max(220.0), commands)
                 }
-                None => charts::show(ui, analysis, room.max(270.0), boldness, actions),
+                None => charts::show(ui, analysis, room.max(270.0), boldness, commands),
             }
         });
         Some(results.response.rect)
@@ -202,7 +249,7 @@ impl Compare {
         ui: &mut Ui,
         current: &Settings,
         seed: u64,
-        actions: &mut Vec<Action>,
+        commands: &mut Commands,
     ) -> bool {
         ui.horizontal(|ui| {
             ui.heading("Was it luck?");
@@ -215,7 +262,7 @@ impl Compare {
             self.arm_controls(ui, current);
         }
         let buttons = ui.horizontal_wrapped(|ui| {
-            if let (Some(_), Some(analysis)) = (&self.job, &self.analysis) {
+            if let (Some(_), Some(analysis)) = (&self.work, &self.analysis) {
                 let (done, total) =
                     (analysis.results.finished_runs(), analysis.results.study.total_runs());
                 ui.visuals_mut().extreme_bg_color = RAISED;
@@ -225,14 +272,13 @@ impl Compare {
                         .text(format!("{} of {} runs", count(done as u64), count(total as u64))),
                 );
                 if ui.button("Cancel").clicked() {
-                    self.job = None;
+                    self.work = None;
                 }
                 return false;
             }
             if primary_button(ui, "Run comparison").clicked() {
-                actions.extend(
-                    self.run(current, seed).err().map(|error| Action::ShowError(error.to_string())),
-                );
+                self.run(current, seed)
+                    .unwrap_or_else(|error| commands.trigger(ShowError(error.to_string())));
             }
             ui.add(
                 DragValue::new(&mut self.runs)
@@ -251,11 +297,12 @@ impl Compare {
                 );
             }
             if ui.button("Export CSV…").clicked() {
-                let table = analysis.results.to_csv();
-                actions.push(table.map_or_else(
-                    |error| Action::ShowError(error.to_string()),
-                    |bytes| Action::AskToSave("runs.csv", Output::Bytes(bytes)),
-                ));
+                match analysis.results.to_csv() {
+                    Ok(table) => {
+                        commands.trigger(AskFor::PathOf("runs.csv", Output::Bytes(table.into())))
+                    }
+                    Err(error) => commands.trigger(ShowError(error.to_string())),
+                }
             }
             ui.button("Export image…").clicked()
         });

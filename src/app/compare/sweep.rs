@@ -1,10 +1,11 @@
 //! Choosing what a sweep varies, and adopting one of its points.
 
+use bevy::ecs::system::Commands;
 use egui::{ComboBox, DragValue, Ui};
 
 use super::analysis::Analysis;
 use super::sweep_charts::{Axis, curve, heat_map};
-use crate::app::action::Action;
+use crate::app::runs::EditSettings;
 use crate::error::Result;
 use crate::evolution::Breeding;
 use crate::settings::{Kind, Role, Setting, Settings, Value};
@@ -191,7 +192,7 @@ impl Sweep {
         analysis: &Analysis,
         current: &Settings,
         height: f32,
-        actions: &mut Vec<Action>,
+        commands: &mut Commands,
     ) {
         let (results, measure) = (&analysis.results, self.measure(analysis));
         ui.label(format!("{}, on {}", measure.name(), axes.subject));
@@ -210,7 +211,7 @@ impl Sweep {
         let Some((arm, response)) = pointed else { return };
         let (Arm { name, settings }, runs) = (&results.study.arms[arm], results.runs[arm].len());
         if response.clicked() {
-            actions.push(Action::Edit(settings.changes_from(current)));
+            commands.trigger(EditSettings::from(settings.changes_from(current)));
         }
         response.on_hover_text_at_pointer(format!(
             "{name}\n{}: {}\nSolved {} of {runs}",

@@ -3,10 +3,10 @@
 use egui::{Align2, FontId, Rect, Sense, Ui, pos2, vec2};
 use egui_plot::{GridMark, Line, Points};
 
-use crate::app::panels::still_plot;
 use crate::settings::{Setting, Value};
 use crate::study::Measure;
 use crate::ui::palette::{self, BACKDROP, GOLD, INK, MUTED, PANEL};
+use crate::ui::plots::still_plot;
 use crate::ui::widgets::spelled_out;
 
 /// A setting and the values that it takes.

@@ -1,47 +1,54 @@
 //! Where an agent came from, and who could have been a parent. Both are found by replay.
 
+use bevy::prelude::{App, Component, IntoScheduleConfigs, Query, ResMut, Update};
 use egui::{Color32, Ui, vec2};
 
 use super::genes::{colour, mark_mutations, strip};
-use crate::app::job::Job;
+use crate::app::Frame;
+use crate::app::notices::Notices;
+use crate::app::runs::keep_for_each_scene;
 use crate::app::session::Session;
-use crate::compute::Compute;
-use crate::error::Result;
 use crate::evolution::{Birth, GeneSpace, Lineage};
 use crate::ui::palette::{BLUE, Fade, GOLD, MUTED, PINK};
 use crate::ui::widgets::{canvas, key, note};
 use crate::words::{count, counted, number, percent};
+use crate::work::Work;
 
-#[derive(Default)]
+#[derive(Component, Default)]
 pub struct Ancestry {
     /// The ancestors stepped back through, each a generation and an id. Empty at the agent itself.
     trail: Vec<(u64, usize)>,
     /// The session's revision and the generation that were last asked for.
     asked: Option<(u64, u64)>,
     lineage: Option<Lineage>,
-    job: Option<Job<Lineage>>,
+    work: Option<Work<Lineage>>,
+}
+
+pub fn plugin(app: &mut App) {
+    keep_for_each_scene::<Ancestry>(app);
+    app.add_systems(Update, poll.in_set(Frame::Poll));
+}
+
+fn poll(mut ancestries: Query<&mut Ancestry>, mut notices: ResMut<Notices>) {
+    for mut ancestry in &mut ancestries {
+        match Work::poll(&mut ancestry.work) {
+            Ok(lineage) => ancestry.lineage = lineage.or(ancestry.lineage.take()),
+            Err(fault) => notices.report_standing(fault),
+        }
+    }
 }
 
 impl Ancestry {
-    pub fn poll(&mut self) -> Result<()> {
-        self.lineage = Job::poll(&mut self.job)?.or(self.lineage.take());
-        Ok(())
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.job.is_some()
-    }
-
     /// How `generation` was bred or, until that is known, the breeding that was last found.
     fn lineage(&mut self, session: &Session, generation: u64) -> Option<&Lineage> {
         if self.asked.is_some_and(|(revision, _)| revision != session.revision) {
             *self = Self::default();
         }
         let wanted = Some((session.revision, generation));
-        if self.asked != wanted && self.job.is_none() {
+        if self.asked != wanted && self.work.is_none() {
             let mut timeline = session.branch.timeline.clone();
-            self.job = Some(Job::spawn(move |output| {
-                timeline.lineage(generation, Compute::default().until(&|| output.is_cancelled()))
+            self.work = Some(Work::in_slices(|slices, _| async move {
+                timeline.lineage(generation, &slices).await
             }));
             self.asked = wanted;
         }

@@ -1,28 +1,42 @@
 //! The line above the stage: what is on show, and what could be done next.
 
+use bevy::prelude::{Commands, Event, State, World};
 use egui::{RichText, Ui};
 
-use crate::app::action::Action;
-use crate::app::session::{Replay, ReplayKind, Task};
-use crate::app::tab::{RequestedReplay, Tab};
-use crate::ecs::Ghost;
+use crate::app::champion::{ChampionCard, ChampionOnShow};
+use crate::app::playback::Control;
+use crate::app::race::StartRace;
+use crate::app::runs::{Restart, Rewind};
+use crate::app::screens::{Back, Mode};
+use crate::app::session::{Session, Task};
+use crate::app::staging::{Manager, Replay, ReplayKind};
+use crate::app::views::pass_on;
+use crate::ecs::{Ghost, Stage};
 use crate::evolution::Breeding;
 use crate::sim::{Request, Run, View};
 use crate::ui::palette::{GOLD, GREEN, MUTED, PINK, RED};
 use crate::ui::widgets::primary_button;
 use crate::words::{count, counted};
 
-pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
-    let (session, run) = (&tab.session, tab.session.run());
-    if let Some(requested) = &tab.requested {
-        describe_requested(ui, requested, &*tab.view);
-        return offer(ui, "Back to the run", Action::Back, actions);
+pub fn show(
+    ui: &mut Ui,
+    world: &World,
+    (session, card): (&Session, &ChampionCard),
+    view: &dyn View,
+    commands: &mut Commands,
+) {
+    let run = session.run();
+    if let Some(replay) =
+        world.get_resource().filter(|_| **world.resource::<State<Mode>>() != Mode::Evolving)
+    {
+        describe_replay(ui, world, replay, view);
+        return offer(ui, "Back to the run", Back, commands);
     }
-    if tab.view.holds_the_run() {
+    if view.holds_the_run() {
         return;
     }
     let explain_failure = || {
-        let report = tab.reported.as_ref().filter(|_| session.has_stopped())?.report.as_ref()?;
+        let report = card.champion.as_ref().filter(|_| session.has_stopped())?.report.as_ref()?;
         Some(run.settings().relabel(&run.explain_failure(report)?))
     };
     let diagnosis = run.diagnose().or_else(explain_failure);
@@ -34,7 +48,7 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
             GOLD,
             format!("Turbo: generation {}. Replaying the best so far.", count(run.generations())),
         )),
-        _ if session.has_stopped() => stopped(ui, tab, actions),
+        _ if session.has_stopped() => stopped(ui, run, view, commands),
         _ if session.is_rewound() => {
             ui.colored_label(
                 PINK,
@@ -43,12 +57,13 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
                     count(run.current_generation())
                 ),
             );
-            offer(ui, "Latest", Action::Rewind(u64::MAX), actions);
+            offer(ui, "Latest", Rewind(u64::MAX), commands);
         }
         _ => {
-            let (stage, rounds) = (session.stage(), run.environment().rounds());
+            let (round, rounds) =
+                (world.get_resource().map_or(0, Manager::round), run.environment().rounds());
             let course = if rounds > 1 {
-                format!(", course {} of {rounds}", stage.manager().round() + 1)
+                format!(", course {} of {rounds}", round + 1)
             } else {
                 String::new()
             };
@@ -72,22 +87,30 @@ pub fn show(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
     if let Some(diagnosis) = diagnosis {
         ui.end_row();
         ui.colored_label(RED, diagnosis);
-        if let Some((text, request)) = tab.view.remedy(run)
+        if let Some((text, request)) = view.remedy(run)
             && primary_button(ui, text).clicked()
         {
-            actions.push(request.into());
+            pass_on(commands, run, [request]);
         }
     }
 }
 
-fn offer(ui: &mut Ui, text: &str, action: Action, actions: &mut Vec<Action>) {
-    if ui.add(egui::Button::new(text).wrap_mode(egui::TextWrapMode::Extend)).clicked() {
-        actions.push(action);
+fn is_chosen(ui: &mut Ui, text: &str) -> bool {
+    ui.add(egui::Button::new(text).wrap_mode(egui::TextWrapMode::Extend)).clicked()
+}
+
+fn offer(
+    ui: &mut Ui,
+    text: &str,
+    event: impl for<'a> Event<Trigger<'a>: Default>,
+    commands: &mut Commands,
+) {
+    if is_chosen(ui, text) {
+        commands.trigger(event);
     }
 }
 
-fn stopped(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
-    let run = tab.session.run();
+fn stopped(ui: &mut Ui, run: &Run, view: &dyn View, commands: &mut Commands) {
     match run.progress().solved_at {
         Some(generation) => ui.colored_label(
             GREEN,
@@ -105,44 +128,40 @@ fn stopped(ui: &mut Ui, tab: &Tab, actions: &mut Vec<Action>) {
         ),
     };
     if primary_button(ui, "Keep evolving").clicked() {
-        actions.push(Action::KeepEvolving);
+        commands.trigger(Control::KeepEvolving);
     }
     if run.is_solved() {
         ui.end_row();
         ui.colored_label(MUTED, "Try next:");
-        suggestions(run, &*tab.view).for_each(|(text, action)| offer(ui, text, action, actions));
+        suggest(ui, run, view, commands);
     }
 }
 
-fn suggestions(run: &Run, view: &dyn View) -> impl Iterator<Item = (&'static str, Action)> {
+fn suggest(ui: &mut Ui, run: &Run, view: &dyn View, commands: &mut Commands) {
+    if view.controls().is_some() {
+        offer(ui, "Race it", StartRace::Champions, commands);
+    }
+    let challenge = view.challenge(run).filter(|(text, ..)| is_chosen(ui, text));
+    pass_on(commands, run, challenge.map(|(_, key, value)| Request::Edit(key, value)));
     let (settings, rate) = (run.settings(), Breeding::KEYS.mutation_rate);
-    let mutates = settings.uses(rate) && settings.get(rate) > 0.0;
-    let without_mutation = settings.with(rate, 0.0).ok().filter(|_| mutates);
-    [
-        view.controls().map(|_| ("Race it", Action::RaceChampions)),
-        view.challenge(run).map(|(text, key, value)| (text, Request::Edit(key, value).into())),
-        without_mutation.map(|settings| ("Go without mutation", Action::Start(settings, None))),
-    ]
-    .into_iter()
-    .flatten()
+    if settings.uses(rate) && settings.get(rate) > 0.0 && is_chosen(ui, "Go without mutation") {
+        commands.trigger(Restart { settings: settings.with(rate, 0.0).ok(), seed: None });
+    }
 }
 
-fn describe_requested(
-    ui: &mut Ui,
-    RequestedReplay { replay, opened }: &RequestedReplay,
-    view: &dyn View,
-) {
-    match (&replay.kind, opened) {
+fn describe_replay(ui: &mut Ui, world: &World, replay: &Replay, view: &dyn View) {
+    let (stage, on_show) = (Stage::of(world), world.get_resource::<ChampionOnShow>());
+    match (&replay.kind, on_show.and_then(|on_show| on_show.confirmation.as_ref())) {
         (ReplayKind::Race { has_started: false, .. }, _) => {
             drop(ui.colored_label(PINK, view.controls().map_or("", |(how, _)| how)))
         }
         (ReplayKind::Race { .. }, _) => {
-            for agent in replay.stage.agents().rev() {
+            for agent in stage.agents().rev() {
                 let (name, colour) =
                     agent.get::<Ghost>().map_or(("You", PINK), |ghost| (&ghost.0, MUTED));
-                ui.colored_label(colour, format!("{name}: {}", view.result(&replay.stage, agent)));
+                ui.colored_label(colour, format!("{name}: {}", view.result(stage, agent)));
             }
-            if !Replay::is_player_alive(&replay.stage) {
+            if !Replay::is_player_alive(stage) {
                 ui.end_row();
                 ui.label(format!("Go again? {}", view.controls().map_or("", |(how, _)| how)));
             }
@@ -151,7 +170,7 @@ fn describe_requested(
             "An unseen course that the champion fails, at tick {}.",
             count((*tick).into())
         ))),
-        (ReplayKind::Champion { .. }, Some((_, confirmation))) => {
+        (ReplayKind::Champion { .. }, Some(confirmation)) => {
             drop(ui.label(format!("A saved champion. {confirmation}")))
         }
         (ReplayKind::Champion { .. }, None) => {}

@@ -1,15 +1,42 @@
 //! The short animation between generations: two real parents, the cut, the mutations, the child.
 
+use bevy::prelude::{
+    App, Commands, Event, IntoScheduleConfigs, On, Res, Single, Time, Update, With, in_state,
+};
 use egui::{Align2, FontId, Rect, Sense, Ui, emath::easing, pos2, vec2};
 
 use super::genes::{colour, mark_mutations, strip};
-use crate::app::action::Action;
-use crate::app::session::BREEDING_SHOW_SECONDS;
+use crate::app::Frame;
+use crate::app::playback::Playback;
+use crate::app::screens::{Mode, Shown};
+use crate::app::session::Session;
 use crate::evolution::{Birth, GeneSpace, Lineage};
 use crate::ui::palette::{BACKDROP, Fade, GREEN, INK, LINE, MUTED, PANEL, PINK};
 use crate::words::{counted, number};
 
 const STRIP_HEIGHT: f32 = 22.0;
+const SECONDS: f32 = 4.5;
+
+#[derive(Event)]
+struct Skip;
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(|_: On<Skip>, mut session: Single<&mut Session, With<Shown>>| {
+        session.breeding_show = None
+    })
+    .add_systems(Update, advance.in_set(Frame::Poll).run_if(in_state(Mode::Evolving)));
+}
+
+fn advance(
+    mut session: Single<&mut Session, With<Shown>>,
+    playback: Res<Playback>,
+    time: Res<Time>,
+) {
+    session.breeding_show.take_if(|(_, shown)| {
+        *shown += if playback.is_paused { 0.0 } else { time.delta_secs() };
+        *shown > SECONDS || playback.speed() > 1.0 || playback.step.is_some()
+    });
+}
 
 /// The first child that shows the most: two different parents, a cut near the middle and a mutation.
 fn best_example(lineage: &Lineage) -> Option<usize> {
@@ -41,19 +68,17 @@ pub fn show(
     lineage: &Lineage,
     space: &GeneSpace,
     seconds: f32,
-    actions: &mut Vec<Action>,
+    commands: &mut Commands,
 ) {
     let example = best_example(lineage).map(|child| (child, &lineage.births[child]));
     let Some((child, Birth::Child { parents, share_of_second, mutated })) = example else {
-        return actions.push(Action::SkipBreeding);
+        return commands.trigger(Skip);
     };
     if ui.interact(area, ui.id().with("breeding"), Sense::click()).clicked() {
-        actions.push(Action::SkipBreeding);
+        commands.trigger(Skip);
     }
     let phase = |from: f32, to: f32| {
-        easing::cubic_in_out(
-            ((seconds / BREEDING_SHOW_SECONDS - from) / (to - from)).clamp(0.0, 1.0),
-        )
+        easing::cubic_in_out(((seconds / SECONDS - from) / (to - from)).clamp(0.0, 1.0))
     };
     let (cutting, merging, mutating) = (phase(0.15, 0.3), phase(0.35, 0.6), phase(0.68, 0.8));
     let painter = ui.painter_at(area);

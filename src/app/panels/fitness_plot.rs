@@ -1,22 +1,20 @@
 //! Figures by generation. A click on either plot goes back to that generation.
 
+use bevy::ecs::system::Commands;
 use egui::{Align, Color32, Layout, Ui};
-use egui_plot::{FilledArea, GridInput, GridMark, Line, LineStyle, Plot, PlotUi, Points, VLine};
+use egui_plot::{GridMark, LineStyle, PlotUi, VLine};
 
-use crate::app::action::Action;
+use crate::app::runs::{ReturnToBranch, Rewind};
 use crate::app::session::Session;
 use crate::evolution::Breeding;
+use crate::evolution::Summary;
 use crate::settings::Settings;
-use crate::sim::{Run, Summary};
-use crate::ui::palette::{BLUE, Fade, GOLD, GREEN, INK, MUTED, PINK, RAISED};
+use crate::ui::palette::{BLUE, Fade, GOLD, GREEN, INK, MUTED, PINK};
+use crate::ui::plots::{Figure, fitness_lines, line, still_plot};
 use crate::ui::widgets::{key, note};
 use crate::words::{count, number};
 
-/// More points than pixels would only slow the plot down.
-const MOST_POINTS: usize = 600;
 const MOST_EDITS_MARKED: usize = 200;
-
-type Figure = fn(&Summary) -> f32;
 
 /// A rate's key, name, colour and figure.
 const RATES: [(&str, &str, Color32, Figure); 3] = [
@@ -25,61 +23,7 @@ const RATES: [(&str, &str, Color32, Figure); 3] = [
     (Breeding::KEYS.crossover_rate.name(), "crossover rate", BLUE, |row| row.crossover_rate),
 ];
 
-/// A plot that always shows all of its data.
-pub fn still_plot<'a>(id: &'static str) -> Plot<'a> {
-    (Plot::new(id)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false))
-    .show_x(false)
-    .show_y(false)
-    .show_crosshair(false)
-    .grid_color(RAISED)
-    .grid_fade(0.0)
-    .x_grid_spacer(|input| round_marks(input, 80.0))
-    .y_grid_spacer(|input| round_marks(input, 30.0))
-    .x_axis_formatter(|mark, _| number(mark.value))
-    .y_axis_formatter(|mark, _| number(mark.value))
-    .y_axis_min_width(40.0)
-    .set_margin_fraction([0.01, 0.1].into())
-}
-
-/// Marks at 1, 2 or 5 times a power of ten, at least `spacing` points apart.
-fn round_marks(
-    GridInput { bounds: (low, high), base_step_size }: GridInput,
-    spacing: f64,
-) -> Vec<GridMark> {
-    // The base step is what eight points on the screen are worth.
-    let least = base_step_size.abs() * spacing / 8.0;
-    let power = libm::pow(10.0, libm::log10(least).floor());
-    let step = [1.0, 2.0, 5.0, 10.0]
-        .map(|factor| factor * power)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(least);
-    let marks = (0..100)
-        .map(|index| ((low / step).ceil() + f64::from(index)) * step)
-        .take_while(|&value| value <= high);
-    marks.map(|value| GridMark { value, step_size: 4.0 * step }).collect()
-}
-
-fn sampled(run: &Run) -> impl Iterator<Item = &Summary> + Clone {
-    let rows = run.history().rows();
-    rows.iter().step_by(rows.len().div_ceil(MOST_POINTS).max(1)).chain(rows.last())
-}
-
-fn line(plot: &mut PlotUi<'_>, run: &Run, figure: Figure, colour: Color32, width: f32) {
-    let points: Vec<[f64; 2]> =
-        sampled(run).map(|row| [row.generation as f64, figure(row).into()]).collect();
-    if points.len() <= 40 {
-        plot.points(Points::new("", points.clone()).color(colour).radius(1.3 * width));
-    }
-    plot.line(Line::new("", points).color(colour).width(width));
-}
-
-pub fn fitness_key(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
+pub fn fitness_key(ui: &mut Ui, session: &Session, commands: &mut Commands) {
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
         if !session.other_branches.is_empty() {
             ui.menu_button("Other futures", |ui| {
@@ -87,7 +31,7 @@ pub fn fitness_key(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
                     let head = branch.timeline.head();
                     let changes = head.settings().describe(&head.settings().changes_from(session.head().settings()));
                     if ui.button(format!("Return to generation {}: {}", count(head.generations()), if changes.is_empty() { "same settings" } else { &changes })).clicked() {
-                        actions.push(Action::ReturnToBranch(index));
+                        commands.trigger(ReturnToBranch(index));
                     }
                 }
             });
@@ -104,28 +48,21 @@ pub fn fitness_key(ui: &mut Ui, session: &Session, actions: &mut Vec<Action>) {
     });
 }
 
-pub fn fitness(ui: &mut Ui, session: &Session, boldness: f32, actions: &mut Vec<Action>) {
+pub fn fitness(ui: &mut Ui, session: &Session, boldness: f32, commands: &mut Commands) {
     let describe = |row: &Summary| {
         format!("best {}, mean {}", number(row.best.into()), number(row.mean.into()))
     };
-    by_generation(ui, session, false, describe, actions, |plot| {
+    by_generation(ui, session, false, describe, commands, |plot| {
         for branch in &session.other_branches {
-            line(plot, branch.timeline.head(), |row| row.best, MUTED.faded(0.7), 1.2 * boldness);
-        }
-        let rows = sampled(session.head());
-        let generations: Vec<f64> = rows.clone().map(|row| row.generation as f64).collect();
-        let floor = rows.clone().map(|row| row.mean).fold(0.0, f32::min);
-        let lower: Vec<f64> =
-            rows.clone().map(|row| (row.mean - row.deviation).max(2.0 * floor).into()).collect();
-        let upper: Vec<f64> =
-            rows.map(|row| (row.mean + row.deviation).min(row.best).into()).collect();
-        if generations.len() > 2 {
-            plot.add(
-                FilledArea::new("", &generations, &lower, &upper).fill_color(BLUE.faded(0.16)),
+            line(
+                plot,
+                branch.timeline.head().history(),
+                |row| row.best,
+                MUTED.faded(0.7),
+                1.2 * boldness,
             );
         }
-        line(plot, session.head(), |row| row.mean, BLUE, 1.6 * boldness);
-        line(plot, session.head(), |row| row.best, GOLD, 2.0 * boldness);
+        fitness_lines(plot, session.head().history(), boldness);
     });
 }
 
@@ -138,7 +75,7 @@ pub fn rates_key(ui: &mut Ui, settings: &Settings) {
     });
 }
 
-pub fn rates(ui: &mut Ui, session: &Session, boldness: f32, actions: &mut Vec<Action>) {
+pub fn rates(ui: &mut Ui, session: &Session, boldness: f32, commands: &mut Commands) {
     let in_use = || RATES.iter().filter(|(key, ..)| session.run().settings().uses(key));
     let describe = |row: &Summary| {
         let rates: String = in_use()
@@ -146,11 +83,11 @@ pub fn rates(ui: &mut Ui, session: &Session, boldness: f32, actions: &mut Vec<Ac
             .collect();
         format!("diversity {}{rates}", number(row.diversity.into()))
     };
-    by_generation(ui, session, true, describe, actions, |plot| {
+    by_generation(ui, session, true, describe, commands, |plot| {
         for &(_, _, colour, figure) in in_use() {
-            line(plot, session.head(), figure, colour, 1.3 * boldness);
+            line(plot, session.head().history(), figure, colour, 1.3 * boldness);
         }
-        line(plot, session.head(), |row| row.diversity, GREEN, 2.0 * boldness);
+        line(plot, session.head().history(), |row| row.diversity, GREEN, 2.0 * boldness);
     });
 }
 
@@ -159,7 +96,7 @@ fn by_generation(
     session: &Session,
     is_share: bool,
     describe: impl Fn(&Summary) -> String,
-    actions: &mut Vec<Action>,
+    commands: &mut Commands,
     draw: impl FnOnce(&mut PlotUi<'_>),
 ) {
     let (head, rows) = (session.head(), session.head().history().rows());
@@ -207,7 +144,7 @@ fn by_generation(
     let x = shown.transform.position_from_point_x(generation as f64);
     ui.painter().vline(x, shown.transform.frame().y_range(), (1.0, MUTED));
     if shown.response.clicked() {
-        actions.push(Action::Rewind(generation));
+        commands.trigger(Rewind(generation));
     }
     let reach = (4.0 * shown.transform.dvalue_dpos()[0].abs()) as u64;
     shown.response.on_hover_ui_at_pointer(|ui| {

@@ -1,72 +1,82 @@
-//! The left-hand panel. Every control in it follows from a setting's declaration.
+//! The left-hand panel: the run's settings, or its lesson.
 
-use egui::{
-    Align, Button, CollapsingHeader, ComboBox, DragValue, Label, Layout, Response, RichText,
-    Slider, SliderClamping, Ui, vec2,
-};
+use bevy::prelude::*;
+use egui::{CollapsingHeader, Panel, RichText, ScrollArea, Ui};
 
-use crate::app::action::Action;
-use crate::app::tab::Tab;
-use crate::settings::{Changes, Kind, Numbers, Setting, Settings, Value};
+use crate::app::compare::Compare;
+use crate::app::layout::{RootUi, panel_frame};
+use crate::app::lessons::{AnswerLesson, CloseLesson};
+use crate::app::preferences::Preferences;
+use crate::app::runs::EditSettings;
+use crate::app::screens::Shown;
+use crate::app::session::Session;
+use crate::settings::{Setting, Settings};
 use crate::store::Lesson;
-use crate::ui::palette::{GOLD, INK, PINK};
-use crate::ui::widgets::{card, note, primary_button, section, section_title, spelled_out};
-use crate::words::has_thousands;
+use crate::ui::palette::{GOLD, PINK};
+use crate::ui::setting_row::{has_row, setting_rows};
+use crate::ui::widgets::{card, primary_button, section, section_title};
 
-const LABEL_WIDTH: f32 = 118.0;
-const NUMBER_WIDTH: f32 = 52.0;
-const RESET_WIDTH: f32 = 16.0;
-
-#[derive(Default)]
-pub struct SettingsPanel {
-    /// The value under the user's hand. One drag is one edit, made when it ends.
-    draft: Option<(&'static str, Value)>,
+pub fn settings(
+    mut commands: Commands,
+    ui: NonSend<RootUi>,
+    shown: Single<(&Session, &Compare), With<Shown>>,
+    mut preferences: ResMut<Preferences>,
+) {
+    let ((session, compare), ui, commands) = (*shown, &mut *ui.borrow_mut(), &mut commands);
+    let (settings, widths) =
+        (session.run().settings(), 300.0..=(0.3 * ui.ctx().viewport_rect().width()).max(304.0));
+    let contents = |ui: &mut Ui| match &session.branch.lesson {
+        Some(lesson) => {
+            lesson_card(ui, lesson, compare.has_answered(), commands);
+            section(ui, "Try changing");
+            let sliders =
+                lesson.sliders.iter().filter_map(|key| settings.schema().setting(key).ok());
+            rows(ui, &sliders.collect::<Vec<_>>(), settings, commands);
+        }
+        None => groups(ui, settings, preferences.is_projector, commands),
+    };
+    let panel = Panel::left("settings")
+        .frame(panel_frame())
+        .default_size(preferences.settings_width)
+        .size_range(widths);
+    let shown = panel.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents));
+    preferences.settings_width = shown.response.rect.width();
 }
 
-pub fn settings(ui: &mut Ui, tab: &mut Tab, is_projector: bool, actions: &mut Vec<Action>) {
-    let (settings, panel) = (tab.session.run().settings(), &mut tab.settings_panel);
-    let preset = settings.base();
-    let mut rows = |ui: &mut Ui, members: &[&Setting], actions: &mut Vec<Action>| {
-        for setting in members {
-            ui.push_id(setting.key, |ui| {
-                panel.row(ui, setting, settings, preset.value(setting), actions)
-            });
-        }
-    };
-    let is_shown =
-        |setting: &&Setting| (setting.is_used)(settings) && !matches!(setting.kind, Kind::Document);
+fn rows(ui: &mut Ui, members: &[&Setting], settings: &Settings, commands: &mut Commands) {
+    if let Some(changes) = setting_rows(ui, members, settings) {
+        commands.trigger(EditSettings::from(changes));
+    }
+}
 
-    if let Some(lesson) = &tab.lesson {
-        lesson_card(ui, lesson, tab.compare.has_answered(), actions);
-        section(ui, "Try changing");
-        let sliders = lesson.sliders.iter().filter_map(|key| settings.schema().setting(key).ok());
-        rows(ui, &sliders.filter(is_shown).collect::<Vec<_>>(), actions);
-    } else {
-        for (group, members) in settings.schema().groups() {
-            let (main, more): (Vec<&Setting>, Vec<&Setting>) =
-                members.into_iter().filter(is_shown).partition(|setting| setting.is_main);
-            if !main.is_empty() {
-                section(ui, group);
-                rows(ui, &main, actions);
-            }
-            if !more.is_empty() && !is_projector {
-                let title = if main.is_empty() {
-                    section_title(group)
-                } else {
-                    RichText::new(format!("More {group} settings")).small().weak()
-                };
-                let has_changes =
-                    more.iter().any(|setting| settings.value(setting) != preset.value(setting));
-                let title = if has_changes { title.color(PINK) } else { title };
-                CollapsingHeader::new(title)
-                    .id_salt((settings.schema().name, group))
-                    .show_unindented(ui, |ui| rows(ui, &more, actions));
-            }
+fn groups(ui: &mut Ui, settings: &Settings, is_projector: bool, commands: &mut Commands) {
+    let preset = settings.base();
+    for (group, members) in settings.schema().groups() {
+        let (main, more): (Vec<&Setting>, Vec<&Setting>) = members
+            .into_iter()
+            .filter(|setting| has_row(setting, settings))
+            .partition(|setting| setting.is_main);
+        if !main.is_empty() {
+            section(ui, group);
+            rows(ui, &main, settings, commands);
+        }
+        if !more.is_empty() && !is_projector {
+            let title = if main.is_empty() {
+                section_title(group)
+            } else {
+                RichText::new(format!("More {group} settings")).small().weak()
+            };
+            let has_changes =
+                more.iter().any(|setting| settings.value(setting) != preset.value(setting));
+            let title = if has_changes { title.color(PINK) } else { title };
+            CollapsingHeader::new(title)
+                .id_salt((settings.schema().name, group))
+                .show_unindented(ui, |ui| rows(ui, &more, settings, commands));
         }
     }
 }
 
-fn lesson_card(ui: &mut Ui, lesson: &Lesson, has_answer: bool, actions: &mut Vec<Action>) {
+fn lesson_card(ui: &mut Ui, lesson: &Lesson, has_answer: bool, commands: &mut Commands) {
     card(ui, |ui| {
         ui.heading(&lesson.title);
         ui.label(&lesson.text);
@@ -79,214 +89,11 @@ fn lesson_card(ui: &mut Ui, lesson: &Lesson, has_answer: bool, actions: &mut Vec
                 .on_hover_text("Run the lesson's comparison over 100 seeds")
                 .clicked()
             {
-                actions.push(Action::RunLessonComparison);
+                commands.trigger(AnswerLesson);
             }
             if ui.button("Close lesson").clicked() {
-                actions.push(Action::Lesson(None));
+                commands.trigger(CloseLesson);
             }
         });
     });
-}
-
-impl SettingsPanel {
-    fn row(
-        &mut self,
-        ui: &mut Ui,
-        setting: &Setting,
-        settings: &Settings,
-        preset: &Value,
-        actions: &mut Vec<Action>,
-    ) {
-        let current = settings.value(setting);
-        let draft = self.draft.take_if(|(key, _)| *key == setting.key);
-        let mut value = draft.map_or_else(|| current.clone(), |(_, draft)| draft);
-        let explain = |ui: &mut Ui| {
-            ui.label(setting.help);
-            note(
-                ui,
-                format!(
-                    "{} The preset has {preset}.\n{}",
-                    setting.applies().describe(),
-                    setting.key
-                ),
-            );
-        };
-        let is_held = ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            let text =
-                RichText::new(setting.label).color(if current == preset { INK } else { PINK });
-            let label = cell(ui, LABEL_WIDTH, |ui| {
-                ui.add(Label::new(text).truncate().show_tooltip_when_elided(false))
-            })
-            .on_hover_ui(explain);
-            let width = ui.available_width() - RESET_WIDTH - 4.0;
-            let ceiling = settings.ceiling(setting).unwrap_or(f64::INFINITY);
-            let controls = cell(ui, width, |ui| controls(ui, setting, &mut value, ceiling, width));
-            let reset = Button::new(RichText::new("⟲").color(PINK))
-                .frame(false)
-                .min_size(vec2(RESET_WIDTH, 0.0));
-            if current != preset {
-                let reset = ui.add(reset).on_hover_text(format!("Reset to the preset's {preset}"));
-                reset.widget_info(|| {
-                    egui::WidgetInfo::labeled(
-                        egui::WidgetType::Button,
-                        true,
-                        format!("Reset {}", setting.label),
-                    )
-                });
-                if reset.clicked() {
-                    value = preset.clone();
-                }
-            }
-            let mut is_held = false;
-            for control in controls {
-                is_held |= control.dragged() || control.is_pointer_button_down_on();
-                control.labelled_by(label.id).on_hover_ui(explain);
-            }
-            is_held
-        });
-        if is_held.inner {
-            self.draft = Some((setting.key, value));
-        } else if value != *current {
-            actions.push(Action::Edit(Changes::from([(setting.key.to_owned(), value)])));
-        }
-    }
-}
-
-fn cell<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
-    let cell = ui.allocate_ui_with_layout(
-        vec2(width, ui.spacing().interact_size.y),
-        Layout::left_to_right(Align::Center),
-        |ui| {
-            ui.set_min_width(width);
-            contents(ui)
-        },
-    );
-    cell.inner
-}
-
-fn controls(
-    ui: &mut Ui,
-    setting: &Setting,
-    value: &mut Value,
-    ceiling: f64,
-    width: f32,
-) -> Vec<Response> {
-    match (&setting.kind, &mut *value) {
-        (Kind::Number(numbers), Value::Number(number)) => {
-            ui.spacing_mut().slider_width = width - NUMBER_WIDTH - 4.0;
-            let (low, high) = (*numbers.usual.start(), numbers.usual.end().min(ceiling));
-            let mut slid = *number;
-            let slider = Slider::new(&mut slid, low..=high)
-                .show_value(false)
-                .clamping(SliderClamping::Edits)
-                .logarithmic(setting.is_logarithmic);
-            let slider = ui.add(if numbers.whole {
-                slider.integer()
-            } else {
-                slider.smallest_positive(1e-4)
-            });
-            if slider.changed() {
-                *number = format!("{slid:.3e}")
-                    .parse()
-                    .map_or(slid, |rounded: f64| rounded.clamp(low, high));
-            }
-            let (field, doubtful) = number_box(ui, number, numbers, NUMBER_WIDTH);
-            if let Some(text) = doubtful {
-                *value = text.as_str().into();
-            }
-            vec![slider, field]
-        }
-        (Kind::Flag, Value::Flag(flag)) => vec![ui.checkbox(flag, "")],
-        (Kind::Choice(names), Value::Text(chosen)) => {
-            let menu = ComboBox::from_id_salt("choice")
-                .width(width)
-                .truncate()
-                .selected_text(spelled_out(chosen));
-            let menu = menu.show_ui(ui, |ui| {
-                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-                for &name in names {
-                    if ui.selectable_label(name == &**chosen, spelled_out(name)).clicked() {
-                        *chosen = name.into();
-                    }
-                }
-            });
-            vec![menu.response]
-        }
-        (Kind::List { length, items }, Value::List(list)) => {
-            let row = ui.horizontal_wrapped(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                ui.spacing_mut().interact_size.x = 30.0;
-                let boxes =
-                    list.iter_mut().map(|item| number_box(ui, item, items, 30.0).0).collect();
-                if list.len() > *length.start()
-                    && ui
-                        .add(Button::new("−").min_size(vec2(22.0, 0.0)))
-                        .on_hover_text("Remove the last")
-                        .clicked()
-                {
-                    list.pop();
-                }
-                if list.len() < *length.end()
-                    && ui
-                        .add(Button::new("+").min_size(vec2(22.0, 0.0)))
-                        .on_hover_text("Add one")
-                        .clicked()
-                {
-                    list.push(list.last().copied().unwrap_or(6.0));
-                }
-                boxes
-            });
-            row.inner
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// A comma groups the thousands of a whole number, and is the decimal mark of any other.
-/// `None` where it could be either, as in `2.000` birds or a gap of `1,000`.
-fn typed_number(text: &str, is_whole: bool) -> Option<f64> {
-    match (is_whole, has_thousands(text)) {
-        (true, true) if !text.contains('.') => text.replace([',', ' '], "").parse().ok(),
-        (true, true) => None,
-        (false, true) => text.parse().ok(),
-        (_, false) => text.replace(',', ".").parse().ok(),
-    }
-}
-
-/// Also returns text that was entered and is not plainly a number, for the setting to refuse.
-fn number_box(
-    ui: &mut Ui,
-    number: &mut f64,
-    numbers: &Numbers,
-    width: f32,
-) -> (Response, Option<String>) {
-    let doubtful = std::cell::Cell::new(None);
-    let (mut typed, span) = (*number, numbers.usual.end() - numbers.usual.start());
-    let speed = if numbers.whole {
-        (*number / 100.0).max(0.1)
-    } else {
-        (span / 400.0).min(number.abs().max(0.01) / 50.0)
-    };
-    ui.spacing_mut().button_padding.x = 2.0;
-    let field = DragValue::new(&mut typed)
-        .speed(speed)
-        .update_while_editing(false)
-        .custom_formatter(|number, _| number.to_string())
-        .custom_parser(|text| {
-            let number = typed_number(text.trim(), numbers.whole);
-            doubtful.set(number.is_none().then(|| text.trim().to_owned()));
-            number
-        });
-    let response = ui.add_sized([width, 20.0], field.max_decimals(6));
-    if response.changed() {
-        // A drag stops at the limits; a typed number past them gets the setting's own message.
-        let typed = if numbers.whole { typed.round() } else { typed };
-        *number = if response.dragged() {
-            typed.clamp(*numbers.allowed.start(), *numbers.allowed.end())
-        } else {
-            typed
-        };
-    }
-    (response, doubtful.take().filter(|text| !text.is_empty()))
 }

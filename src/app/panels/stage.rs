@@ -1,43 +1,66 @@
 //! The middle of the window: a line that says what is on show, and the scene's own picture.
 
-use egui::{Frame, Margin, Ui, UiBuilder};
+use bevy::prelude::*;
+use egui::{CentralPanel, Frame, Margin, UiBuilder};
 
 use super::{banner, breeding_show};
-use crate::app::action::Action;
-use crate::app::preferences::Preferences;
-use crate::app::session::Playback;
-use crate::app::tab::Tab;
+use crate::app::champion::ChampionCard;
+use crate::app::layout::RootUi;
+use crate::app::renderer::Drawing;
+use crate::app::screens::{Mode, Shown};
+use crate::app::session::Session;
+use crate::app::views::{self, StageArea, Views};
+use crate::sim::Canvas;
+use crate::ui::palette::BACKDROP;
 
 const BANNER_HEIGHT: f32 = 49.0;
 
 pub fn stage(
-    ui: &mut Ui,
-    tab: &mut Tab,
-    playback: Playback,
-    preferences: &Preferences,
-    has_keyboard: bool,
-    actions: &mut Vec<Action>,
+    mut commands: Commands,
+    world: &World,
+    ui: NonSend<RootUi>,
+    views: NonSend<Views>,
+    shown: Single<(&Session, &ChampionCard), With<Shown>>,
+    mode: Res<State<Mode>>,
 ) {
-    Frame::new().inner_margin(Margin::symmetric(10, 4)).show(ui, |ui| {
-        // Always room for two lines, so that the stage does not move under the pointer.
-        ui.set_min_height(BANNER_HEIGHT);
-        ui.horizontal_wrapped(|ui| banner::show(ui, tab, actions))
+    let (session, _) = *shown;
+    let (mut view, canvas, mut requests) = (views.of(session.run()), Canvas::default(), Vec::new());
+    CentralPanel::no_frame().show(&mut ui.borrow_mut(), |ui| {
+        Frame::new()
+            .fill(BACKDROP)
+            .inner_margin(Margin { left: 10, right: 10, top: 4, bottom: 9 })
+            .show(ui, |ui| {
+                // Always room for two lines, so that the stage does not move under the pointer.
+                ui.set_min_size(egui::vec2(ui.available_width(), BANNER_HEIGHT));
+                ui.horizontal_wrapped(|ui| banner::show(ui, world, *shown, &**view, &mut commands))
+            });
+        ui.add_space(-ui.spacing().item_spacing.y);
+        let area = ui.available_rect_before_wrap();
+        commands.insert_resource(StageArea {
+            is_pressed: ui.rect_contains_pointer(area)
+                && ui.input(|input| input.pointer.primary_pressed()),
+        });
+        ui.scope_builder(UiBuilder::new().max_rect(area), |ui| {
+            ui.shrink_clip_rect(area);
+            view.draw(ui, &views::shot(world, session, &canvas), &mut requests);
+        });
+        commands.insert_resource(Drawing::of(canvas, ui.ctx()));
+        if let Some((lineage, seconds)) =
+            session.breeding_show.as_ref().filter(|_| **mode == Mode::Evolving)
+        {
+            breeding_show::show(
+                ui,
+                area,
+                lineage,
+                session.run().gene_space(),
+                *seconds,
+                &mut commands,
+            );
+        }
     });
-    let area = ui.available_rect_before_wrap();
-    let is_pressed =
-        ui.rect_contains_pointer(area) && ui.input(|input| input.pointer.primary_pressed());
-    // egui may run a frame twice, and a key must count once.
-    if has_keyboard && ui.ctx().current_pass_index() == 0 {
-        tab.steer(ui, is_pressed);
-    }
-    let (is_racing, mut requests) = (tab.is_racing(), Vec::new());
-    let (shot, view) = tab.shot(playback, preferences);
-    ui.scope_builder(UiBuilder::new().max_rect(area), |ui| {
-        ui.shrink_clip_rect(area);
-        view.draw(ui, &shot, &mut requests);
-    });
-    actions.extend(requests.into_iter().filter(|_| !is_racing).map(Action::from));
-    if let (Some((lineage, seconds)), None) = (&tab.session.breeding_show, &tab.requested) {
-        breeding_show::show(ui, area, lineage, tab.session.run().gene_space(), *seconds, actions);
-    }
+    views::pass_on(
+        &mut commands,
+        session.run(),
+        requests.into_iter().filter(|_| **mode != Mode::Race),
+    );
 }

@@ -1,35 +1,69 @@
 //! The right-hand panel: the run's figures, the inspector and the champions.
 
-use egui::{CollapsingHeader, RichText, TextEdit, Ui};
+use bevy::prelude::*;
+use egui::{CollapsingHeader, Panel, RichText, ScrollArea, TextEdit, Ui};
 
-use crate::app::action::Action;
 use crate::app::autosave::{Autosave, world_of};
+use crate::app::champion::{BreedFromChampion, ChosenChampion, WatchFailure};
+use crate::app::files::{AskFor, OpenFile};
+use crate::app::layout::{RootUi, panel_frame};
+use crate::app::notices::ShowError;
 use crate::app::preferences::Preferences;
-use crate::app::session::Playback;
-use crate::app::tab::{Focus, Tab};
+use crate::app::race::StartRace;
+use crate::app::runs::Restart;
+use crate::app::screens::Shown;
+use crate::app::session::Session;
+use crate::app::views::{self, Focus, ToggleFollowing, Views};
 use crate::ecs::Fitness;
-use crate::sim::{Champion, Run};
+use crate::random::fresh_seed;
+use crate::sim::{Canvas, Champion, Run, Shot, View};
 use crate::ui::palette::{GOLD, INK};
 use crate::ui::widgets::{card, note, section, section_title, spelled_out};
 use crate::words::{count, excerpt, number};
 
 pub fn status(
-    ui: &mut Ui,
-    tab: &mut Tab,
-    autosave: &Autosave,
-    playback: Playback,
-    preferences: &Preferences,
-    actions: &mut Vec<Action>,
+    mut commands: Commands,
+    world: &World,
+    ui: NonSend<RootUi>,
+    views: NonSend<Views>,
+    shown: Single<(&Session, &Focus), With<Shown>>,
+    chosen: ChosenChampion,
 ) {
-    let (is_following, has_stopped) = (tab.focus == Focus::Leader, tab.session.has_stopped());
-    let (shot, view) = tab.shot(playback, preferences);
-    let score = |id: usize| {
-        shot.stage
-            .agent(id)
-            .and_then(|agent| agent.get::<Fitness>().copied())
-            .unwrap_or_default()
-            .score
+    let ((session, &focus), ui, canvas) = (*shown, &mut *ui.borrow_mut(), Canvas::default());
+    let (shot, mut view) = (views::shot(world, session, &canvas), views.of(session.run()));
+    let contents = |ui: &mut Ui| {
+        figures(ui, &shot, session.has_stopped());
+        seed_field(ui, shot.run, &mut commands);
+        inspector(ui, &shot, &mut **view, focus, &mut commands);
+        let mut requests = Vec::new();
+        view.panel(ui, &shot, &mut requests);
+        views::pass_on(&mut commands, shot.run, requests);
+        section(ui, "Champion");
+        match chosen.reported() {
+            Some(champion) => champion_card(ui, champion, &mut commands),
+            None => drop(note(ui, "The best so far appears here when a generation has finished.")),
+        }
+        kept_champions(ui, shot.run, &**view, world.resource(), &mut commands);
     };
+    let widths = 236.0..=(0.28 * ui.ctx().viewport_rect().width()).max(244.0);
+    let panel = Panel::right("status")
+        .frame(panel_frame())
+        .default_size(world.resource::<Preferences>().status_width)
+        .size_range(widths);
+    let width = panel
+        .show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents))
+        .response
+        .rect
+        .width();
+    commands
+        .queue(move |world: &mut World| world.resource_mut::<Preferences>().status_width = width);
+}
+
+fn score(shot: &Shot<'_>, id: usize) -> f32 {
+    shot.stage.agent(id).and_then(|agent| agent.get::<Fitness>().copied()).unwrap_or_default().score
+}
+
+fn figures(ui: &mut Ui, shot: &Shot<'_>, has_stopped: bool) {
     let best = if shot.stage.ticks() == 0 {
         shot.run
             .history()
@@ -38,9 +72,9 @@ pub fn status(
             .filter(|_| shot.run.progress().champion.is_some())
             .map_or(0.0, |row| row.best)
     } else if shot.is_live {
-        (0..shot.stage.agents().len()).map(score).fold(f32::MIN, f32::max)
+        (0..shot.stage.agents().len()).map(|id| score(shot, id)).fold(f32::MIN, f32::max)
     } else {
-        score(shot.leader)
+        score(shot, shot.leader)
     };
     let figures = [
         ("Generation", count(shot.run.generations() + u64::from(!has_stopped)), INK),
@@ -62,43 +96,40 @@ pub fn status(
         }
     });
     ui.add_space(4.0);
-    seed_field(ui, shot.run, actions);
+}
 
+fn inspector(
+    ui: &mut Ui,
+    shot: &Shot<'_>,
+    view: &mut dyn View,
+    focus: Focus,
+    commands: &mut Commands,
+) {
     section(ui, "Inspector");
     if ui
-        .checkbox(&mut { is_following }, "Follow the leader")
+        .checkbox(&mut (focus == Focus::Leader), "Follow the leader")
         .on_hover_text("Or click any agent (L)")
         .changed()
     {
-        actions.push(Action::ToggleFollowing);
+        commands.trigger(ToggleFollowing);
     }
     if let Some((id, agent)) = shot.focus.and_then(|id| Some((id, shot.stage.agent(id)?))) {
         card(ui, |ui| {
             ui.label(format!(
                 "{}: {} so far",
                 if shot.is_live { format!("Agent {id}") } else { "Champion".to_owned() },
-                number(score(id).into())
+                number(score(shot, id).into())
             ));
-            view.inspect(ui, &shot, agent);
+            view.inspect(ui, shot, agent);
         });
     }
-    let mut requests = Vec::new();
-    view.panel(ui, &shot, &mut requests);
-    actions.extend(requests.into_iter().map(Action::from));
-
-    section(ui, "Champion");
-    match tab.shown_champion() {
-        Some(champion) => champion_card(ui, champion, actions),
-        None => drop(note(ui, "The best so far appears here when a generation has finished.")),
-    }
-    kept_champions(ui, tab, autosave, actions);
 }
 
 fn short(score: f32) -> String {
     if score.abs() < 10.0 { format!("{score:.3}") } else { number(score.into()) }
 }
 
-fn seed_field(ui: &mut Ui, run: &Run, actions: &mut Vec<Action>) {
+fn seed_field(ui: &mut Ui, run: &Run, commands: &mut Commands) {
     ui.horizontal(|ui| {
         let (label, id) = (ui.label("Seed"), ui.id().with("typed seed"));
         let mut text = ui
@@ -112,23 +143,21 @@ fn seed_field(ui: &mut Ui, run: &Run, actions: &mut Vec<Action>) {
         if field.has_focus() {
             ui.data_mut(|data| data.insert_temp(id, text));
         } else if field.lost_focus() && text != run.seed().to_string() {
-            let refusal = || {
-                Action::ShowError(format!(
+            match text.trim().parse() {
+                Ok(seed) => commands.trigger(Restart { settings: None, seed: Some(seed) }),
+                Err(_) => commands.trigger(ShowError(format!(
                     "The seed must be a whole number of up to 19 digits, not “{}”.",
                     excerpt(&text)
-                ))
-            };
-            actions.push(
-                text.trim().parse().map_or_else(|_| refusal(), |seed| Action::Restart(Some(seed))),
-            );
+                ))),
+            }
         }
         if ui.button("New").on_hover_text("Restart with a random seed").clicked() {
-            actions.push(Action::RestartWithNewSeed);
+            commands.trigger(Restart { settings: None, seed: Some(fresh_seed()) });
         }
     });
 }
 
-fn champion_card(ui: &mut Ui, champion: &Champion, actions: &mut Vec<Action>) {
+fn champion_card(ui: &mut Ui, champion: &Champion, commands: &mut Commands) {
     let report = &champion.report;
     card(ui, |ui| {
         ui.colored_label(GOLD, spelled_out(&champion.describe()));
@@ -150,47 +179,54 @@ fn champion_card(ui: &mut Ui, champion: &Champion, actions: &mut Vec<Action>) {
         ui.horizontal_wrapped(|ui| {
             let has_failed =
                 report.as_ref().is_some_and(|report| !report.failed_courses.is_empty());
-            for (text, hint, action) in [
-                ("Save…", "Save it as a file that stands alone", Some(Action::AskToSaveChampion)),
-                (
-                    "Breed from it",
-                    "Start a new run from it and mutated copies of it",
-                    Some(Action::StartFromChampion),
-                ),
-                (
-                    "Watch it fail",
-                    "Watch an unseen course that it does not finish",
-                    has_failed.then_some(Action::WatchFailure),
-                ),
-            ] {
-                actions.extend(action.filter(|_| ui.button(text).on_hover_text(hint).clicked()));
+            let mut is_chosen =
+                |text: &str, hint: &str| ui.button(text).on_hover_text(hint).clicked();
+            if is_chosen("Save…", "Save it as a file that stands alone") {
+                commands.trigger(AskFor::ChampionPath);
+            }
+            if is_chosen("Breed from it", "Start a new run from it and mutated copies of it") {
+                commands.trigger(BreedFromChampion);
+            }
+            if has_failed
+                && is_chosen("Watch it fail", "Watch an unseen course that it does not finish")
+            {
+                commands.trigger(WatchFailure);
             }
         });
     });
 }
 
-fn kept_champions(ui: &mut Ui, tab: &Tab, autosave: &Autosave, actions: &mut Vec<Action>) {
-    let kept: Vec<_> =
-        autosave.champions.iter().filter(|kept| kept.scene == tab.scene_type.schema.name).collect();
+fn kept_champions(
+    ui: &mut Ui,
+    run: &Run,
+    view: &dyn View,
+    autosave: &Autosave,
+    commands: &mut Commands,
+) {
+    let kept: Vec<_> = autosave
+        .champions
+        .iter()
+        .filter(|kept| kept.scene == run.settings().schema().name)
+        .collect();
     ui.add_space(4.0);
     CollapsingHeader::new(section_title(&format!("Kept champions ({})", kept.len())))
         .id_salt("kept")
         .show_unindented(ui, |ui| {
             note(ui, "The best of every run is kept in your data folder.");
-            let here = world_of(tab.session.run().settings());
+            let here = world_of(run.settings());
             for kept in kept {
                 card(ui, |ui| {
                     ui.label(&kept.title).on_hover_text(kept.path.display().to_string());
                     note(ui, &kept.detail);
                     ui.horizontal(|ui| {
                         if ui.small_button("Watch").clicked() {
-                            actions.push(Action::Open(kept.path.clone()));
+                            commands.trigger(OpenFile(kept.path.clone()));
                         }
-                        if tab.view.controls().is_some()
+                        if view.controls().is_some()
                             && kept.world == here
                             && ui.small_button("Race it").clicked()
                         {
-                            actions.push(Action::RaceKept(kept.path.clone()));
+                            commands.trigger(StartRace::Against(kept.path.clone()));
                         }
                     });
                 });

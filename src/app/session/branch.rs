@@ -1,6 +1,11 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::SystemTime;
 
+use super::Gesture;
+use crate::settings::Changes;
 use crate::sim::Timeline;
+use crate::store::Lesson;
 
 /// One course that a run has taken.
 #[derive(Clone)]
@@ -8,9 +13,13 @@ pub struct Branch {
     /// No other branch has it, in this window or in another.
     pub name: String,
     pub timeline: Timeline,
+    /// The lesson that the run belongs to, which goes wherever the run does.
+    pub lesson: Option<Arc<Lesson>>,
+    /// Edits that have been asked for and not yet made.
+    pub waiting_edits: VecDeque<(Changes, Gesture)>,
     /// Each change of world starts a new contest, whose champion must not replace the last one's.
     pub contest: usize,
-    /// The head's generations and edits when it was last known to be on disk.
+    /// The head's generations and edits when it was last handed over to be kept.
     kept_at: Option<(u64, usize)>,
 }
 
@@ -20,15 +29,17 @@ impl Branch {
         Self {
             name: format!("{:x}-{:x}", now.as_nanos(), std::process::id()),
             timeline,
+            lesson: None,
+            waiting_edits: VecDeque::new(),
             contest: 0,
             kept_at: None,
         }
     }
 
-    /// Notes that the head is on disk, and returns whether that is news.
+    /// Notes that the head has been handed over, and returns whether that is news.
     pub fn mark_kept(&mut self) -> bool {
         let head = self.timeline.head();
-        let state = Some((head.generations(), head.spec().edits.len()));
+        let state = Some((head.generations(), head.spec().edits.len() + self.waiting_edits.len()));
         std::mem::replace(&mut self.kept_at, state) != state
     }
 

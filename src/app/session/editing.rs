@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use super::work::{self, KeepGoing, Task};
+use super::tasks::{self, KeepGoing, Task};
 use super::{Branch, Session};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::settings::{Applies, Changes, Settings};
 use crate::sim::{Run, RunSpec};
+use crate::work::Work;
 
 const MOST_OTHER_BRANCHES: usize = 6;
 
@@ -21,35 +22,68 @@ pub enum Gesture {
     Stroke,
 }
 
+/// A run after an edit.
+pub struct Edited {
+    run: Run,
+    applies: Applies,
+    /// Before anything has happened, a change is simply part of how the run begins.
+    is_new_origin: bool,
+}
+
+/// `None` if the changes change nothing.
+fn edited(mut run: Run, changes: &Changes, is_unstarted: bool) -> Result<Option<Edited>> {
+    let settings = run.settings().changed(changes)?;
+    let changes = settings.changes_from(run.settings());
+    let applies = settings.when_applied(&changes);
+    match applies {
+        _ if changes.is_empty() => return Ok(None),
+        Applies::Restart => run = Run::new(settings, run.seed())?,
+        _ if is_unstarted => {
+            run = Run::start(RunSpec { settings, edits: Vec::new(), ..run.spec().clone() })?
+        }
+        _ => run.edit(changes)?,
+    }
+    Ok(Some(Edited { run, applies, is_new_origin: is_unstarted }))
+}
+
+fn differ_in_a_document(settings: &Settings, other: &Settings) -> bool {
+    settings.documents().any(|(setting, value)| value != other.value(setting))
+}
+
 impl Session {
     pub fn replace(&mut self, run: Run) {
         let old = std::mem::replace(self, Self::new(run));
         self.retired = old.retired;
         self.retired.push(old.branch);
-        self.revision = old.revision + 1;
+        (self.revision, self.staging) = (old.revision + 1, old.staging + 1);
     }
 
     pub fn rewind(&mut self, generation: u64) {
-        self.stop_turbo();
-        self.keep_going = KeepGoing::default();
-        self.job = Some(work::rewind(self.branch.timeline.clone(), generation));
-        self.task = Task::Rewinding(generation);
+        if !self.is_editing() {
+            self.keep_going = KeepGoing::default();
+            (self.work, self.task) = (
+                Some(tasks::rewind(self.branch.timeline.clone(), generation)),
+                Task::Rewinding(generation),
+            );
+        }
     }
 
     /// Swaps this branch for one that a fork left behind.
     pub fn return_to(&mut self, index: usize) {
-        if index < self.other_branches.len() {
+        if index < self.other_branches.len() && !self.is_editing() {
             let other = self.other_branches.remove(index);
             self.switch_to(other);
             // Kept again, it is the newest, and so the one that the next window offers.
             self.branch.mark_unkept();
-            (self.job, self.keep_going, self.revision) =
+            (self.work, self.keep_going, self.revision) =
                 (None, KeepGoing::default(), self.revision + 1);
-            self.put_on_stage(self.head().clone());
+            self.run = self.head().clone();
+            self.restage();
         }
     }
 
-    fn switch_to(&mut self, branch: Branch) {
+    fn switch_to(&mut self, mut branch: Branch) {
+        branch.lesson = self.branch.lesson.clone();
         self.retire();
         self.other_branches.push(std::mem::replace(&mut self.branch, branch));
         self.other_branches.drain(..self.other_branches.len().saturating_sub(MOST_OTHER_BRANCHES));
@@ -62,56 +96,76 @@ impl Session {
         self.branch.mark_kept();
     }
 
-    /// Changes settings at the generation on stage. On an error nothing has changed.
-    pub fn edit(&mut self, changes: &Changes, gesture: Gesture) -> Result<()> {
-        let settings = self.run().settings().changed(changes)?;
-        let changes = settings.changes_from(self.run().settings());
-        if changes.is_empty() {
-            return Ok(());
+    /// Asks for a change of settings at the generation on stage. [`Self::make_next_edit`] makes it.
+    pub fn ask_for_edit(&mut self, changes: Changes, gesture: Gesture) {
+        self.resumes_turbo |= self.is_turbo();
+        self.branch.waiting_edits.push_back((changes, gesture));
+        if self.work.take().is_some() {
+            self.restage();
         }
-        let was_turbo = self.is_turbo();
-        let is_stroke = gesture == Gesture::Stroke;
-        let goes_on_drawing =
-            is_stroke && self.last_stroke.is_some_and(|last| last.elapsed() < PAUSE_IN_DRAWING);
-        match settings.when_applied(&changes) {
-            Applies::Restart => self.replace(Run::new(settings, self.run().seed())?),
-            _ if self.head().generations() == 0 && self.other_branches.is_empty() => {
-                self.rewrite_origin(settings, is_stroke)?
+    }
+
+    /// Makes the first waiting edit, or sees whether it has been made. One of a document, such as a
+    /// maze, is made off the frame. Returns remarks on an edit that is done; an error changes nothing.
+    pub fn make_next_edit(&mut self) -> Option<Result<Vec<String>>> {
+        let (changes, gesture) = self.branch.waiting_edits.front()?.clone();
+        let (before, is_unstarted) = (
+            self.run.settings().clone(),
+            self.head().generations() == 0 && self.other_branches.is_empty(),
+        );
+        let outcome = if self.editing.is_some() {
+            Work::poll(&mut self.editing).transpose()?.flatten()
+        } else if before.documents().any(|(setting, _)| changes.contains_key(setting.key)) {
+            let run = self.run.clone();
+            self.editing = Some(Work::once(move |_| Some(edited(run, &changes, is_unstarted))));
+            return None;
+        } else {
+            edited(self.run.clone(), &changes, is_unstarted)
+        };
+        let (mut waiting, resumes_turbo) =
+            (std::mem::take(&mut self.branch.waiting_edits), self.resumes_turbo);
+        waiting.pop_front();
+        let outcome = outcome
+            .map(|edited| edited.into_iter().for_each(|edited| self.take_in(edited, gesture)));
+        self.branch.waiting_edits = waiting;
+        self.branch.mark_unkept();
+        if resumes_turbo {
+            self.resumes_turbo = self.is_editing();
+            if !self.has_stopped() {
+                self.start_turbo();
             }
-            applies => self.add_edit(changes, applies, goes_on_drawing)?,
+        }
+        let remarks =
+            self.run.settings().explain_lowered(&before).map(|remark| before.relabel(&remark));
+        Some(
+            outcome
+                .map(|()| remarks.collect())
+                .map_err(|error| Error::Invalid(before.relabel(&error.to_string()))),
+        )
+    }
+
+    fn take_in(&mut self, Edited { run, applies, is_new_origin }: Edited, gesture: Gesture) {
+        let is_stroke = gesture == Gesture::Stroke;
+        if is_new_origin || applies == Applies::Restart {
+            let drops_a_drawing =
+                !is_stroke && differ_in_a_document(run.settings(), self.run.settings());
+            let lesson = self.branch.lesson.clone();
+            self.replace(run);
+            self.branch.lesson = lesson;
+            if let Some(unstarted) =
+                self.retired.pop_if(|_| applies != Applies::Restart && !drops_a_drawing)
+            {
+                self.branch.name = unstarted.name;
+            }
+        } else {
+            let goes_on_drawing =
+                is_stroke && self.last_stroke.is_some_and(|last| last.elapsed() < PAUSE_IN_DRAWING);
+            self.go_on_with(run, applies, goes_on_drawing);
         }
         self.last_stroke = is_stroke.then(Instant::now);
-        if was_turbo {
-            self.start_turbo();
-        }
-        Ok(())
     }
 
-    /// Before anything has happened, a change is simply part of how the run begins.
-    fn rewrite_origin(&mut self, settings: Settings, is_stroke: bool) -> Result<()> {
-        let drops_a_drawing = !is_stroke
-            && settings
-                .documents()
-                .any(|(setting, value)| value != self.run().settings().value(setting));
-        let ancestor = self.run().spec().ancestor.clone();
-        self.replace(Run::start(RunSpec {
-            ancestor,
-            ..RunSpec::new(settings, self.run().seed())
-        })?);
-        if let Some(unstarted) = self.retired.pop_if(|_| !drops_a_drawing) {
-            self.branch.name = unstarted.name;
-        }
-        Ok(())
-    }
-
-    fn add_edit(
-        &mut self,
-        changes: Changes,
-        applies: Applies,
-        goes_on_drawing: bool,
-    ) -> Result<()> {
-        let mut run = self.run().clone();
-        run.edit(changes)?;
+    fn go_on_with(&mut self, run: Run, applies: Applies, goes_on_drawing: bool) {
         let timeline = self.branch.timeline.forked_at(run.clone());
         if self.is_rewound() {
             self.switch_to(Branch::new(timeline));
@@ -122,17 +176,11 @@ impl Session {
             }
             self.branch.timeline = timeline;
         }
-        let was_idle = self.job.take().is_none();
         if applies == Applies::Replay {
             self.keep_going =
                 KeepGoing { past_goal: false, past_cap: run.generations() >= run.generation_cap() };
+            self.restage();
         }
-        if applies == Applies::NextBreeding && was_idle && self.replay.is_none() {
-            self.stage.amend(run);
-        } else {
-            self.put_on_stage(run);
-        }
-        self.revision += 1;
-        Ok(())
+        (self.run, self.revision) = (run, self.revision + 1);
     }
 }

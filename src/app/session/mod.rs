@@ -1,34 +1,24 @@
-//! One scene's run as it is watched: time, Turbo, edits, rewinding and forks. No drawing here.
+//! One scene's run, whether on show or parked: Turbo, edits, rewinding and forks. No drawing here.
 
 mod branch;
-mod clock;
 mod editing;
-mod replay;
-mod work;
+mod tasks;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
+
+use bevy::prelude::*;
 
 pub use self::branch::Branch;
-use self::clock::Clock;
-pub use self::clock::{Playback, SPEEDS};
+use self::editing::Edited;
 pub use self::editing::Gesture;
-pub use self::replay::{Replay, ReplayKind};
-pub use self::work::Task;
-use self::work::{Advance, KeepGoing};
-use super::job::Job;
-use super::preferences::Preferences;
+pub use self::tasks::Task;
+use self::tasks::{Advance, KeepGoing};
 use crate::error::Result;
 use crate::evolution::Lineage;
-use crate::sim::{Run, Stage, Timeline};
+use crate::sim::{Run, Timeline};
+use crate::work::Work;
 
-/// At 1x and faster, a round is watched for at most this long.
-pub const PATIENCE_SECONDS: f32 = 8.0;
-pub const BREEDING_SHOW_SECONDS: f32 = 4.5;
-const LINGER_SECONDS: f32 = 0.35;
-const SECONDS_PER_TURBO_REPLAY: f32 = 4.0;
-/// A small breeding ends within this, and so costs no extra frame.
-const BREEDING_WAIT: Duration = Duration::from_millis(1);
-
+#[derive(Component)]
 pub struct Session {
     pub branch: Branch,
     /// The futures that forks have left behind.
@@ -39,15 +29,17 @@ pub struct Session {
     pub breeding_show: Option<(Lineage, f32)>,
     /// Counts changes to what has happened, so that views know when to look again.
     pub revision: u64,
-    stage: Stage,
-    clock: Clock,
-    /// The champion's replay, during Turbo and once the run has stopped.
-    replay: Option<Replay>,
-    job: Option<Job<Advance>>,
+    /// Counts the changes after which a generation has to be staged from its beginning.
+    pub staging: u64,
+    run: Run,
+    work: Option<Work<Advance>>,
     task: Task,
     keep_going: KeepGoing,
     /// Replays a run that came from a file, so that rewinding it is quick.
-    snapshots: Option<Job<Timeline>>,
+    snapshots: Option<Work<Timeline>>,
+    /// On the first of the branch's waiting edits.
+    editing: Option<Work<Result<Option<Edited>>>>,
+    resumes_turbo: bool,
     last_stroke: Option<Instant>,
 }
 
@@ -59,19 +51,21 @@ impl Session {
             retired: Vec::new(),
             breeding_show: None,
             revision: 0,
-            snapshots: work::take_snapshots(&run),
-            stage: Stage::for_run(run),
-            clock: Clock::default(),
-            replay: None,
-            job: None,
-            task: Task::Breeding,
+            staging: 0,
+            snapshots: tasks::take_snapshots(&run),
+            run,
+            work: None,
+            task: Task::Turbo,
             keep_going: KeepGoing::default(),
+            editing: None,
+            resumes_turbo: false,
             last_stroke: None,
         }
     }
 
+    /// The run at the generation on stage.
     pub fn run(&self) -> &Run {
-        self.stage.manager().run()
+        &self.run
     }
 
     pub fn head(&self) -> &Run {
@@ -79,184 +73,89 @@ impl Session {
     }
 
     pub fn task(&self) -> Option<Task> {
-        self.job.as_ref().map(|_| self.task)
+        self.work.as_ref().map(|_| self.task)
     }
 
     pub fn is_turbo(&self) -> bool {
         self.task() == Some(Task::Turbo)
     }
 
+    pub fn is_editing(&self) -> bool {
+        !self.branch.waiting_edits.is_empty()
+    }
+
+    /// Whether the run is in other hands, so that the stage must not move it on.
+    pub fn is_busy(&self) -> bool {
+        self.work.is_some() || self.is_editing()
+    }
+
     /// Whether the run has reached its goal or its cap, and waits to be told to go on.
     pub fn has_stopped(&self) -> bool {
-        self.job.is_none() && self.keep_going.stops(self.run())
+        self.work.is_none() && self.keep_going.stops(&self.run)
     }
 
     pub fn is_rewound(&self) -> bool {
-        self.run().generations() < self.head().generations()
+        self.run.generations() < self.head().generations()
     }
 
-    /// The run's own stage, whether or not it is on show.
-    pub fn stage(&self) -> &Stage {
-        &self.stage
-    }
-
-    /// The stage on show, its blend, and whether it is the run's own.
-    pub fn on_show(&self, playback: Playback) -> (&Stage, f32, bool) {
-        match &self.replay {
-            Some(replay) => (&replay.stage, replay.clock.blend(playback), false),
-            None => (&self.stage, self.clock.blend(playback), true),
-        }
-    }
-
-    /// Takes in what a worker has done. Scenes that are not on show do only this.
+    /// Takes in what Turbo or a rewind has done.
     pub fn poll(&mut self) -> Result<()> {
-        // A worker's timeline would replace the one that the snapshots join.
-        if self.job.is_none()
-            && let Some(replayed) = Job::poll(&mut self.snapshots)?
+        // A task's timeline would replace the one that the snapshots join.
+        if self.work.is_none()
+            && let Some(replayed) = Work::poll(&mut self.snapshots)?
         {
             self.branch.timeline.adopt_snapshots(replayed);
         }
-        let wait = if self.task == Task::Breeding { BREEDING_WAIT } else { Duration::ZERO };
-        let was_turbo = self.is_turbo();
-        let advance = Job::poll_within(&mut self.job, wait);
-        match advance.inspect_err(|_| self.put_on_stage(self.run().clone()))? {
-            Some(Advance { run, timeline, lineage }) => {
-                self.branch.timeline = timeline;
-                if let Task::Rewinding(_) = self.task
-                    && run.generations() < self.head().generations()
-                {
-                    self.keep_going.waive(&run);
-                }
-                if self.is_turbo() {
-                    self.stage.amend(run);
-                } else {
-                    self.put_on_stage(run);
-                }
-                self.breeding_show =
-                    lineage.filter(|_| !self.has_stopped()).map(|lineage| (lineage, 0.0));
+        let had_work = self.work.is_some();
+        let advance = Work::poll(&mut self.work);
+        if had_work && self.work.is_none() {
+            self.restage();
+        }
+        if let Some(Advance { run, timeline }) = advance? {
+            (self.run, self.branch.timeline) = (run, timeline);
+            if self.task != Task::Turbo && self.is_rewound() {
+                self.keep_going.waive(&self.run);
             }
-            None if was_turbo && self.job.is_none() => self.put_on_stage(self.run().clone()),
-            None => {}
         }
         Ok(())
     }
 
-    fn put_on_stage(&mut self, run: Run) {
-        self.stage.take_over(run);
-        (self.clock, self.replay, self.breeding_show) = (Clock::default(), None, None);
+    /// Moves on to the generation that was bred on stage.
+    pub fn follow(&mut self, run: Run, lineage: Option<Lineage>) {
+        self.branch.timeline.pass(&run);
+        self.branch.timeline.reach(&run);
+        self.run = run;
+        self.breeding_show = lineage
+            .filter(|lineage| !self.has_stopped() && !lineage.births.is_empty())
+            .map(|lineage| (lineage, 0.0));
     }
 
-    pub fn advance(&mut self, seconds: f32, playback: Playback, preferences: &Preferences) {
-        if self.is_turbo() || self.has_stopped() {
-            return self.advance_replay(seconds, playback);
-        }
-        if playback.is_paused || self.job.is_some() {
-            return;
-        }
-        if let Some((_, shown)) = &mut self.breeding_show {
-            *shown += seconds;
-            self.breeding_show.take_if(|(lineage, shown)| {
-                *shown > BREEDING_SHOW_SECONDS
-                    || playback.speed() > 1.0
-                    || lineage.births.is_empty()
-            });
-            return;
-        }
-        let ticks_per_second = self.run().scene().rounds().ticks_per_second;
-        let patience = if preferences.moves_on {
-            PATIENCE_SECONDS * playback.speed().max(1.0) * ticks_per_second
-        } else {
-            f32::INFINITY
-        };
-        let goes_on = |stage: &Stage| stage.alive() > 0 && (stage.ticks() as f32) < patience;
-        self.clock.run(&mut self.stage, seconds * playback.speed(), ticks_per_second, goes_on);
-        if !goes_on(&self.stage)
-            && (self.clock.afterwards >= LINGER_SECONDS || playback.speed() >= 16.0)
-        {
-            let is_slow =
-                playback.speed() < 1.0 || playback.speed() == 1.0 && self.run().generations() == 0;
-            self.end_round(preferences, is_slow && preferences.shows_breeding);
-        }
-    }
-
-    fn advance_replay(&mut self, seconds: f32, playback: Playback) {
-        let best = self.run().progress().champion.as_ref();
-        let is_outdated = |replay: &Replay| {
-            let is_another = matches!((&replay.kind, best), (ReplayKind::Champion { genes }, Some(best)) if *genes != best.genes);
-            is_another
-                && (replay.stage.alive() == 0
-                    || replay.seconds_shown() > SECONDS_PER_TURBO_REPLAY * playback.speed())
-        };
-        if self.replay.as_ref().is_none_or(is_outdated) {
-            self.replay = self.run().champion().as_ref().map(Replay::of_champion);
-        }
-        if let Some(replay) = &mut self.replay {
-            replay.advance(seconds, playback);
-        }
-    }
-
-    fn end_round(&mut self, preferences: &Preferences, shows_breeding: bool) {
-        let is_last = self.stage.manager().round() + 1 == self.run().environment().rounds();
-        if is_last || preferences.shows_every_round {
-            self.stage.close_round();
-        }
-        if preferences.shows_every_round && !is_last {
-            self.clock = Clock::default();
-        } else {
-            self.breed(shows_breeding);
-        }
-    }
-
-    fn breed(&mut self, records_lineage: bool) {
-        let job = work::breed(
-            self.stage.manager().clone(),
-            self.branch.timeline.clone(),
-            records_lineage,
-        );
-        (self.job, self.task) = (Some(job), Task::Breeding);
-    }
-
-    pub fn tick(&mut self, preferences: &Preferences) {
-        self.stop_turbo();
-        match &mut self.replay {
-            Some(replay) if replay.stage.alive() > 0 => replay.stage.tick(),
-            Some(replay) => replay.start_again(),
-            None if self.job.is_some() || self.breeding_show.take().is_some() => {}
-            None if self.stage.alive() > 0 => self.stage.tick(),
-            None => self.end_round(preferences, false),
-        }
-    }
-
-    /// Finishes the generation unseen.
-    pub fn skip_generation(&mut self) {
-        if self.job.is_none() {
-            self.keep_evolving();
-            self.breed(false);
-        }
+    pub fn restage(&mut self) {
+        (self.staging, self.breeding_show) = (self.staging + 1, None);
     }
 
     pub fn keep_evolving(&mut self) {
-        self.keep_going.waive(self.stage.manager().run());
-        self.replay = None;
+        self.keep_going.waive(&self.run);
     }
 
     pub fn start_turbo(&mut self) {
+        self.resumes_turbo = self.is_editing();
         if self.has_stopped() {
             self.keep_evolving();
         }
-        let job = work::turbo(self.run().clone(), self.branch.timeline.clone(), self.keep_going);
-        (self.job, self.task, self.breeding_show) = (Some(job), Task::Turbo, None);
+        if !self.is_editing() {
+            let work =
+                tasks::turbo(self.run.clone(), self.branch.timeline.clone(), self.keep_going);
+            (self.work, self.task, self.breeding_show) = (Some(work), Task::Turbo, None);
+        }
     }
 
-    pub fn stop_work(&mut self) {
-        (self.job, self.snapshots) = (None, None);
-    }
-
-    /// Goes on from the last generation that the worker published; it would only do the rest again.
+    /// Goes on from the last generation that Turbo published; it would only do the rest again.
     pub fn stop_turbo(&mut self) {
+        self.resumes_turbo = false;
         if self.is_turbo() {
-            self.job = None;
-            self.put_on_stage(self.run().clone());
+            self.work = None;
+            self.restage();
         }
     }
 }

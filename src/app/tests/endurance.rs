@@ -2,55 +2,64 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::app::tab::Focus;
+use crate::app::champion::{BreedFromChampion, WatchFailure};
+use crate::app::compare::ToggleCompare;
+use crate::app::files::Picker;
+use crate::app::lessons::{AnswerLesson, CloseLesson, Lessons, OpenLesson};
+use crate::app::race::StartRace;
+use crate::app::runs::OpenSettings;
+use crate::app::screens::{Back, ShowScene};
+use crate::app::views::{Focus, SetFocus, ToggleFollowing};
 use crate::random::Random;
-use crate::settings::Changes;
-use crate::testing::{any_value, finished, random};
+use crate::settings::{Changes, Value};
+use crate::testing::{any_value, finished, random, stepped};
 
 /// Any slider anywhere, but for the sizes that would only make the test slow.
-fn any_edit(lab: &Lab, random: &mut Random) -> Option<Action> {
-    let setting = tab(lab).scene_type.schema.settings.choose(random)?;
+fn any_edit(window: &Window, random: &mut Random) -> Option<EditSettings> {
+    let setting = window.run().settings().schema().settings.choose(random)?;
     let value = match (setting.key, any_value(setting, random)?) {
-        ("evolution.population" | "goal.exam_courses", crate::settings::Value::Number(number)) => {
+        ("evolution.population" | "goal.exam_courses", Value::Number(number)) => {
             (number % 301.0).into()
         }
-        ("world.ticks", crate::settings::Value::Number(number)) => (number % 3001.0).into(),
+        ("world.ticks", Value::Number(number)) => (number % 3001.0).into(),
         (_, value) => value,
     };
-    Some(Action::Edit(Changes::from([(setting.key.to_owned(), value)])))
+    Some(Changes::from([(setting.key.to_owned(), value)]).into())
 }
 
-fn any_action(lab: &Lab, files: &[std::path::PathBuf], random: &mut Random) -> Action {
-    let preset = tab(lab).scene_type.schema.presets.choose(random).unwrap().name;
-    let actions = [
-        Action::ShowScene(random.random_range(0..3)),
-        Action::TogglePause,
-        Action::Tick,
-        Action::NextGeneration,
-        Action::NextGeneration,
-        Action::ToggleTurbo,
-        Action::ToggleTurbo,
-        Action::SetSpeed(random.random_range(0..9)),
-        Action::KeepEvolving,
-        Action::Rewind(random.random_range(0..=tab(lab).session.head().generations() + 2)),
-        Action::ReturnToBranch(random.random_range(0..2)),
-        Action::Restart(Some(random.random_range(0..9))),
-        Action::Start(settings(preset, ""), None),
-        Action::StartFromChampion,
-        Action::Focus(Focus::Agent(random.random_range(0..200))),
-        Action::ToggleFollowing,
-        Action::ToggleCompare,
-        Action::Back,
-        Action::Back,
-        Action::WatchFailure,
-        Action::RaceChampions,
-        Action::Lesson(lab.lessons.get(random.random_range(0..20)).cloned().map(Box::new)),
-        Action::RunLessonComparison,
-        Action::Open(files.choose(random).unwrap().clone()),
-    ];
-    any_edit(lab, random)
-        .filter(|_| random.random_bool(0.35))
-        .unwrap_or_else(|| actions.choose(random).unwrap().clone())
+fn do_anything(window: &mut Window, files: &[std::path::PathBuf], random: &mut Random) {
+    if let Some(edit) = any_edit(window, random).filter(|_| random.random_bool(0.35)) {
+        return window.trigger(edit);
+    }
+    let preset = window.run().settings().schema().presets.choose(random).unwrap().name;
+    let lesson = window.world().resource::<Lessons>().0.get(random.random_range(0..20)).cloned();
+    match (random.random_range(0..24), lesson) {
+        (0, _) => window.trigger(ShowScene(random.random_range(0..3))),
+        (1, _) => window.trigger(Control::TogglePause),
+        (2, _) => window.trigger(Control::Step(Step::Tick)),
+        (3 | 4, _) => window.trigger(NEXT),
+        (5 | 6, _) => window.trigger(Control::ToggleTurbo),
+        (7, _) => window.trigger(Control::SetSpeed(random.random_range(0..9))),
+        (8, _) => window.trigger(Control::KeepEvolving),
+        (9, _) => window
+            .trigger(Rewind(random.random_range(0..=window.session().head().generations() + 2))),
+        (10, _) => window.trigger(ReturnToBranch(random.random_range(0..2))),
+        (11, _) => {
+            window.trigger(Restart { settings: None, seed: Some(random.random_range(0..9)) })
+        }
+        (12, _) => window.trigger(OpenSettings(settings(preset, ""))),
+        (13, _) => window.trigger(BreedFromChampion),
+        (14, _) => window.trigger(SetFocus(Focus::Agent(random.random_range(0..200)))),
+        (15, _) => window.trigger(ToggleFollowing),
+        (16, _) => window.trigger(ToggleCompare),
+        (17, _) => window.trigger(WatchFailure),
+        (18, _) => window.trigger(StartRace::Champions),
+        (19, Some(lesson)) => window.trigger(OpenLesson(lesson)),
+        (19, None) => window.trigger(CloseLesson),
+        (20, _) => window.trigger(AnswerLesson),
+        (21, _) => window.trigger(OpenFile(files.choose(random).unwrap().clone())),
+        _ => window.trigger(Back),
+    }
 }
 
 /// `ENDURANCE=SEED` runs another sequence, ten times as long.
@@ -72,24 +81,31 @@ fn random_actions_never_panic_stick_or_leak() {
                 || egui::pos2(random.random_range(300.0..1360.0), random.random_range(45.0..900.0));
             let path = [place(), place()];
             window.drag(&path[..random.random_range(1..=2)]);
-            window.lab().files = crate::app::files::Files::new();
+            *window.get() = Picker::default();
         } else {
-            let action = any_action(window.harness.state(), &files, random);
-            window.act(action);
+            do_anything(&mut window, &files, random);
         }
         window.frames(random.random_range(0..3));
-        for tab in &window.lab().tabs {
-            let stage = tab.session.stage();
-            assert!(stage.world().entities().count_spawned() as usize <= stage.agents().len() + 20);
+        // A bird has three sprites, and the rest are scenery, observers and resources.
+        assert!(
+            window.world().entities().count_spawned() as usize
+                <= 3 * window.stage().agents().len() + 1300
+        );
+        if random.random_bool(0.02) && window.run().evaluations() < 50_000 {
+            let again = stepped(
+                Run::start(window.run().spec().clone()).unwrap(),
+                window.run().generations(),
+            );
+            assert_eq!(window.run().digest(), again.digest());
         }
     }
     for scene in 0..3 {
-        window.act(Action::ShowScene(scene));
-        window.lab().tabs[scene].session.stop_turbo();
-        window.lab().tabs[scene].is_comparing = false;
-        window.until(|lab| tab(lab).session.task().is_none() && !lab.files.is_reading());
+        window.until(|window| !window.world().resource::<Loader>().is_busy());
+        window.trigger(ShowScene((scene + 1) % 3));
+        window.trigger(ShowScene(scene));
+        window.until(|window| !window.session().is_busy());
         let before = window.run().generations();
-        window.act(Action::NextGeneration);
-        window.until(|lab| tab(lab).session.run().generations() > before);
+        window.trigger(NEXT);
+        window.until(|window| window.run().generations() > before);
     }
 }

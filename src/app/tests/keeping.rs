@@ -1,29 +1,34 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::SystemTime;
+
 use egui::{Key, Modifiers};
 
 use super::*;
-use crate::app::preferences::Preferences;
+use crate::app::files::Picker;
+use crate::app::preferences::ToggleProjector;
+use crate::error::{Result, invalid};
 use crate::settings::Settings;
 use crate::sim::Champion;
-use crate::testing::{changes, finished, stepped};
+use crate::testing::{finished, stepped};
 
 fn solved(preset: &str) -> Window {
     let mut window = Window::open(preset);
-    window.act(Action::ToggleTurbo);
-    window.settle();
+    window.act(Control::ToggleTurbo);
     window
 }
 
 #[test]
 fn restarting_changing_preset_and_closing_all_keep_the_champion() {
     let mut window = solved("flappy-textbook");
-    for action in [Action::Restart(Some(2)), Action::Start(settings("flappy", ""), Some(3))] {
-        window.act(action);
-        window.act(Action::NextGeneration);
-        window.settle();
-    }
-    let mut window = window.reopened();
+    window.act(Restart { settings: None, seed: Some(2) });
+    window.act(NEXT);
+    window.act(Restart { settings: Some(settings("flappy", "")), seed: Some(3) });
+    window.act(NEXT);
+    let window = window.reopened();
     let mut kept: Vec<String> =
-        window.lab().autosave.champions.iter().map(|kept| kept.title.clone()).collect();
+        window.autosave().champions.iter().map(|kept| kept.title.clone()).collect();
     kept.sort();
     assert_eq!(kept, ["flappy, seed 3", "flappy-textbook, seed 1", "flappy-textbook, seed 2"]);
 }
@@ -32,19 +37,20 @@ fn restarting_changing_preset_and_closing_all_keep_the_champion() {
 fn the_next_window_offers_the_run_and_remembers_its_layout() {
     let mut window = solved("maze");
     let digest = window.run().digest();
-    window.act(Action::ToggleProjector);
+    window.act(ToggleProjector);
     let mut window = window.reopened();
     window.click("Continue");
     window.settle();
-    assert!(window.run().digest() == digest && window.lab().preferences.is_projector);
+    assert!(window.run().digest() == digest && window.get::<Preferences>().is_projector);
 }
 
 #[test]
 fn two_windows_keep_their_own_files() {
-    let mut first = solved("peaks");
-    let mut second = Lab::new(first.folder.path().to_owned(), 1).unwrap();
-    second.start(finished(&settings("peaks", ""), 2));
-    assert!(first.lab().close().is_empty() && second.close().is_empty());
+    let first = solved("peaks");
+    headless::advance(
+        &mut headless::open(first.folder.path(), finished(&settings("peaks", ""), 2)).unwrap(),
+        FRAME,
+    );
     let mut seeds: Vec<u64> = first.reopened().kept_runs().iter().map(Run::seed).collect();
     seeds.sort_unstable();
     assert_eq!(seeds, [1, 2]);
@@ -55,11 +61,11 @@ fn an_unusable_data_folder_is_reported_and_stops_nothing() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("champions"), "a file in the way").unwrap();
     let mut window = Window::in_folder(folder);
-    for action in [Action::NextGeneration, Action::Restart(None), Action::NextGeneration] {
-        window.act(action);
-        window.settle();
-    }
-    window.until(|lab| !lab.autosave.is_busy());
+    window.act(NEXT);
+    window.act(Restart::default());
+    window.act(NEXT);
+
+    window.until(|window| !window.autosave().is_busy());
     assert!(window.shows("not being kept") && window.run().generations() == 1);
 }
 
@@ -86,7 +92,8 @@ fn a_bad_file_is_named_and_leaves_the_run_alone() {
     assert!(
         window.shows("broken.ron: `evolution.elites` must be") && window.run().digest() == digest
     );
-    window.open_file(Path::new("maze"));
+    settings("maze", "").save(&path).unwrap();
+    window.open_file(&path);
     assert!(!window.shows("broken.ron"));
 }
 
@@ -96,27 +103,25 @@ fn saving_asks_before_it_overwrites() {
     let path = window.folder.path().join("champion.ron");
     std::fs::write(&path, "precious").unwrap();
     let folder = window.folder.path().to_owned();
-    window.lab().files.start_in(folder);
+    window.get::<Picker>().start_in(folder);
     window.harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
     window.frames(20);
     window.harness.key_press(Key::Enter);
     window.frames(20);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
     window.click("Overwrite");
-    window.until(|lab| !lab.autosave.is_busy());
+    window.until(|window| !window.autosave().is_busy());
     assert_eq!(Champion::load(&path).unwrap().genes(), window.run().champion().unwrap().genes());
 }
 
 #[test]
 fn a_change_of_world_keeps_the_last_worlds_champion() {
     let mut window = Window::open("flappy");
-    for action in
-        [Action::NextGeneration, Action::Edit(changes("world.gap=90")), Action::NextGeneration]
-    {
-        window.act(action);
-        window.settle();
-    }
-    assert_eq!(window.reopened().lab().autosave.champions.len(), 2);
+    window.act(NEXT);
+    window.act(edit("world.gap=90"));
+    window.act(NEXT);
+
+    assert_eq!(window.reopened().autosave().champions.len(), 2);
 }
 
 #[test]
@@ -127,11 +132,11 @@ fn no_number_of_lesser_runs_pushes_out_a_long_one_or_a_drawing() {
     let run = |settings: &Settings, generations| {
         stepped(Run::new(settings.clone(), 1).unwrap(), generations)
     };
-    window.lab().start(run(&settings("maze-textbook", ""), 3000));
-    window.lab().start(run(&drawing, 0));
+    window.start(run(&settings("maze-textbook", ""), 3000));
+    window.start(run(&drawing, 0));
     for _ in 0..14 {
-        window.lab().start(run(&other, 0));
-        window.lab().start(run(&settings("maze-textbook", ""), 100));
+        window.start(run(&other, 0));
+        window.start(run(&settings("maze-textbook", ""), 100));
     }
     let runs = window.reopened().kept_runs();
     assert!(runs.len() < 20 && runs.iter().any(|run| run.generations() == 3000));
@@ -141,9 +146,9 @@ fn no_number_of_lesser_runs_pushes_out_a_long_one_or_a_drawing() {
 #[test]
 fn a_drawing_outlives_the_maze_that_is_generated_over_it() {
     let mut window = Window::open("maze");
-    window.act(Action::Stroke(changes("world.maze=S..G")));
-    window.act(Action::Stroke(changes("world.maze=S...G")));
-    window.act(Action::Edit(changes("world.maze=S.G")));
+    window.act(stroke("world.maze=S..G"));
+    window.act(stroke("world.maze=S...G"));
+    window.act(edit("world.maze=S.G"));
     let mazes: Vec<_> = window
         .reopened()
         .kept_runs()
@@ -156,17 +161,13 @@ fn a_drawing_outlives_the_maze_that_is_generated_over_it() {
 #[test]
 fn a_short_run_and_its_fork_are_both_kept() {
     let mut window = Window::open("peaks");
-    for action in [
-        Action::NextGeneration,
-        Action::NextGeneration,
-        Action::Rewind(1),
-        Action::Edit(changes("evolution.elites=2")),
-        Action::NextGeneration,
-        Action::ReturnToBranch(0),
-    ] {
-        window.act(action);
-        window.settle();
-    }
+    window.act(NEXT);
+    window.act(NEXT);
+    window.act(Rewind(1));
+    window.act(edit("evolution.elites=2"));
+    window.act(NEXT);
+    window.act(ReturnToBranch(0));
+
     let mut generations: Vec<u64> =
         window.reopened().kept_runs().iter().map(Run::generations).collect();
     generations.sort_unstable();
@@ -177,25 +178,20 @@ fn a_short_run_and_its_fork_are_both_kept() {
 fn the_strokes_of_one_drawing_share_one_champion() {
     let mut window = solved("maze");
     for length in 1..12 {
-        for action in [
-            Action::Stroke(changes(&format!("world.maze=S{}G", ".".repeat(length)))),
-            Action::NextGeneration,
-        ] {
-            window.act(action);
-            window.settle();
-        }
+        window.act(stroke(&format!("world.maze=S{}G", ".".repeat(length))));
+        window.act(NEXT);
     }
-    assert_eq!(window.reopened().lab().autosave.champions.len(), 2);
+    assert_eq!(window.reopened().autosave().champions.len(), 2);
 }
 
 #[test]
 fn preferences_are_saved_as_they_change_and_one_bad_value_costs_no_other() {
     let mut window = Window::open("peaks");
     let path = window.folder.path().join("window.ron");
-    window.act(Action::ToggleProjector);
-    window.until(|_| Preferences::load(&path).is_projector);
+    window.act(ToggleProjector);
+    window.until(|window| Preferences::load(&*window.storage).is_projector);
     std::fs::write(&path, "(version: 1, window_size: (0, 0), scale: 1.5)").unwrap();
-    let (loaded, usual) = (Preferences::load(&path), Preferences::default());
+    let (loaded, usual) = (Preferences::load(&*window.storage), Preferences::default());
     assert_eq!((loaded.window_size, loaded.scale), (usual.window_size, 1.5));
     assert_eq!(
         [[1366.0, 768.0], [1280.0, 720.0], [2560.0, 1440.0]].map(|screen| usual.size_on(screen)),
@@ -219,7 +215,76 @@ fn a_dropped_file_is_opened() {
     let path = window.folder.path().join("mine.ron");
     settings("peaks", "evolution.population=7").save(&path).unwrap();
     window.harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
-    window.frames(1);
+    window.frames(2);
     window.settle();
     assert_eq!(window.run().population().size(), 7);
+}
+
+#[test]
+fn a_lesson_comes_back_with_its_run_and_with_no_other() {
+    let mut window = Window::open("peaks");
+    for label in ["Lessons", "The lucky champion", "Next", "Restart", "Next"] {
+        window.click(label);
+    }
+    window.settle();
+    let mut window = window.reopened();
+    window.click("Continue");
+    window.settle();
+    window.until_reported();
+    assert!(window.shows("Predict:") && window.run().generations() == 1);
+    window.click("Breed from it");
+    assert!(!window.shows("Predict:") && window.run().generations() == 0);
+}
+
+#[test]
+fn a_stroke_that_is_still_being_made_at_closing_is_kept() {
+    let mut window = Window::open("maze");
+    window.harness.state_mut().world_mut().trigger(stroke("world.maze=S..G"));
+    window.harness.state_mut().world_mut().run_schedule(bevy::app::Last);
+    assert!(window.session().is_editing());
+    assert_eq!(window.reopened().kept_runs()[0].settings(), &settings("maze", "world.maze=S..G"));
+}
+
+#[derive(Default)]
+struct InMemory(Mutex<BTreeMap<PathBuf, (Vec<u8>, SystemTime)>>);
+
+impl Storage for InMemory {
+    fn data_folder(&self) -> &Path {
+        Path::new("in memory")
+    }
+
+    fn read(&self, path: &Path, _limit: u64) -> Result<Vec<u8>> {
+        Ok(self.0.lock().unwrap().get(path).ok_or_else(|| invalid!("no such file"))?.0.clone())
+    }
+
+    fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.0.lock().unwrap().insert(path.to_owned(), (bytes.to_vec(), SystemTime::now()));
+        Ok(())
+    }
+
+    fn remove(&self, path: &Path) {
+        self.0.lock().unwrap().remove(path);
+    }
+
+    fn list(&self, folder: &Path) -> Vec<(PathBuf, SystemTime)> {
+        let files = self.0.lock().unwrap();
+        files
+            .iter()
+            .filter(|(path, _)| path.parent() == Some(folder))
+            .map(|(path, &(_, written))| (path.clone(), written))
+            .collect()
+    }
+}
+
+#[test]
+fn the_app_needs_no_disk() {
+    let mut window =
+        Window::with_storage(Arc::new(InMemory::default()), tempfile::tempdir().unwrap());
+    window.act(NEXT);
+    window.act(ToggleProjector);
+    let mut window = window.reopened();
+    window.click("Continue");
+    window.settle();
+    assert!(window.run().generations() == 1 && window.get::<Preferences>().is_projector);
+    assert!(window.autosave().champions.len() == 1 && !Path::new("in memory").exists());
 }

@@ -1,98 +1,174 @@
-//! The whole window, driven through egui_kittest without a renderer.
+//! The whole app without a renderer, driven through egui_kittest.
 
 mod endurance;
 mod faults;
 mod keeping;
 mod panels;
+mod staging;
 mod watching;
 
 use std::path::Path;
+use std::sync::Arc;
 
+use bevy::prelude::{App, Component, Event, Mut, Resource, With, World};
 use egui::accesskit::Role;
 use egui::{Pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
-use super::Lab;
-use super::action::Action;
-use super::tab::Tab;
+use super::autosave::Autosave;
+use super::champion::ChampionCard;
+use super::compare::Compare;
+use super::files::OpenFile;
+use super::headless;
+use super::loading::Loader;
+use super::playback::{Control, Playback, Step};
+use super::preferences::Preferences;
+use super::runs::{EditSettings, Restart, ReturnToBranch, Rewind, StartRun};
+use super::screens::Shown;
+use super::session::{Gesture, Session};
+use super::staging::{Clock, Manager};
+use crate::ecs::Stage;
+use crate::files::{Disk, Storage};
 use crate::sim::Run;
-use crate::testing::settings;
+use crate::testing::{changes, settings};
 
 const FRAME: f32 = 1.0 / 60.0;
+const NEXT: Control = Control::Step(Step::Generation);
 
 struct Window {
-    harness: Harness<'static, Lab>,
+    harness: Harness<'static, App>,
+    storage: Arc<dyn Storage>,
     folder: TempDir,
+}
+
+fn edit(text: &str) -> EditSettings {
+    changes(text).into()
+}
+
+fn stroke(text: &str) -> EditSettings {
+    EditSettings { gesture: Gesture::Stroke, ..edit(text) }
 }
 
 impl Window {
     fn open(preset: &str) -> Self {
         let mut window = Self::in_folder(tempfile::tempdir().unwrap());
-        window.lab().start(Run::new(settings(preset, ""), 1).unwrap());
-        window.frames(2);
+        window.start(Run::new(settings(preset, ""), 1).unwrap());
         window
     }
 
     fn in_folder(folder: TempDir) -> Self {
-        let mut lab = Lab::new(folder.path().to_owned(), 1).unwrap();
-        lab.playback.is_paused = true;
+        Self::with_storage(Arc::new(Disk(folder.path().to_owned())), folder)
+    }
+
+    fn with_storage(storage: Arc<dyn Storage>, folder: TempDir) -> Self {
+        let mut app = headless::with_storage(storage.clone()).unwrap();
+        app.world_mut().resource_mut::<Playback>().is_paused = true;
         let harness = Harness::builder()
             .with_size(vec2(1360.0, 900.0))
             .with_step_dt(FRAME)
-            .build_ui_state(|ui, lab: &mut Lab| lab.show(ui), lab);
-        Self { harness, folder }
+            .build_ui_state(|ui, app| headless::show(app, ui), app);
+        Self { harness, storage, folder }
     }
 
     /// Closes the window, and opens another on the same data folder.
     fn reopened(self) -> Self {
         drop(self.harness);
-        let mut window = Self::in_folder(self.folder);
-        window.until(|lab| !lab.autosave.is_listing());
+        let mut window = Self::with_storage(self.storage, self.folder);
+        window.until(|window| !window.autosave().is_listing());
         window
     }
 
-    fn kept_runs(&mut self) -> Vec<Run> {
-        self.lab().autosave.runs.iter().map(|kept| Run::load(&kept.path).unwrap()).collect()
+    fn world(&self) -> &World {
+        self.harness.state().world()
     }
 
-    fn lab(&mut self) -> &mut Lab {
-        self.harness.state_mut()
+    fn get<R: Resource<Mutability = bevy::ecs::component::Mutable>>(&mut self) -> Mut<'_, R> {
+        self.harness.state_mut().world_mut().resource_mut()
+    }
+
+    /// What is kept for the scene on show.
+    fn shown<C: Component>(&self) -> &C {
+        self.world().try_query_filtered::<&C, With<Shown>>().unwrap().single(self.world()).unwrap()
+    }
+
+    fn session(&self) -> &Session {
+        self.shown()
     }
 
     fn run(&self) -> &Run {
-        tab(self.harness.state()).session.run()
+        self.session().run()
     }
 
-    fn act(&mut self, action: Action) {
-        self.lab().perform(action);
+    fn stage(&self) -> Stage<'_> {
+        Stage::of(self.world())
+    }
+
+    fn autosave(&self) -> &Autosave {
+        self.world().resource()
+    }
+
+    fn kept_runs(&self) -> Vec<Run> {
+        self.autosave().runs.iter().map(|kept| self.storage.load(&kept.path).unwrap()).collect()
+    }
+
+    fn trigger(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
+        self.harness.state_mut().world_mut().trigger(event);
+        self.harness.state_mut().world_mut().flush();
         self.frames(1);
+    }
+
+    /// Triggers an event, and waits for the work that it starts.
+    #[track_caller]
+    fn act(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
+        self.trigger(event);
+        self.settle();
+    }
+
+    fn start(&mut self, run: Run) {
+        self.act(StartRun::from(run));
     }
 
     fn frames(&mut self, count: usize) {
         for _ in 0..count {
-            self.lab().advance(FRAME);
+            headless::advance(self.harness.state_mut(), FRAME);
             self.harness.step();
         }
     }
 
     #[track_caller]
-    fn until(&mut self, is_done: impl Fn(&Lab) -> bool) {
+    fn until(&mut self, is_done: impl Fn(&Self) -> bool) {
         let started = std::time::Instant::now();
-        while !is_done(self.harness.state()) {
+        while !is_done(self) {
             assert!(started.elapsed().as_secs() < 120, "the window is stuck");
             self.frames(1);
         }
         self.frames(2);
     }
 
+    fn is_working_on_the_run(&self) -> bool {
+        let world = self.world();
+        self.session().is_busy()
+            || world.resource::<Loader>().is_busy()
+            || world.resource::<Playback>().step.is_some()
+            || world.resource::<Clock>().is_catching_up(self.stage())
+            || world.get_resource().is_some_and(Manager::is_breeding)
+    }
+
     #[track_caller]
     fn settle(&mut self) {
-        self.until(|lab| {
-            tab(lab).session.task().is_none()
-                && !lab.files.is_reading()
-                && !tab(lab).compare.is_running()
+        self.until(|window| {
+            !window.is_working_on_the_run() && !window.shown::<Compare>().is_running()
+        });
+    }
+
+    /// Until the champion has its report card, and any replay of it has the stage.
+    #[track_caller]
+    fn until_reported(&mut self) {
+        self.until(|window| {
+            window.shown::<ChampionCard>().champion.as_ref().map(|champion| champion.genes())
+                == window.run().champion_genes()
         });
     }
 
@@ -124,11 +200,6 @@ impl Window {
     }
 
     fn open_file(&mut self, path: &Path) {
-        self.act(Action::Open(path.to_owned()));
-        self.settle();
+        self.act(OpenFile(path.to_owned()));
     }
-}
-
-fn tab(lab: &Lab) -> &Tab {
-    &lab.tabs[lab.current]
 }

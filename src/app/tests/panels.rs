@@ -1,9 +1,6 @@
-use std::sync::Arc;
-
 use egui::{Key, pos2};
 
 use super::*;
-use crate::testing::changes;
 
 fn layout(window: &Window) -> Arc<str> {
     window.run().settings().get(crate::mazes::Layout::KEYS.maze)
@@ -99,8 +96,9 @@ fn ancestry_steps_back_to_the_first_generation() {
     }
     window.click("Ancestry");
     for generation in [4, 3, 2] {
-        window.until(|lab| !tab(lab).ancestry.is_busy());
-        assert!(window.shows(&format!("of generation {generation} ")));
+        window.until(|window| {
+            window.shows(&format!("of generation {generation} ")) && window.shows("Parent")
+        });
         window.harness.get_all_by_label_contains("Parent").next().unwrap().click();
         window.frames(3);
     }
@@ -113,9 +111,11 @@ fn a_drawn_wall_is_one_edit_that_can_be_undone_and_survives_closing() {
     let original = layout(&window);
     window.click("Draw");
     window.drag(&[pos2(700.0, 150.0), pos2(700.0, 400.0), pos2(700.0, 700.0)]);
+    window.settle();
     let drawn = layout(&window);
     assert!(window.shows("walled off"), "{drawn}");
     window.click("Undo");
+    window.settle();
     assert_eq!(layout(&window), original);
     window.click("Redo");
     let mut window = window.reopened();
@@ -133,15 +133,17 @@ fn an_unmarked_maze_asks_for_two_clicks_and_a_trapped_search_for_one() {
     assert!(window.shows("Click where its start is"));
     window.drag(&[pos2(560.0, 270.0)]);
     window.drag(&[pos2(840.0, 550.0)]);
+    window.settle();
     assert_eq!(
         (&*layout(&window), window.run().settings().preset_name()),
         ("S..\n.#.\n..G\n", "maze")
     );
 
-    window.lab().start(Run::new(settings("maze-textbook", "search.moves=9"), 1).unwrap());
+    window.start(Run::new(settings("maze-textbook", "search.moves=9"), 1).unwrap());
     window.frames(2);
     let textbook = layout(&window);
     window.click("Switch to MAP-Elites");
+    window.settle();
     assert!(layout(&window) == textbook && window.shows("Tail length"));
 }
 
@@ -162,7 +164,7 @@ fn a_lessons_name_for_an_arm_lasts_only_while_its_settings_do() {
 #[test]
 fn a_sweeps_title_names_what_was_changed() {
     let mut window = Window::open("maze-textbook");
-    window.act(Action::Stroke(changes("world.maze=S..G evolution.mutation_rate=0.3")));
+    window.act(stroke("world.maze=S..G evolution.mutation_rate=0.3"));
     for label in ["Compare", "Sweep", "Run comparison"] {
         window.click(label);
     }

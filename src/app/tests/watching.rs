@@ -1,8 +1,9 @@
 use egui::Key;
 
 use super::*;
-use crate::app::session::Replay;
-use crate::testing::{changes, finished, stepped};
+use crate::app::race::StartRace;
+use crate::app::staging::Replay;
+use crate::testing::{finished, stepped};
 
 /// The digest that the run's spec gives without any window.
 fn unwatched(run: &Run) -> u64 {
@@ -21,12 +22,11 @@ fn speed_frame_rate_and_patience_never_change_a_run() {
         ("peaks", 4, 0.05, true, false),
     ] {
         let mut window = Window::open(preset);
-        let lab = window.lab();
-        (lab.playback.speed_index, lab.playback.is_paused) = (speed_index, false);
-        (lab.preferences.moves_on, lab.preferences.shows_every_round) =
-            (moves_on, shows_every_round);
-        while !tab(lab).session.has_stopped() {
-            lab.advance(seconds);
+        *window.get() = Playback { is_paused: false, speed_index, step: None };
+        let mut preferences = window.get::<Preferences>();
+        (preferences.moves_on, preferences.shows_every_round) = (moves_on, shows_every_round);
+        while !window.session().has_stopped() {
+            headless::advance(window.harness.state_mut(), seconds);
         }
         let expected = finished(&settings(preset, ""), 1);
         assert_eq!(
@@ -41,30 +41,28 @@ fn speed_frame_rate_and_patience_never_change_a_run() {
 fn a_solved_run_says_so_replays_its_champion_and_can_go_on() {
     let mut window = Window::open("flappy-textbook");
     window.click("⚡ Turbo");
-    window.until(|lab| tab(lab).session.has_stopped() && tab(lab).reported.is_some());
+    window.settle();
+    window.until_reported();
     let solved_at = window.run().generations();
     assert!(
         window.shows(&format!("Solved in generation {solved_at}"))
             && window.shows("unseen courses")
     );
-    let lab = window.lab();
-    assert_eq!(tab(lab).session.on_show(lab.playback).0.agents().len(), 1);
+    assert_eq!(window.stage().agents().len(), 1);
     window.click("Keep evolving");
-    window.until(|lab| tab(lab).session.run().generations() > solved_at);
+    window.until(|window| window.run().generations() > solved_at);
 }
 
 #[test]
 fn sliders_stay_live_in_turbo_and_the_run_stays_repeatable() {
     let mut window = Window::open("maze-textbook");
-    window.act(Action::Edit(changes("search.moves=10 goal.generations=1000000000")));
-    window.act(Action::ToggleTurbo);
-    window.until(|lab| tab(lab).session.run().generations() > 0);
+    window.act(edit("search.moves=10 goal.generations=1000000000"));
+    window.trigger(Control::ToggleTurbo);
+    window.until(|window| window.run().generations() > 0);
     window.slide("Crossover rate", 0.1);
     let edited_at = window.run().spec().edits[0].generation;
-    window.until(|lab| {
-        tab(lab).session.is_turbo() && tab(lab).session.run().generations() > edited_at
-    });
-    window.act(Action::TogglePause);
+    window.until(|window| window.session().is_turbo() && window.run().generations() > edited_at);
+    window.act(Control::TogglePause);
     assert_eq!(window.run().digest(), unwatched(window.run()));
 }
 
@@ -76,20 +74,17 @@ fn each_scene_keeps_its_run_down_to_the_tick() {
         window.frames(1);
         window.settle();
     }
-    let states: Vec<_> = window
-        .lab()
-        .tabs
-        .iter()
-        .map(|tab| (tab.session.run().generations(), tab.session.stage().ticks()))
-        .collect();
+    let states = [0, 1, 2].map(|scene| {
+        window.act(crate::app::screens::ShowScene(scene));
+        (window.run().generations(), window.stage().ticks())
+    });
     assert_eq!(states, [(1, 2), (2, 0), (0, 0)]);
 }
 
 #[test]
 fn a_fork_leaves_the_old_future_to_return_to() {
     let mut window = Window::open("maze-textbook");
-    window.act(Action::ToggleTurbo);
-    window.settle();
+    window.act(Control::ToggleTurbo);
     let old_future = window.run().clone();
     window.drag(&[egui::pos2(400.0, 830.0)]);
     window.settle();
@@ -99,9 +94,8 @@ fn a_fork_leaves_the_old_future_to_return_to() {
     );
     assert_eq!(window.run().digest(), unwatched(window.run()));
 
-    window.act(Action::Edit(changes("evolution.mutation_rate=0.01")));
-    window.act(Action::ToggleTurbo);
-    window.settle();
+    window.act(edit("evolution.mutation_rate=0.01"));
+    window.act(Control::ToggleTurbo);
     assert!(
         window.run().digest() != old_future.digest()
             && window.run().digest() == unwatched(window.run())
@@ -115,15 +109,13 @@ fn a_fork_leaves_the_old_future_to_return_to() {
 #[test]
 fn the_player_is_an_entity_that_never_touches_the_run() {
     let mut window = Window::open("flappy-textbook");
-    window.act(Action::ToggleTurbo);
-    window.settle();
+    window.act(Control::ToggleTurbo);
     let digest = window.run().digest();
     window.click("Race it");
     window.settle();
     window.harness.key_press(Key::Space);
-    window
-        .until(|lab| !Replay::is_player_alive(&tab(lab).requested.as_ref().unwrap().replay.stage));
-    let stage = &tab(window.lab()).requested.as_ref().unwrap().replay.stage;
+    window.until(|window| !Replay::is_player_alive(window.stage()));
+    let stage = window.stage();
     // One flap lasts 48 ticks, where none lasts 34. The ghost flies on.
     assert_eq!((stage.ticks(), stage.agents().len(), stage.alive()), (48, 2, 1));
     assert!(window.shows("You: 0 pipes, crashed") && window.run().digest() == digest);
@@ -132,30 +124,23 @@ fn the_player_is_an_entity_that_never_touches_the_run() {
 #[test]
 fn a_fork_at_the_first_generation_keeps_its_sibling_through_more_edits() {
     let mut window = Window::open("peaks");
-    let edit = |change| Action::Edit(changes(change));
-    for action in [
-        Action::NextGeneration,
-        Action::Rewind(1),
-        edit("evolution.elites=2"),
-        edit("evolution.elites=3"),
-    ] {
-        window.act(action);
-        window.settle();
-    }
+    window.act(NEXT);
+    window.act(Rewind(1));
+    window.act(edit("evolution.elites=2"));
+    window.act(edit("evolution.elites=3"));
+
     assert!(window.shows("Other futures"));
 }
 
 #[test]
 fn raising_the_cap_puts_the_population_back_on_stage() {
     let mut window = Window::open("flappy");
-    for action in [Action::Edit(changes("goal.generations=1")), Action::NextGeneration] {
-        window.act(action);
-        window.settle();
-    }
+    window.act(edit("goal.generations=1"));
+    window.act(NEXT);
+
     assert!(window.shows("Not solved in 1 generation"));
-    window.act(Action::Edit(changes("goal.generations=9")));
-    let lab = window.lab();
-    assert_eq!(tab(lab).session.on_show(lab.playback).0.alive(), 96);
+    window.act(edit("goal.generations=9"));
+    assert_eq!(window.stage().alive(), 96);
 }
 
 #[test]
@@ -164,32 +149,26 @@ fn a_held_key_toggles_once() {
     for _ in 0..4 {
         window.harness.key_down(Key::P);
         window.frames(1);
-        assert!(window.lab().preferences.is_projector);
+        assert!(window.get::<Preferences>().is_projector);
     }
 }
 
 #[test]
 fn ghosts_race_at_any_pace() {
     let mut window = Window::open("flappy-textbook");
-    for action in [
-        Action::ToggleTurbo,
-        Action::Edit(changes("world.ticks_per_second=30")),
-        Action::RaceChampions,
-    ] {
-        window.act(action);
-        window.settle();
-    }
-    assert_eq!(tab(window.lab()).requested.as_ref().unwrap().replay.stage.agents().len(), 2);
+    window.act(Control::ToggleTurbo);
+    window.act(edit("world.ticks_per_second=30"));
+    window.act(StartRace::Champions);
+
+    assert_eq!(window.stage().agents().len(), 2);
 }
 
 #[test]
 fn a_run_that_gives_up_says_what_killed_its_best() {
     let mut window = Window::open("flappy");
-    for action in
-        [Action::Edit(changes("world.gravity=20 goal.generations=1")), Action::NextGeneration]
-    {
-        window.act(action);
-    }
-    window.until(|lab| tab(lab).reported.is_some());
+    window.act(edit("world.gravity=20 goal.generations=1"));
+    window.act(NEXT);
+
+    window.until_reported();
     assert!(window.shows("dies on the floor") && window.shows("a stronger Flap"));
 }

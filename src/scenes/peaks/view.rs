@@ -2,14 +2,14 @@
 
 use bevy_ecs::prelude::*;
 use egui::{
-    Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Ui, Vec2, include_image, pos2,
-    remap, vec2,
+    Align2, Color32, FontId, Painter, Pos2, Rect, Sense, Shape, Ui, Vec2, pos2, remap, vec2,
 };
 use finchlab::Run;
 use finchlab::scene::palette::{Fade, GOLD, GREEN, INK};
-use finchlab::scene::ui::art::{Sprites, gradient, ribbon};
+use finchlab::scene::ui::art::{burst, gradient, ribbon, scatter, swell};
 use finchlab::scene::ui::widgets::note;
-use finchlab::scene::{Brain, Choice, Request, Shot, Value, View, mix};
+use finchlab::scene::ui::{Art, Pose};
+use finchlab::scene::{Brain, Choice, Request, Shot, Value, View};
 
 use super::landscape::{Landscape, RANGE};
 use super::{Ground, Peaks, Spot};
@@ -23,6 +23,9 @@ const SKY: [Color32; 3] = [
 ];
 const ROCK: [Color32; 2] =
     [Color32::from_rgb(0xc9, 0x84, 0x62), Color32::from_rgb(0x4a, 0x32, 0x44)];
+
+static KANGAROO: Art = Art { svg: include_str!("../../../assets/kangaroo.svg"), cells: 1 };
+const SURF: Color32 = Color32::from_rgb(0xbf, 0xe4, 0xfa);
 
 pub struct PeaksView;
 
@@ -46,7 +49,10 @@ impl View for PeaksView {
             return;
         };
         let area = response.rect;
-        mountains(&painter, area, landscape, shot.boldness);
+        shot.canvas.fit_camera(area.left_bottom(), 1.0);
+        let ground = shot.canvas.layer(ui);
+        mountains([&ground, &painter], area, landscape, shot.boldness);
+        let sea_level = shot.is_own_world.then(|| sea_level(ui, shot.run));
 
         // Each hops from where a kangaroo of the last generation stood, paired off from left to right.
         let mut cast = shot.cast(MOST_KANGAROOS, |_| true);
@@ -67,9 +73,7 @@ impl View for PeaksView {
             egui::emath::easing::quadratic_in_out(shot.blend)
         };
         let size = (area.height() / 12.0).clamp(26.0, 64.0);
-        let mut sprites =
-            Sprites::new(ui.ctx(), include_image!("../../../assets/kangaroo.svg"), 1, size);
-        let mut places = Vec::new();
+        let (mut places, mut splashes) = (Vec::new(), Vec::new());
         for (index, (id, agent)) in cast.iter().enumerate() {
             let x = spot(agent);
             let from = origins
@@ -82,15 +86,40 @@ impl View for PeaksView {
                 4.0 * progress * (1.0 - progress) * (0.6 * size + 0.25 * (end.x - start.x).abs());
             let place = start.lerp(end, progress) - vec2(0.0, leap + 0.42 * size);
             let colour = if index + 1 == cast.len() { GOLD } else { INK };
-            sprites.add(0, place, vec2(size.copysign(x - from), size), 0.0, colour);
+            let (grown, lean) = (
+                size * swell(4.0 * progress),
+                1.6 * progress * (1.0 - progress) * (2.0 * progress - 1.0),
+            );
+            let pose = Pose {
+                place,
+                size: vec2(grown.copysign(x - from), grown),
+                angle: lean * (x - from).signum(),
+                colour,
+            };
+            shot.canvas.sprite(Some(agent.id()), &KANGAROO, 0, pose);
+            match sea_level.filter(|&level| level > landscape.height(x)) {
+                Some(level) => splashes.push((*id, on_screen(area, x, level))),
+                None => burst(
+                    &ground,
+                    end,
+                    0.45 * size,
+                    SURF.lerp_to_gamma(ROCK[0], 0.6),
+                    2.0 * shot.overtime,
+                    *id,
+                ),
+            }
             places.push((*id, place));
         }
-        sprites.paint(&painter);
+
         if let Some(&(_, place)) = places.iter().find(|(id, _)| Some(*id) == shot.focus) {
             painter.circle_stroke(place, 0.65 * size, (1.5 * shot.boldness, Color32::WHITE));
         }
-        if shot.is_own_world {
-            sea(ui, &painter, area, shot.run);
+        if let Some(level) = sea_level {
+            let water = shot.canvas.layer(ui);
+            sea(&water, area, level);
+            splashes.into_iter().for_each(|(id, place)| {
+                burst(&water, place, 0.7 * size, SURF, 2.0 * shot.overtime, id)
+            });
         }
         requests.extend(Request::select(&response, &places, 0.7 * size));
     }
@@ -113,10 +142,10 @@ impl View for PeaksView {
     }
 }
 
-fn mountains(painter: &Painter, area: Rect, landscape: Landscape, boldness: f32) {
+fn mountains([painter, labels]: [&Painter; 2], area: Rect, landscape: Landscape, boldness: f32) {
     gradient(painter, area, &SKY, true);
     for star in 0..70 {
-        let [across, down] = [0, 1].map(|axis| (mix(star, axis) % 1000) as f32 / 1000.0);
+        let [across, down] = [0, 1].map(|axis| scatter(star, axis));
         painter.circle_filled(
             area.lerp_inside(vec2(across, 0.5 * down)),
             1.0,
@@ -155,7 +184,7 @@ fn mountains(painter: &Painter, area: Rect, landscape: Landscape, boldness: f32)
         GREEN,
         egui::Stroke::NONE,
     ));
-    painter.text(
+    labels.text(
         top + vec2(-24.0, 6.5),
         Align2::RIGHT_CENTER,
         "highest summit",
@@ -164,9 +193,12 @@ fn mountains(painter: &Painter, area: Rect, landscape: Landscape, boldness: f32)
     );
 }
 
-fn sea(ui: &Ui, painter: &Painter, area: Rect, run: &Run) {
+fn sea_level(ui: &Ui, run: &Run) -> f32 {
     let level = run.history().rows().last().map_or(0.25, |row| (row.mean - 0.45).max(0.25));
-    let level = ui.ctx().animate_value_with_time(ui.id().with("sea"), level, 0.6);
+    ui.ctx().animate_value_with_time(ui.id().with("sea"), level, 0.6)
+}
+
+fn sea(painter: &Painter, area: Rect, level: f32) {
     let surface: Vec<Pos2> = (0..=(area.width() / 4.0) as usize + 1)
         .map(|step| {
             pos2(area.left() + 4.0 * step as f32, on_screen(area, 0.0, level).y)
@@ -180,5 +212,5 @@ fn sea(ui: &Ui, painter: &Painter, area: Rect, run: &Run) {
     painter.add(ribbon(
         surface.iter().map(|&point| [(point, shallow), (pos2(point.x, area.bottom()), deep)]),
     ));
-    painter.add(Shape::line(surface, (1.5, Color32::from_rgb(0xbf, 0xe4, 0xfa))));
+    painter.add(Shape::line(surface, (1.5, SURF)));
 }

@@ -5,13 +5,14 @@ mod state;
 mod stepping;
 
 use std::any::Any;
+use std::sync::Arc;
 
 use self::state::Progress;
 pub(crate) use self::state::RunState;
 use super::registry::Cap;
-use super::{Champion, Environment, History, RunSpec, Scene};
+use super::{Champion, Environment, RunSpec, Scene};
 use crate::error::Result;
-use crate::evolution::{Archive, Breeding, Evolution, GeneSpace, Population};
+use crate::evolution::{Archive, Breeding, Evolution, GeneSpace, History, Population};
 use crate::settings::Settings;
 use crate::trials::{Course, Examiner};
 
@@ -162,6 +163,10 @@ impl Run {
     /// The genomes that await evaluation.
     pub fn population(&self) -> &Population {
         &self.evolution.generation().population
+    }
+
+    pub(crate) fn shared_population(&self) -> Arc<Population> {
+        self.evolution.generation().population.clone()
     }
 
     /// The genomes last evaluated. There are none at first, or just after loading.

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Result, ensure};
-use crate::evolution::{Breeding, Evolution, Generation};
+use crate::evolution::{Breeding, Evolution, Generation, History};
 use crate::files::{SavedState, Version};
-use crate::sim::{Champion, ChampionRecord, Environment, History, Run, RunSpec};
+use crate::sim::{Champion, ChampionRecord, Environment, Run, RunSpec};
 use crate::trials::Course;
 
 /// What a run has spent and achieved.

@@ -2,9 +2,9 @@
 
 use crate::compute::Compute;
 use crate::ecs::Fitness;
-use crate::evolution::Lineage;
+use crate::evolution::{Lineage, Scores, Summary};
+use crate::sim::Run;
 use crate::sim::environment::mean_score;
-use crate::sim::{Run, Summary, history};
 
 impl Run {
     /// Evaluates the current generation on all cores, and breeds the next.
@@ -15,15 +15,18 @@ impl Run {
     /// As [`Self::step`], with a chosen part of the machine. Returns `false`, and leaves the run as
     /// it was, if the work is [cancelled](Compute::until).
     pub fn step_with(&mut self, compute: Compute) -> bool {
-        self.step_recording(compute, None)
+        self.finish_generation(&[], compute, None)
     }
 
-    pub(crate) fn step_recording(
+    /// Steps on from what agents have `earned` on a stage, round by round. Only the rest is evaluated.
+    pub(crate) fn finish_generation(
         &mut self,
+        earned: &[Option<Fitness>],
         compute: Compute,
         lineage: Option<&mut Lineage>,
     ) -> bool {
-        let rounds = self.environment.evaluate(&self.evolution.generation().population, compute);
+        let rounds =
+            self.environment.complete(&self.evolution.generation().population, earned, compute);
         self.conclude(&rounds, compute, lineage)
     }
 
@@ -39,8 +42,8 @@ impl Run {
         }
         let count = self.environment.rounds();
         let mut fitness: Vec<f32> = rounds.chunks_exact(count).map(mean_score).collect();
-        let has_a_score = rank_undefined_last(&mut fitness);
-        let (best, mean, deviation) = history::describe(&fitness);
+        let scores = Scores::of(&mut fitness);
+        let (best, has_a_score) = (scores.best, scores.highest.is_some());
         // Trials can be cancelled, so they come before anything changes.
         let mut judgement = None;
         if has_a_score && self.examiner.is_some() {
@@ -49,7 +52,7 @@ impl Run {
                 return false;
             }
         }
-        self.evolution.record(&fitness, has_a_score.then_some(fitness[best]));
+        self.evolution.record(&fitness, scores.highest);
         let judgement =
             judgement.or_else(|| has_a_score.then(|| self.judge(best))).unwrap_or_default();
         if let Some(state) = self.environment.scene.state() {
@@ -58,37 +61,15 @@ impl Run {
         self.was_cut_off = self.examiner.is_none()
             && rounds[best * count].ticks >= self.scene().rounds().most_ticks;
 
-        let (generation, rates, progress) =
-            (self.generations(), self.evolution.rates(), &mut self.progress);
+        let (generation, progress) = (self.generations(), &mut self.progress);
         progress.evaluations += fitness.len() as u64;
         progress.steps += rounds.iter().map(|round| u64::from(round.ticks)).sum::<u64>();
         progress.solved_at = progress.solved_at.or(judgement.is_solved.then_some(generation));
         progress.champion = judgement.champion.or(progress.champion.take());
-        progress.history.push(Summary {
-            generation,
-            evaluations: progress.evaluations,
-            best: judgement.best.unwrap_or(fitness[best]),
-            mean,
-            deviation,
-            diversity: self.evolution.diversity(),
-            mutation_rate: rates.mutation as f32,
-            mutation_size: rates.mutation_size,
-            crossover_rate: rates.crossover as f32,
-        });
+        let summary = self.evolution.summary(scores, progress.evaluations);
+        progress.history.push(Summary { best: judgement.best.unwrap_or(summary.best), ..summary });
         self.evolution.breed(self.scene().genes(), !self.is_solved(), lineage);
         self.begin_generation();
         true
     }
-}
-
-/// Puts each fitness that is not a finite number below all that are, and says whether any is.
-fn rank_undefined_last(fitness: &mut [f32]) -> bool {
-    if fitness.iter().fold(true, |all, value| all & value.is_finite()) {
-        return true;
-    }
-    let lowest = fitness.iter().copied().filter(|value| value.is_finite()).reduce(f32::min);
-    // Zero where that is low enough, which gives it no share of a roulette wheel.
-    let last = lowest.map_or(0.0, |lowest| lowest.next_down().clamp(f32::MIN, 0.0));
-    fitness.iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = last);
-    lowest.is_some()
 }

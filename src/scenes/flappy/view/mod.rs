@@ -5,13 +5,13 @@ mod senses;
 
 use bevy_ecs::prelude::*;
 use egui::{
-    Align2, Color32, FontId, InputState, Key, Painter, Pos2, Rect, Sense, Ui, Vec2, include_image,
-    pos2, vec2,
+    Align2, Color32, FontId, InputState, Key, Painter, Pos2, Rect, Sense, Ui, Vec2, pos2, vec2,
 };
 use finchlab::scene::palette::{BACKDROP, Fade, INK, RED};
-use finchlab::scene::ui::art::Sprites;
+use finchlab::scene::ui::art::{burst, swell};
 use finchlab::scene::ui::network_diagram;
 use finchlab::scene::ui::widgets::note;
+use finchlab::scene::ui::{Art, Pose};
 use finchlab::scene::words::counted;
 use finchlab::scene::{Alive, Brain, Fitness, Ghost, Request, Shot, Stage, Value, View};
 use finchlab::{Network, Run};
@@ -22,9 +22,12 @@ use super::systems::{Bird, Crashed, Flap, Pipe, Senses, Sky};
 
 /// More birds than this only hide each other.
 const MOST_BIRDS: usize = 250;
+const HATCHING_TICKS: f32 = 14.0;
 const FADING_TICKS: f32 = 36.0;
 /// The strip of ground below the floor, as a share of the floor's depth.
 const GROUND: f32 = 0.07;
+
+static FINCH: Art = Art { svg: include_str!("../../../../assets/finch.svg"), cells: 3 };
 
 #[derive(Default)]
 pub struct FlappyView {
@@ -73,6 +76,7 @@ impl View for FlappyView {
             return;
         };
         let camera = Camera::fit(response.rect, &sky.physics);
+        shot.canvas.fit_camera(camera.origin, camera.scale);
         // How many ticks the picture lags behind the simulation.
         let lag = if shot.stage.ticks() == 0 { 0.0 } else { 1.0 - shot.blend };
         let tick = shot.stage.ticks() as f32 - lag;
@@ -82,24 +86,25 @@ impl View for FlappyView {
         self.last_tick = tick;
 
         let columns: Vec<_> = world
-            .try_query::<&Pipe>()
-            .map(|mut pipes| pipes.iter(world).map(|pipe| pipe.0).collect())
+            .try_query::<(Entity, &Pipe)>()
+            .map(|mut pipes| pipes.iter(world).map(|(entity, pipe)| (entity, pipe.0)).collect())
             .unwrap_or_default();
-        let ahead = sky.physics.column_ahead(columns.iter().copied());
+        let ahead = sky.physics.column_ahead(columns.iter().map(|&(_, column)| column));
         let inspected =
             shot.focus.and_then(|id| shot.stage.agent(id)).filter(EntityRef::contains::<Alive>);
-        scenery::backdrop(&painter, camera, &sky.physics, self.travelled);
+        scenery::backdrop(ui, shot.canvas, camera, &sky.physics, self.travelled);
         if let Some(bird) = inspected {
-            senses::flap_map(&painter, camera, sky, ahead, bird);
+            senses::flap_map(&shot.canvas.layer(ui), camera, sky, ahead, bird);
         }
-        for &column in &columns {
-            scenery::pipes(&painter, camera, sky, column, lag);
+        for &(pipe, column) in &columns {
+            scenery::pipes(shot.canvas, pipe, camera, sky, column, lag);
         }
-        scenery::ground(&painter, camera, &sky.physics, self.travelled);
+        let foreground = shot.canvas.layer(ui);
+        scenery::ground(&foreground, camera, &sky.physics, self.travelled);
+        let places = birds([&foreground, &painter], camera, &sky.physics, shot, lag);
         if let Some(bird) = inspected {
-            senses::sensors(&painter, camera, sky, ahead, bird, lag, shot.boldness);
+            senses::sensors([&foreground, &painter], camera, sky, ahead, bird, lag, shot.boldness);
         }
-        let places = birds(&painter, camera, &sky.physics, shot, lag);
         headline(&painter, camera, sky);
 
         requests.extend(Request::select(&response, &places, 40.0 * camera.scale));
@@ -150,7 +155,7 @@ impl View for FlappyView {
         flaps
     }
 
-    fn result(&self, _stage: &Stage, agent: EntityRef<'_>) -> String {
+    fn result(&self, _stage: Stage<'_>, agent: EntityRef<'_>) -> String {
         let Fitness { score, ticks } = agent.get::<Fitness>().copied().unwrap_or_default();
         let pipes = counted(((score - ticks as f32) / super::rules::score(1, 0)) as u64, "pipe");
         if agent.contains::<Crashed>() { format!("{pipes}, crashed") } else { pipes }
@@ -159,7 +164,7 @@ impl View for FlappyView {
 
 /// Draws the birds, and returns where each one is.
 fn birds(
-    painter: &Painter,
+    [behind, painter]: [&Painter; 2],
     camera: Camera,
     physics: &Physics,
     shot: &Shot<'_>,
@@ -167,22 +172,21 @@ fn birds(
 ) -> Vec<(usize, Pos2)> {
     let dead_for =
         |bird: &EntityRef<'_>| match bird.get::<Fitness>().filter(|_| bird.contains::<Crashed>()) {
-            Some(fitness) => (shot.stage.ticks() - fitness.ticks) as f32 - lag,
+            Some(fitness) => shot.time() - fitness.ticks as f32,
             None => -1.0,
         };
     let size = vec2(1.5 * (physics.bird_right - physics.bird_left), 3.3 * physics.bird_half_height)
         * camera.scale;
-    let mut sprites =
-        Sprites::new(painter.ctx(), include_image!("../../../../assets/finch.svg"), 3, size.x);
+    let hatched = shot.time() / HATCHING_TICKS;
     let (mut places, mut names) = (Vec::new(), Vec::new());
     for (id, agent) in shot.cast(MOST_BIRDS, |bird| dead_for(bird) < FADING_TICKS) {
         let Some(&Bird { y, velocity }) = agent.get::<Bird>() else { continue };
         let dead_for = dead_for(&agent);
         let fallen = dead_for.max(0.0);
-        let y = y - if dead_for < 0.0 { velocity * lag } else { -0.12 * fallen * fallen };
+        let height = y - if dead_for < 0.0 { velocity * lag } else { -0.12 * fallen * fallen };
         let place = camera.at(
             physics.bird_left.midpoint(physics.bird_right) - fallen * physics.pipe_speed,
-            y.min(physics.floor - physics.bird_half_height),
+            height.min(physics.floor - physics.bird_half_height),
         );
         let tilt = (velocity * 0.065).clamp(-0.5, 0.9) + 0.06 * fallen;
         // The wing beats down with a flap and rises again as the bird slows.
@@ -197,13 +201,37 @@ fn birds(
         };
         let colour =
             if fallen > 0.0 { Color32::LIGHT_GRAY } else { shot.colour(id, &agent) }.faded(opacity);
-        sprites.add(0, place, size, tilt, colour);
-        sprites.add(1, place, size, tilt - 0.8 * stroke, colour);
-        sprites.add(2, place, size, tilt, Color32::WHITE.faded(opacity));
+        let pose = Pose { place, size: size * swell(hatched), angle: tilt, colour };
+        let (wing, face) = (
+            Pose { angle: tilt - 0.8 * stroke, ..pose },
+            Pose { colour: Color32::WHITE.faded(opacity), ..pose },
+        );
+        for (cell, pose) in (0..).zip([pose, wing, face]) {
+            shot.canvas.sprite(Some(agent.id()), &FINCH, cell, pose);
+        }
+        // A few birds' feathers stand for the flock's.
+        if is_star || id % 4 == 0 {
+            let crash = camera.at(
+                physics.bird_left.midpoint(physics.bird_right) - fallen * physics.pipe_speed,
+                y.min(physics.floor),
+            );
+            burst(
+                behind,
+                crash,
+                0.9 * size.x,
+                shot.colour(id, &agent),
+                1.5 * fallen / FADING_TICKS,
+                id,
+            );
+        }
         names.extend(agent.get::<Ghost>().filter(|_| fallen == 0.0).map(|ghost| (place, &ghost.0)));
         places.push((id, place));
     }
-    sprites.paint(painter);
+    let nest = camera.at(
+        physics.bird_left.midpoint(physics.bird_right) - shot.time() * physics.pipe_speed,
+        physics.start_y,
+    );
+    (0..2).for_each(|shell| burst(behind, nest, 1.5 * size.x, INK, hatched / 2.0, shell));
     for (index, (place, name)) in names.into_iter().enumerate() {
         painter.text(
             place - vec2(0.6 * size.x, 13.0 * index as f32),

@@ -2,9 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Color32, Painter, Rect, Shape, Stroke, StrokeKind, include_image, pos2, vec2};
+use bevy_ecs::entity::Entity;
+use egui::{Color32, Painter, Rect, Shape, Stroke, Ui, pos2, vec2};
 use finchlab::scene::palette::Fade;
-use finchlab::scene::ui::art::{Sprites, gradient, ribbon};
+use finchlab::scene::ui::art::{gradient, ribbon};
+use finchlab::scene::ui::{Art, Canvas, Pose};
 
 use super::super::rules::Column;
 use super::super::settings::Physics;
@@ -20,8 +22,8 @@ const fn rgb(hex: u32) -> Color32 {
 
 const SKY: [Color32; 5] =
     [rgb(0x1f3c70), rgb(0x33629f), rgb(0x6f97c4), rgb(0xdcb8a8), rgb(0xfbd9a5)];
-const PIPE: [Color32; 5] =
-    [rgb(0x2b9578), rgb(0x62d6ac), rgb(0x35b48c), rgb(0x259070), rgb(0x1a6b58)];
+static CLOUD: Art = Art { svg: include_str!("../../../../assets/cloud.svg"), cells: 1 };
+static PIPE: Art = Art { svg: include_str!("../../../../assets/pipe.svg"), cells: 2 };
 const OUTLINE: Color32 = rgb(0x123b38);
 
 /// Far to near: the share of travel, the height as a share of the sky, the roughness, and the
@@ -32,9 +34,9 @@ const HILLS: [(f32, f32, f32, [Color32; 2]); 3] = [
     (0.35, 0.08, 0.03, [rgb(0x2c5670), rgb(0x36627a)]),
 ];
 
-pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled: f32) {
+pub fn backdrop(ui: &Ui, canvas: &Canvas, camera: Camera, physics: &Physics, travelled: f32) {
     let (area, floor) = (camera.area, camera.at(0.0, physics.floor).y);
-    let height = floor - area.top();
+    let (height, painter) = (floor - area.top(), &canvas.layer(ui));
     gradient(painter, area.with_max_y(floor), &SKY, true);
     let sun = pos2(area.left() + 0.78 * area.width(), floor - 0.36 * height);
     for (radius, opacity) in [(0.15, 0.1), (0.11, 0.16), (0.08, 0.26), (0.055, 1.0)] {
@@ -42,12 +44,7 @@ pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled:
     }
     // Scenery is measured in six-hundredths of the sky's height, whatever the world's size.
     let unit = height / 600.0;
-    let mut clouds = Sprites::new(
-        painter.ctx(),
-        include_image!("../../../../assets/cloud.svg"),
-        1,
-        200.0 * unit,
-    );
+
     for (start, y, size, opacity) in [
         (90.0, 95.0, 170.0, 0.3),
         (520.0, 190.0, 120.0, 0.4),
@@ -57,15 +54,16 @@ pub fn backdrop(painter: &Painter, camera: Camera, physics: &Physics, travelled:
         (2100.0, 180.0, 190.0, 0.34),
     ] {
         let x = (start - 0.1 * travelled).rem_euclid(2400.0) - 120.0;
-        clouds.add(
+        let cloud =
+            Rect::from_center_size(area.min + vec2(x, y) * unit, vec2(size, 0.4 * size) * unit);
+        canvas.sprite(
+            None,
+            &CLOUD,
             0,
-            area.min + vec2(x, y) * unit,
-            vec2(size, 0.4 * size) * unit,
-            0.0,
-            Color32::WHITE.faded(opacity),
+            Pose { colour: Color32::WHITE.faded(opacity), ..Pose::filling(cloud) },
         );
     }
-    clouds.paint(painter);
+    let painter = canvas.layer(ui);
     for (layer, (pace, level, roughness, [ridge_colour, foot_colour])) in
         HILLS.into_iter().enumerate()
     {
@@ -106,7 +104,7 @@ pub fn ground(painter: &Painter, camera: Camera, physics: &Physics, travelled: f
 }
 
 /// A pipe and, where the window is wider than the field, the pipes that it was and will become.
-pub fn pipes(painter: &Painter, camera: Camera, sky: &Sky, column: Column, lag: f32) {
+pub fn pipes(canvas: &Canvas, pipe: Entity, camera: Camera, sky: &Sky, column: Column, lag: f32) {
     let physics = &*sky.physics;
     let distance_to_recycling = |left: f32| {
         (((left + physics.pipe_width) / physics.pipe_speed).floor() + 1.0) * physics.pipe_speed
@@ -124,11 +122,9 @@ pub fn pipes(painter: &Painter, camera: Camera, sky: &Sky, column: Column, lag: 
     });
     let visible = camera.world_x(camera.area.left()) - 2.0 * physics.pipe_width
         ..camera.world_x(camera.area.right()) + physics.pipe_width;
-    for column in earlier
+    for column in [column]
         .into_iter()
-        .chain([column])
-        .chain(later)
-        .filter(|column| visible.contains(&column.left))
+        .chain(earlier.into_iter().chain(later).filter(|column| visible.contains(&column.left)))
     {
         let (left, centre) = (column.left + lag * physics.pipe_speed, sky.gap_centre(column));
         for (mouth, end) in [
@@ -136,19 +132,21 @@ pub fn pipes(painter: &Painter, camera: Camera, sky: &Sky, column: Column, lag: 
             (centre + physics.gap / 2.0, camera.area.bottom()),
         ] {
             let (corner, width) = (camera.at(left, mouth), physics.pipe_width * camera.scale);
-            let shaft = Rect::from_two_pos(corner, pos2(corner.x + width, end))
-                .shrink2(vec2(0.06 * width, 0.0));
+            let shaft = Rect::from_two_pos(
+                corner + vec2(0.0, (0.2 * width).copysign(end - corner.y)),
+                pos2(corner.x + width, end),
+            );
             let lip = Rect::from_two_pos(
                 corner,
                 corner + vec2(width, (0.38 * width).copysign(end - corner.y)),
             );
-            for (part, rounding) in [(shaft, 0.0), (lip, 3.0)] {
-                gradient(painter, part.shrink(1.0), &PIPE, false);
-                painter.rect_stroke(
-                    part,
-                    rounding,
-                    ((1.8 * camera.scale).max(1.5), OUTLINE),
-                    StrokeKind::Inside,
+            for (cell, part) in [(0, shaft), (1, lip)] {
+                // The art has a margin on either side.
+                canvas.sprite(
+                    Some(pipe),
+                    &PIPE,
+                    cell,
+                    Pose::filling(part.expand2(vec2(width / 30.0, 0.0))),
                 );
             }
         }

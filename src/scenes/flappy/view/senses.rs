@@ -45,8 +45,9 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
     }
 }
 
+/// Lines go on the first painter, and their labels on the second.
 pub fn sensors(
-    painter: &Painter,
+    [painter, labels]: [&Painter; 2],
     camera: Camera,
     sky: &Sky,
     ahead: Column,
@@ -61,10 +62,10 @@ pub fn sensors(
     let eye = camera.at(physics.bird_left.midpoint(physics.bird_right), y);
     let stroke = Stroke::new(1.5 * boldness, INK);
     let label = |place, anchor: Align2, text: &str| {
-        let text = painter.layout_no_wrap(text.to_owned(), FontId::proportional(11.5), INK);
+        let text = labels.layout_no_wrap(text.to_owned(), FontId::proportional(11.5), INK);
         let rect = anchor.anchor_size(place, text.size());
-        painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4.0, BACKDROP.faded(0.92));
-        painter.galley(rect.min, text, INK);
+        labels.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4.0, BACKDROP.faded(0.92));
+        labels.galley(rect.min, text, INK);
     };
     for (edge, anchor, name) in [
         (centre - physics.gap / 2.0, Align2::RIGHT_BOTTOM, "gap top"),

@@ -7,7 +7,7 @@ const MARGIN: f32 = 14.0;
 const LARGEST_CELL: f32 = 140.0;
 
 /// From cells to the screen, for one frame.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Camera {
     pub area: Rect,
     /// The whole maze on screen.

@@ -25,6 +25,8 @@ enum Tool {
 enum Draft {
     /// The maze under the pen, and where the pen last was. One stroke is one edit.
     Stroke(MazeDraft, Vec2),
+    /// What the last stroke drew, until the run has taken it in.
+    Sent(MazeDraft),
     /// An opened maze that waits for its start and goal.
     Unmarked(MazeDraft),
 }
@@ -38,6 +40,8 @@ pub struct Editor {
     /// Every maze that the run has had, and the place of the present one among them.
     layouts: Vec<Arc<str>>,
     present: usize,
+    /// Whether the run has yet to take in what was asked of it.
+    is_waiting: bool,
 }
 
 impl Editor {
@@ -46,9 +50,11 @@ impl Editor {
     }
 
     pub fn draft(&self) -> Option<(&MazeDraft, u64)> {
-        self.draft
-            .as_ref()
-            .map(|(Draft::Stroke(sketch, _) | Draft::Unmarked(sketch))| (sketch, self.revision))
+        self.draft.as_ref().map(
+            |(Draft::Stroke(sketch, _) | Draft::Sent(sketch) | Draft::Unmarked(sketch))| {
+                (sketch, self.revision)
+            },
+        )
     }
 
     pub fn is_asking_for_marks(&self) -> bool {
@@ -60,19 +66,22 @@ impl Editor {
             (Some(Draft::Unmarked(sketch)), Tool::Look, self.revision + 1);
     }
 
-    pub fn cancel(&mut self) {
-        self.draft = None;
-    }
-
     /// Notices any change of maze, whatever made it, so that all can be undone.
-    pub fn follow(&mut self, settings: &Settings) {
+    pub fn follow(&mut self, settings: &Settings, is_waiting: bool) {
+        self.draft.take_if(|draft| matches!(draft, Draft::Sent(_)) && !is_waiting);
+        self.is_waiting = is_waiting;
+        if is_waiting {
+            return;
+        }
         let layout = settings.get(Layout::KEYS.maze);
         match self.layouts.get_mut(self.present) {
             Some(present) if Arc::ptr_eq(present, &layout) || *present == layout => {
                 *present = layout
             }
             _ => {
-                self.draft.take_if(|_| !self.layouts.is_empty());
+                self.draft.take_if(|draft| {
+                    matches!(draft, Draft::Unmarked(_)) && !self.layouts.is_empty()
+                });
                 self.layouts.truncate(self.present + 1);
                 self.layouts.push(layout);
                 while self.layouts.iter().map(|layout| layout.len()).sum::<usize>() > UNDO_BYTES {
@@ -95,7 +104,7 @@ impl Editor {
                     ),
                 );
                 if ui.button("Cancel").clicked() {
-                    self.cancel();
+                    self.draft = None;
                 }
                 return;
             }
@@ -170,12 +179,15 @@ impl Editor {
                 let maze = (sketch.start.is_some() && !sketch.goals.is_empty())
                     .then(|| sketch.clone().finish().ok())
                     .flatten();
-                requests.extend(maze.as_ref().map(super::solve));
-                maze.is_none().then_some(Draft::Unmarked(sketch))
+                let draft =
+                    if maze.is_some() { Draft::Sent(sketch) } else { Draft::Unmarked(sketch) };
+                requests.extend(maze.map(super::solve));
+                Some(draft)
             }
             (draft, Some(pen)) if self.tool != Tool::Look && (is_pressed || response.clicked()) => {
                 let (mut sketch, from) = match draft {
                     Some(Draft::Stroke(sketch, from)) => (sketch, Some(from)),
+                    Some(Draft::Sent(sketch)) => (sketch, None),
                     _ => (maze.clone().into(), None),
                 };
                 if from != Some(pen) && !(adds_goal && from.is_some() && self.tool == Tool::Goal) {
@@ -185,16 +197,18 @@ impl Editor {
                 response.ctx.request_repaint();
                 Some(Draft::Stroke(sketch, pen))
             }
-            (Some(Draft::Stroke(sketch, _)), _) => {
-                let drawn = sketch.finish().ok().filter(|drawn| drawn != maze);
-                requests.extend(
-                    drawn.map(|drawn| {
-                        Request::Stroke(LAYOUT, formats::write(&drawn).as_str().into())
-                    }),
-                );
+            (Some(Draft::Stroke(sketch, _)), _)
+                if sketch == maze.clone().into() && !self.is_waiting =>
+            {
                 None
             }
-            (None, _) => None,
+            (Some(Draft::Stroke(sketch, _)), _) => sketch.clone().finish().ok().map(|drawn| {
+                requests.push(Request::Later(Box::new(move || {
+                    Request::Stroke(LAYOUT, formats::write(&drawn).as_str().into())
+                })));
+                Draft::Sent(sketch)
+            }),
+            (draft, _) => draft,
         };
     }
 

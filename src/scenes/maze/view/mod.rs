@@ -2,23 +2,26 @@
 
 mod camera;
 mod editor;
+mod garden;
 mod overlays;
 mod panel;
 mod walkers;
-mod walls;
+
+use std::any::Any;
 
 use bevy_ecs::prelude::*;
 use egui::{Frame, InputState, Key, Margin, Sense, Ui};
-use finchlab::scene::mazes::{Layout, Maze, Move, formats};
+use finchlab::scene::mazes::{Layout, Maze, MazeDraft, Move, formats};
+use finchlab::scene::palette::BACKDROP;
 use finchlab::scene::words::counted;
 use finchlab::scene::{Player, Request, Shot, Stage, Value, View};
 use finchlab::{Result, Run};
 
 use self::camera::Viewport;
 use self::editor::Editor;
+use self::garden::{Garden, Source};
 use self::overlays::Overlays;
 use self::panel::Generator;
-use self::walls::Walls;
 use super::MazeScene;
 use super::settings::Search;
 use super::systems::{Heading, Walker};
@@ -29,14 +32,16 @@ const LAYOUT: &str = Layout::KEYS.maze.name();
 pub struct MazeView {
     viewport: Viewport,
     editor: Editor,
-    walls: Walls,
+    garden: Garden,
     overlays: Overlays,
     generator: Generator,
 }
 
 /// A new run of the preset that can solve any maze.
-fn solve(maze: &Maze) -> Request {
-    Request::Start("maze", LAYOUT, formats::write(maze).as_str().into())
+fn solve(maze: Maze) -> Request {
+    Request::Later(Box::new(move || {
+        Request::Start("maze", LAYOUT, formats::write(&maze).as_str().into())
+    }))
 }
 
 impl View for MazeView {
@@ -45,10 +50,15 @@ impl View for MazeView {
         let is_race = shot.stage.agent(shot.leader).is_some_and(|agent| agent.contains::<Player>());
         let own = shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world && !is_race);
         if own.is_some() {
-            self.editor.follow(shot.run.settings());
+            self.editor.follow(shot.run.settings(), shot.is_waiting);
             Frame::new()
-                .inner_margin(Margin::symmetric(10, 0))
-                .show(ui, |ui| self.editor.toolbar(ui, &mut self.viewport, requests));
+                .fill(BACKDROP)
+                .inner_margin(Margin { left: 10, right: 10, top: 0, bottom: 5 })
+                .show(ui, |ui| {
+                    ui.set_width(ui.available_width());
+                    self.editor.toolbar(ui, &mut self.viewport, requests);
+                });
+            ui.add_space(-ui.spacing().item_spacing.y);
         }
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         let maze = &staged.terrain.maze;
@@ -62,33 +72,26 @@ impl View for MazeView {
         if own.is_some() {
             self.editor.handle(&response, camera, maze, requests);
         }
-        if let Some((sketch, revision)) = self.editor.draft().filter(|_| own.is_some()) {
-            walls::floor(&painter, camera, &sketch.grid);
-            self.walls.draw(
-                &painter,
-                camera,
-                &sketch.grid,
-                walls::Source::Draft(revision),
-                shot.boldness,
-            );
-            return walls::marks(&painter, camera, sketch.start, &sketch.goals);
+        shot.canvas.fit_camera(camera.bounds.min, camera.cell);
+        if let Some((draft, revision)) = self.editor.draft().filter(|_| own.is_some()) {
+            self.garden.draw(ui, shot, camera, (&draft.grid, Source::Draft(revision)), || {});
+            return garden::ends(ui, shot, camera, draft.start, &draft.goals);
         }
-        walls::floor(&painter, camera, &maze.grid);
-        if let Some(scene) = own {
-            self.overlays.under_walls(ui, &painter, camera, scene, shot.run);
-        }
-        self.walls.draw(
-            &painter,
+        self.garden.draw(
+            ui,
+            shot,
             camera,
-            &maze.grid,
-            walls::Source::Terrain(staged.terrain.clone()),
-            shot.boldness,
+            (&maze.grid, Source::Terrain(staged.terrain.clone())),
+            || {
+                own.into_iter()
+                    .for_each(|scene| self.overlays.on_the_ground(ui, camera, scene, shot));
+            },
         );
         if let Some(scene) = own {
-            self.overlays.routes(&painter, camera, scene, shot);
+            self.overlays.routes(&shot.canvas.layer(ui), camera, scene, shot);
         }
-        walls::marks(&painter, camera, Some(maze.start), &maze.goals);
-        let places = walkers::draw(&painter, camera, &staged.terrain, shot);
+        garden::ends(ui, shot, camera, Some(maze.start), &maze.goals);
+        let places = walkers::draw(ui, &painter, camera, &staged.terrain, shot);
         if own.is_some() {
             self.editor.cursor(&painter, &response, camera, &maze.grid);
         }
@@ -128,7 +131,7 @@ impl View for MazeView {
     }
 
     fn controls(&self) -> Option<(&'static str, f32)> {
-        Some(("You are the pink dot. Walk to the goal with the arrow keys.", 0.3))
+        Some(("You are the pink beetle. Walk to the flower with the arrow keys.", 0.3))
     }
 
     fn steer(
@@ -142,7 +145,7 @@ impl View for MazeView {
         pressed.map(|(_, direction)| player.insert(Heading(Some(direction)))).is_some()
     }
 
-    fn result(&self, stage: &Stage, agent: EntityRef<'_>) -> String {
+    fn result(&self, stage: Stage<'_>, agent: EntityRef<'_>) -> String {
         let (Some(walker), Some(scene)) =
             (agent.get::<Walker>(), stage.world().get_resource::<MazeScene>())
         else {
@@ -156,15 +159,18 @@ impl View for MazeView {
         self.editor.is_asking_for_marks()
     }
 
-    fn open_file(&mut self, bytes: &[u8], requests: &mut Vec<Request>) -> Option<Result<()>> {
-        Some(formats::read(bytes).and_then(|sketch| {
-            if sketch.start.is_some() && !sketch.goals.is_empty() {
-                requests.push(solve(&sketch.finish()?));
-                self.editor.cancel();
-            } else {
-                self.editor.ask_for_marks(sketch);
+    fn open_file(&self, bytes: &[u8]) -> Option<Result<Request>> {
+        Some(formats::read(bytes).and_then(|draft| {
+            match draft.start.is_some() && !draft.goals.is_empty() {
+                true => draft.finish().map(solve),
+                false => Ok(Request::Deliver(Box::new(draft))),
             }
-            Ok(())
         }))
+    }
+
+    fn receive(&mut self, delivery: Box<dyn Any>) {
+        if let Ok(draft) = delivery.downcast::<MazeDraft>() {
+            self.editor.ask_for_marks(*draft);
+        }
     }
 }

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, Ui};
+use egui::{Color32, Mesh, Painter, Rect, Ui};
 use finchlab::Run;
 use finchlab::scene::Shot;
 use finchlab::scene::mazes::{Move, Point, Terrain, moves};
-use finchlab::scene::palette::{self, BLUE, Fade, GOLD, GREEN, PINK};
+use finchlab::scene::palette::{self, BLUE, Fade, GOLD, GREEN, PINK, unfaded};
+use finchlab::scene::ui::Picture;
 
 use super::super::MazeScene;
 use super::camera::Camera;
-use super::walls::{CRISP, cover};
 
 /// The moves of one generation that count towards the heat map.
 const VISITS_BUDGET: usize = 100_000;
@@ -28,7 +28,7 @@ pub struct Overlays {
     /// The generation whose visits were counted last.
     counted: Option<u64>,
     /// With the generation and the switches that it was painted for, and when.
-    texture: Option<(TextureHandle, (u64, bool, bool), f64)>,
+    painted: Option<(Picture, (u64, bool, bool), f64)>,
     shortest: Option<Vec<Point>>,
     /// The champion's genes and the corners of its route.
     best: (Vec<f32>, Vec<Point>),
@@ -44,7 +44,7 @@ impl Default for Overlays {
             subject: None,
             visits: Vec::new(),
             counted: None,
-            texture: None,
+            painted: None,
             shortest: None,
             best: Default::default(),
         }
@@ -60,7 +60,7 @@ impl Overlays {
         if !is_same || self.counted > Some(run.generations()) {
             (self.subject, self.best) =
                 (Some((scene.terrain.clone(), run.seed())), Default::default());
-            (self.visits, self.counted, self.texture, self.shortest) =
+            (self.visits, self.counted, self.painted, self.shortest) =
                 (vec![0; scene.terrain.maze.grid.cell_count()], None, None, None);
         }
         if self.counted.replace(run.generations()) != Some(run.generations()) {
@@ -77,14 +77,8 @@ impl Overlays {
         }
     }
 
-    pub fn under_walls(
-        &mut self,
-        ui: &Ui,
-        painter: &Painter,
-        camera: Camera,
-        scene: &MazeScene,
-        run: &Run,
-    ) {
+    pub fn on_the_ground(&mut self, ui: &Ui, camera: Camera, scene: &MazeScene, shot: &Shot<'_>) {
+        let run = shot.run;
         self.follow(scene, run);
         let (wanted, now) = (
             (run.generations(), self.shows_visits, self.shows_frontier && run.archive().is_some()),
@@ -95,45 +89,43 @@ impl Overlays {
         }
         let is_too_soon =
             |painted_at: f64| now - painted_at < self.visits.len() as f64 / CELLS_PER_SECOND;
-        match &self.texture {
+        match &self.painted {
             Some((_, shown, _)) if *shown == wanted => {}
             Some((_, _, painted_at)) if is_too_soon(*painted_at) => ui.ctx().request_repaint(),
-            _ => {
-                self.texture = Some((
-                    ui.ctx().load_texture("overlays", self.picture(scene, run), CRISP),
-                    wanted,
-                    now,
-                ))
-            }
+            _ => self.painted = Some((self.picture(scene, run), wanted, now)),
         }
-        if let Some((texture, ..)) = &self.texture {
-            cover(painter, camera, texture);
+        if let Some((painted, ..)) = &self.painted {
+            shot.canvas.picture(painted, camera.bounds);
         }
     }
 
-    fn picture(&self, scene: &MazeScene, run: &Run) -> ColorImage {
+    fn picture(&self, scene: &MazeScene, run: &Run) -> Picture {
         let grid = &scene.terrain.maze.grid;
-        let mut picture = ColorImage::filled([grid.width, grid.height], Color32::TRANSPARENT);
+        let mut pixels = vec![[0; 4]; grid.cell_count()];
         let archive = run.archive().filter(|_| self.shows_frontier);
-        let explored = BLUE.faded(if grid.cell_count() > 10_000 { 0.2 } else { 0.13 });
+        let [explored, frontier] = if grid.cell_count() > 10_000 {
+            [BLUE.faded(0.2), PINK.faded(0.9)]
+        } else {
+            [BLUE.faded(0.13), PINK.faded(0.26)]
+        }
+        .map(unfaded);
         for &cell in archive.map(|archive| archive.found()).unwrap_or_default() {
-            picture.pixels[cell as usize] = explored;
+            pixels[cell as usize] = explored;
         }
         if self.shows_visits {
             let most = libm::log1pf(self.visits.iter().copied().max().unwrap_or_default() as f32);
             for (pixel, &visits) in
-                picture.pixels.iter_mut().zip(&self.visits).filter(|(_, visits)| **visits > 0)
+                pixels.iter_mut().zip(&self.visits).filter(|(_, visits)| **visits > 0)
             {
-                *pixel = palette::heat(libm::log1pf(visits as f32) / most).faded(0.7);
+                *pixel = unfaded(palette::heat(libm::log1pf(visits as f32) / most).faded(0.7));
             }
         }
         for cell in
             archive.iter().flat_map(|archive| archive.frontier()).take(10 * run.population().size())
         {
-            picture.pixels[cell as usize] =
-                PINK.faded(if grid.cell_count() > 10_000 { 0.9 } else { 0.26 });
+            pixels[cell as usize] = frontier;
         }
-        picture
+        Picture::new([grid.width, grid.height], pixels)
     }
 
     pub fn routes(

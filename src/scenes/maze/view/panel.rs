@@ -86,19 +86,23 @@ impl Generator {
             ui.horizontal(|ui| {
                 ui.add(DragValue::new(&mut self.seed).prefix("seed "));
                 if ui.button("Generate").on_hover_text("Undo brings this maze back").clicked() {
-                    requests.push(
-                        match generate(self.pattern, self.size[0], self.size[1], self.seed.into()) {
+                    let Self { pattern, size: [width, height], seed } = *self;
+                    requests.push(Request::Later(Box::new(move || {
+                        match generate(pattern, width, height, seed.into()) {
                             Ok(maze) => {
                                 Request::Edit(LAYOUT, formats::write(&maze).as_str().into())
                             }
                             Err(error) => Request::ShowError(error.to_string()),
-                        },
-                    );
+                        }
+                    })));
                     self.seed = self.seed.wrapping_add(1);
                 }
             });
             if ui.button("Save this maze…").clicked() {
-                requests.push(Request::Save("maze.txt", formats::write(maze).into_bytes()));
+                let maze = maze.clone();
+                requests.push(Request::Later(Box::new(move || {
+                    Request::Save("maze.txt", formats::write(&maze).into_bytes())
+                })));
             }
         });
     }

@@ -1,12 +1,14 @@
-//! Agents that glide and leave trails, and one agent's genome as a strip of moves.
+//! Beetles that scurry and leave trails, and one agent's genome as a strip of moves.
 
 use bevy_ecs::prelude::*;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Shape, Ui, Vec2, vec2};
-use finchlab::scene::mazes::Terrain;
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Ui, Vec2, vec2};
+use finchlab::scene::mazes::{Move, Terrain};
 use finchlab::scene::palette::{BACKDROP, BLUE, Fade, GOLD, INK, LINE, MUTED, RED};
+use finchlab::scene::ui::art::{burst, scatter, swell};
 use finchlab::scene::ui::widgets::{canvas, key, note};
+use finchlab::scene::ui::{Art, Pose};
 use finchlab::scene::words::counted;
-use finchlab::scene::{Archive, Brain, Fitness, Ghost, Shot, mix};
+use finchlab::scene::{Alive, Archive, Brain, Fitness, Ghost, Shot};
 
 use super::super::MazeScene;
 use super::super::systems::{Plan, Walker};
@@ -16,73 +18,102 @@ const MOST_WALKERS: usize = 1000;
 const TRAIL: usize = 5;
 /// Trails are found by walking again, so only so many moves of them are drawn in a frame.
 const TRAIL_BUDGET: usize = 60_000;
+const HATCHING_TICKS: f32 = 3.0;
+const FADING_TICKS: f32 = 7.0;
 const MOVES_SHOWN: usize = 72;
+
+static BEETLE: Art = Art { svg: include_str!("../../../../assets/beetle.svg"), cells: 2 };
+
+fn way(direction: Move) -> Vec2 {
+    let (dx, dy) = direction.offset();
+    vec2(dx as f32, dy as f32)
+}
 
 /// Draws the agents, and returns where each one is.
 pub fn draw(
-    painter: &Painter,
+    ui: &Ui,
+    overlay: &Painter,
     camera: Camera,
     terrain: &Terrain,
     shot: &Shot<'_>,
 ) -> Vec<(usize, Pos2)> {
-    let (cast, mut places) = (shot.cast(MOST_WALKERS, |_| true), Vec::new());
+    let (cast, mut places, ground) =
+        (shot.cast(MOST_WALKERS, |_| true), Vec::new(), shot.canvas.layer(ui));
     let with_trails = (TRAIL_BUDGET / (shot.stage.ticks() as usize + 1)).min(200);
-    let (mut trails, mut dots) = (Vec::new(), Vec::new());
     for (index, (id, agent)) in cast.iter().enumerate() {
         let (Some(walker), Some(fitness)) = (agent.get::<Walker>(), agent.get::<Fitness>()) else {
             continue;
         };
         let is_star = *id == shot.leader || Some(*id) == shot.focus || agent.contains::<Ghost>();
         // Each keeps to its own spot within a cell, so that a crowd looks like one.
-        let spot = |axis: u64| (mix(*id as u64, axis) % 1000) as f32 / 1000.0 - 0.5;
-        let offset = if is_star { Vec2::ZERO } else { 0.56 * camera.cell * vec2(spot(0), spot(1)) };
+        let offset = if is_star {
+            Vec2::ZERO
+        } else {
+            0.5 * camera.cell * (vec2(scatter(*id, 0), scatter(*id, 1)) - Vec2::splat(0.5))
+        };
         let on_screen = |cell: u32| camera.centre(terrain.point(cell)) + offset;
         let blend = if fitness.ticks == shot.stage.ticks() { shot.blend } else { 1.0 };
-        let place = on_screen(walker.previous).lerp(on_screen(walker.walk.cell), blend);
-        let (colour, radius) = (
-            shot.colour(*id, agent),
-            if is_star { (0.22 * camera.cell).max(4.5) } else { (0.1 * camera.cell).max(1.8) },
-        );
+        let (from, to) = (on_screen(walker.previous), on_screen(walker.walk.cell));
+        let (place, colour) = (from.lerp(to, blend), shot.colour(*id, agent));
+        let side =
+            if is_star { (0.78 * camera.cell).max(17.0) } else { (0.46 * camera.cell).max(7.0) };
 
-        if let Some(Brain(plan)) =
-            agent.get::<Brain<Plan>>().filter(|_| index + with_trails >= cast.len())
-        {
-            let walked = plan.0[..(fitness.ticks as usize).saturating_sub(1).min(plan.0.len())]
-                .iter()
-                .copied();
-            let cells: Vec<u32> = [walker.start]
-                .into_iter()
-                .chain(terrain.trace(walker.start, walked).map(|(_, cell)| cell))
-                .collect();
+        let moves = agent.get().map_or(&[][..], |Brain(Plan(moves))| {
+            &moves[..(fitness.ticks as usize).min(moves.len())]
+        });
+        if index + with_trails >= cast.len() {
+            let walked =
+                terrain.trace(walker.start, moves[..moves.len().saturating_sub(1)].iter().copied());
+            let cells: Vec<u32> =
+                [walker.start].into_iter().chain(walked.map(|(_, cell)| cell)).collect();
             let (length, mut from) = (if shot.is_live { TRAIL } else { 4 * TRAIL }, place);
-            for (age, &cell) in cells.iter().rev().take(length).enumerate() {
+            for (age, &cell) in
+                cells.iter().rev().take(if moves.is_empty() { 0 } else { length }).enumerate()
+            {
                 let strength =
-                    (1.0 - age as f32 / length as f32) * if is_star { 0.7 } else { 0.22 };
-                trails.push(Shape::line_segment(
+                    (1.0 - age as f32 / length as f32) * if is_star { 0.6 } else { 0.16 };
+                ground.line_segment(
                     [std::mem::replace(&mut from, on_screen(cell)), from],
-                    (0.8 * radius * shot.boldness, colour.faded(strength)),
-                ));
+                    (0.18 * side * shot.boldness, colour.faded(strength)),
+                );
             }
         }
-        dots.push(
-            egui::epaint::CircleShape {
-                center: place,
-                radius,
-                fill: colour,
-                stroke: (0.2 * radius, BACKDROP).into(),
+
+        let heading = match *moves {
+            [.., before, now] => {
+                (way(before) + (way(now) - way(before)) * (2.0 * blend).min(1.0)).angle()
             }
-            .into(),
-        );
+            [now] => way(now).angle(),
+            [] if from != to => (to - from).angle(),
+            [] => std::f32::consts::TAU * scatter(*id, 2),
+        };
+        let done_for = if agent.contains::<Alive>() {
+            0.0
+        } else {
+            ((shot.time() - fitness.ticks as f32) / FADING_TICKS).clamp(0.0, 1.0)
+        };
+        let mut pose = Pose {
+            place,
+            size: Vec2::splat(side * swell(shot.time() / HATCHING_TICKS)),
+            angle: heading,
+            colour,
+        };
+        if terrain.is_goal(walker.walk.cell) {
+            burst(overlay, place, 1.6 * side.max(0.5 * camera.cell), GOLD, done_for, *id);
+        } else if !is_star {
+            // Out of moves, it curls up.
+            (pose.size, pose.colour) = (
+                pose.size * (1.0 - 0.3 * done_for),
+                colour.lerp_to_gamma(MUTED, done_for).faded(1.0 - 0.25 * done_for),
+            );
+        }
+        let stride = if done_for > 0.0 { 0 } else { ((2.0 * shot.time()) as usize + id) % 2 };
+        shot.canvas.sprite(Some(agent.id()), &BEETLE, stride as u32, pose);
         if Some(*id) == shot.focus {
-            dots.push(Shape::circle_stroke(
-                place,
-                radius + 4.0,
-                (1.5 * shot.boldness, Color32::WHITE),
-            ));
+            overlay.circle_stroke(place, 0.5 * side + 2.0, (1.5 * shot.boldness, Color32::WHITE));
         }
         places.push((*id, place));
     }
-    painter.extend(trails.into_iter().chain(dots));
     places
 }
 

@@ -1,12 +1,23 @@
-//! What agents are made of, and the order of a tick.
+//! Evolution as entities and systems, for any Bevy app.
+
+mod networks;
+mod plugin;
+pub(crate) mod stage;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 
+pub use self::networks::Networks;
+pub(crate) use self::plugin::Generations;
+pub use self::plugin::{EvolutionPlugin, EvolutionSystems, GenerationManager, RoundStarted};
+pub use self::stage::Stage;
+
 /// The parts of one tick, in order.
 ///
-/// Commands take effect after `Score`, so an agent that dies in `Collide` is still scored.
+/// In a scene, commands take effect after `Score`, so an agent that dies in `Collide` is still scored.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Step {
     /// Agents read the world.
@@ -29,7 +40,7 @@ pub struct Agent {
     pub id: usize,
 }
 
-/// Present until the agent's round is over. A scene's systems remove it.
+/// Present until the agent's round is over. The game's systems remove it.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Alive;
 
@@ -48,7 +59,7 @@ pub struct Brain<T: Send + Sync + 'static>(pub T);
 /// How one agent has done in one round.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fitness {
-    /// Higher is better. A scene's systems keep it up to date.
+    /// Higher is better. The game's systems keep it up to date.
     pub score: f32,
     /// The ticks lived, the present one included. The stage counts them.
     pub ticks: u32,

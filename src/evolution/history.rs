@@ -38,7 +38,7 @@ impl History {
         &self.0
     }
 
-    pub(super) fn push(&mut self, summary: Summary) {
+    pub(crate) fn push(&mut self, summary: Summary) {
         let stride_at = |generation: u64| generation.div_ceil(CAPACITY).next_power_of_two();
         let stride = stride_at(summary.generation);
         let is_kept = |row: &Summary| row.generation.wrapping_sub(1) & (stride - 1) == 0;
@@ -51,18 +51,45 @@ impl History {
     }
 }
 
-/// The id of the best (the lowest among equals), the mean and the standard deviation.
-pub(super) fn describe(fitness: &[f32]) -> (usize, f32, f32) {
-    let (mut best, mut highest, mut sum, mut squares) = (0, f32::MIN, 0.0, 0.0);
-    for (id, &value) in fitness.iter().enumerate() {
-        if value > highest {
-            (best, highest) = (id, value);
+/// A generation's fitness in a few figures.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Scores {
+    /// The id of the fittest; the lowest among equals.
+    pub best: usize,
+    /// Its fitness, unless none is a finite number.
+    pub highest: Option<f32>,
+    pub mean: f32,
+    pub deviation: f32,
+}
+
+impl Scores {
+    /// Also makes every fitness finite.
+    pub fn of(fitness: &mut [f32]) -> Self {
+        let has_a_score = rank_undefined_last(fitness);
+        let (mut best, mut highest, mut sum, mut squares) = (0, f32::MIN, 0.0, 0.0);
+        for (id, &value) in fitness.iter().enumerate() {
+            if value > highest {
+                (best, highest) = (id, value);
+            }
+            sum += f64::from(value);
+            squares += f64::from(value) * f64::from(value);
         }
-        sum += f64::from(value);
-        squares += f64::from(value) * f64::from(value);
+        let mean = sum / fitness.len() as f64;
+        let deviation = (squares / fitness.len() as f64 - mean * mean).max(0.0).sqrt() as f32;
+        Self { best, highest: has_a_score.then_some(highest), mean: mean as f32, deviation }
     }
-    let mean = sum / fitness.len() as f64;
-    (best, mean as f32, (squares / fitness.len() as f64 - mean * mean).max(0.0).sqrt() as f32)
+}
+
+/// Puts each fitness that is not a finite number below all that are, and says whether any is.
+fn rank_undefined_last(fitness: &mut [f32]) -> bool {
+    if fitness.iter().fold(true, |all, value| all & value.is_finite()) {
+        return true;
+    }
+    let lowest = fitness.iter().copied().filter(|value| value.is_finite()).reduce(f32::min);
+    // Zero where that is low enough, which gives it no share of a roulette wheel.
+    let last = lowest.map_or(0.0, |lowest| lowest.next_down().clamp(f32::MIN, 0.0));
+    fitness.iter_mut().filter(|value| !value.is_finite()).for_each(|value| *value = last);
+    lowest.is_some()
 }
 
 #[cfg(test)]
@@ -88,6 +115,9 @@ mod tests {
 
     #[test]
     fn the_best_is_the_first_among_equals() {
-        assert_eq!(describe(&[1.0, 5.0, 5.0, 1.0]), (1, 3.0, 2.0));
+        assert_eq!(
+            Scores::of(&mut [1.0, 5.0, 5.0, 1.0]),
+            Scores { best: 1, highest: Some(5.0), mean: 3.0, deviation: 2.0 }
+        );
     }
 }

@@ -1,0 +1,110 @@
+//! Which scene is on show, and in which mode.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+
+use super::session::Session;
+use super::shortcuts::Help;
+use super::views::Focus;
+use crate::scenes;
+use crate::settings::Settings;
+
+/// The scene's place among [`scenes::all`].
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SceneShown(pub usize);
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Mode {
+    /// The scene's run, or its best so far.
+    #[default]
+    Evolving,
+    /// A champion from a file, or one of its failures.
+    Champion,
+    Race,
+    Compare,
+}
+
+/// Marks the entity with the [`Session`] of the scene on show, and all else that a scene keeps.
+#[derive(Component)]
+pub struct Shown;
+
+#[derive(Event)]
+pub struct ShowScene(pub usize);
+
+/// Leaves whatever has taken the run's place in the window.
+#[derive(Event)]
+pub struct Back;
+
+pub fn plugin(app: &mut App) {
+    app.init_state::<SceneShown>()
+        .init_state::<Mode>()
+        .add_observer(show_scene)
+        .add_observer(go_back);
+    for index in 0..scenes::all().len() {
+        let mark = move |mut commands: Commands, sessions: Query<(Entity, &Session)>| {
+            for (scene, _) in
+                sessions.iter().filter(|(_, session)| place_of(session.run().settings()) == index)
+            {
+                commands.entity(scene).insert(Shown);
+            }
+        };
+        app.add_systems(OnEnter(SceneShown(index)), mark)
+            .add_systems(OnExit(SceneShown(index)), leave_scene);
+    }
+}
+
+/// The place of the settings' scene among [`scenes::all`].
+pub fn place_of(settings: &Settings) -> usize {
+    scenes::all()
+        .iter()
+        .position(|known| known.schema.name == settings.schema().name)
+        .unwrap_or_default()
+}
+
+/// Changes what is on show, from the next frame on.
+#[derive(SystemParam)]
+pub struct Screen<'w> {
+    scene: ResMut<'w, NextState<SceneShown>>,
+    mode: ResMut<'w, NextState<Mode>>,
+}
+
+impl Screen<'_> {
+    pub fn show(&mut self, scene: usize, mode: Mode) {
+        NextState::set_if_neq(&mut self.scene, SceneShown(scene));
+        self.set_mode(mode);
+    }
+
+    pub fn set_mode(&mut self, mode: Mode) {
+        NextState::set_if_neq(&mut self.mode, mode);
+    }
+}
+
+fn show_scene(event: On<ShowScene>, shown: Res<State<SceneShown>>, mut screen: Screen) {
+    if event.0 != shown.0 && event.0 < scenes::all().len() {
+        screen.show(event.0, Mode::Evolving);
+    }
+}
+
+fn leave_scene(mut commands: Commands, shown: Single<(Entity, &mut Session), With<Shown>>) {
+    let (scene, mut session) = shown.into_inner();
+    session.stop_turbo();
+    commands.entity(scene).remove::<Shown>();
+}
+
+fn go_back(
+    _: On<Back>,
+    mut help: ResMut<Help>,
+    mode: Res<State<Mode>>,
+    mut screen: Screen,
+    shown: Single<(&mut Session, &mut Focus), With<Shown>>,
+) {
+    let (mut session, mut focus) = shown.into_inner();
+    if std::mem::take(&mut help.is_open) {
+        return;
+    }
+    if **mode != Mode::Evolving {
+        screen.set_mode(Mode::Evolving);
+    } else if session.breeding_show.take().is_none() {
+        *focus = Focus::Nobody;
+    }
+}

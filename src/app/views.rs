@@ -1,0 +1,187 @@
+//! Each scene's [`View`]: what it is shown, and carrying out what it asks for.
+
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+
+use bevy::prelude::*;
+
+use super::Frame;
+use super::champion::ChampionOnShow;
+use super::files::{AskFor, Output};
+use super::loading::{Loader, triggering};
+use super::notices::ShowError;
+use super::playback::Playback;
+use super::preferences::Preferences;
+use super::runs::{EditSettings, StartRun, keep_for_each_scene};
+use super::screens::{Mode, Screen, Shown, place_of};
+use super::session::{Gesture, Session};
+use super::staging::{Clock, Manager};
+use crate::ecs::stage::Round;
+use crate::ecs::{Agent, Alive, Fitness, Stage};
+use crate::scenes;
+use crate::settings::{Changes, Settings};
+use crate::sim::{Canvas, Request, Run, Shot, View};
+
+/// In the order of [`scenes::all`].
+pub struct Views(Vec<Rc<RefCell<Box<dyn View>>>>);
+
+impl Views {
+    pub fn of(&self, run: &Run) -> RefMut<'_, Box<dyn View>> {
+        self.0[place_of(run.settings())].borrow_mut()
+    }
+
+    /// For a view that is to be used while the world changes.
+    pub fn shared(&self, run: &Run) -> Rc<RefCell<Box<dyn View>>> {
+        self.0[place_of(run.settings())].clone()
+    }
+}
+
+/// Whom the inspector shows.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub enum Focus {
+    #[default]
+    Nobody,
+    Leader,
+    Agent(usize),
+}
+
+#[derive(Event)]
+pub struct SetFocus(pub Focus);
+
+#[derive(Event)]
+pub struct ToggleFollowing;
+
+/// The ids of the agents that stand out on this frame.
+#[derive(Resource, Default)]
+pub struct Highlights {
+    pub leader: usize,
+    pub focus: Option<usize>,
+}
+
+/// The space between the panels, as it was last laid out.
+#[derive(Resource, Default)]
+pub struct StageArea {
+    pub is_pressed: bool,
+}
+
+pub fn plugin(app: &mut App) {
+    keep_for_each_scene::<Focus>(app);
+    let toggle = |_: On<ToggleFollowing>, mut focus: Single<&mut Focus, With<Shown>>| {
+        **focus = if **focus == Focus::Leader { Focus::Nobody } else { Focus::Leader }
+    };
+    app.insert_non_send(Views(
+        scenes::all().iter().map(|known| Rc::new(RefCell::new((known.view)()))).collect(),
+    ))
+    .init_resource::<Highlights>()
+    .init_resource::<StageArea>()
+    .add_observer(|event: On<SetFocus>, mut focus: Single<&mut Focus, With<Shown>>| {
+        **focus = event.0
+    })
+    .add_observer(toggle)
+    .add_systems(Update, find_highlights.in_set(Frame::Follow));
+}
+
+/// The leader is the player, or the fittest living agent, or the fittest of all when none lives.
+fn find_highlights(
+    mut highlights: ResMut<Highlights>,
+    round: Res<Round>,
+    agents: Query<(&Agent, &Fitness, Has<Alive>)>,
+    focus: Single<&Focus, With<Shown>>,
+    mode: Res<State<Mode>>,
+) {
+    let (count, is_race) = (round.agents.len(), **mode == Mode::Race);
+    let standings = agents.iter().map(|(agent, fitness, is_alive)| {
+        (
+            is_alive,
+            Some(fitness.score).filter(|score| score.is_finite()),
+            std::cmp::Reverse(agent.id),
+        )
+    });
+    let fittest = standings
+        .reduce(|best, next| if next > best { next } else { best })
+        .map_or(0, |(.., id)| id.0);
+    let leader = if is_race { count.saturating_sub(1) } else { fittest };
+    let focus = match **focus {
+        Focus::Nobody => None,
+        Focus::Agent(id) if id < count => Some(id),
+        Focus::Agent(_) | Focus::Leader => Some(leader),
+    };
+    *highlights = Highlights { leader, focus: focus.filter(|_| !is_race) };
+}
+
+/// What is on show.
+pub fn shot<'a>(world: &'a World, session: &'a Session, canvas: &'a Canvas) -> Shot<'a> {
+    let (clock, &Highlights { leader, focus }) = (world.resource::<Clock>(), world.resource());
+    let is_still =
+        world.resource::<Playback>().is_paused && **world.resource::<State<Mode>>() != Mode::Race;
+    Shot {
+        stage: Stage::of(world),
+        canvas,
+        run: session.run(),
+        is_live: world.contains_resource::<Manager>(),
+        is_own_world: world
+            .get_resource::<ChampionOnShow>()
+            .is_none_or(|on_show| on_show.confirmation.is_none()),
+        blend: if is_still { 1.0 } else { clock.fraction },
+        overtime: clock.afterwards * clock.ticks_per_second,
+        is_waiting: session.is_editing() || world.resource::<Loader>().is_busy(),
+        leader,
+        focus,
+        boldness: world.resource::<Preferences>().boldness(),
+    }
+}
+
+/// Has the requests of the view of `run` carried out.
+pub fn pass_on(commands: &mut Commands, run: &Run, requests: impl IntoIterator<Item = Request>) {
+    for request in requests {
+        let scene = place_of(run.settings());
+        commands.queue(move |world: &mut World| carry_out(world, scene, request));
+    }
+}
+
+pub fn carry_out(world: &mut World, scene: usize, request: Request) {
+    let change = |key: &str, value| Changes::from([(key.to_owned(), value)]);
+    match request {
+        Request::Edit(key, value) => world.trigger(EditSettings {
+            scene: Some(scene),
+            changes: change(key, value),
+            gesture: Gesture::Single,
+        }),
+        Request::Stroke(key, value) => world.trigger(EditSettings {
+            scene: Some(scene),
+            changes: change(key, value),
+            gesture: Gesture::Stroke,
+        }),
+        Request::Start(preset, key, value) => {
+            let seed = world
+                .query::<(&Session, Has<Shown>)>()
+                .iter(world)
+                .max_by_key(|&(_, is_shown)| is_shown)
+                .map_or(1, |(session, _)| session.run().seed());
+            world.resource_mut::<Loader>().load(move |_| {
+                Ok(triggering(StartRun::from(Run::new(
+                    Settings::preset(preset)?.with(key, value)?,
+                    seed,
+                )?)))
+            });
+        }
+        Request::Select(id) => world.trigger(SetFocus(id.map_or(Focus::Nobody, Focus::Agent))),
+        Request::Save(name, bytes) => {
+            world.trigger(AskFor::PathOf(name, Output::Bytes(bytes.into())))
+        }
+        Request::Later(work) => world.resource_mut::<Loader>().load(move |_| {
+            let request = work();
+            Ok(Box::new(move |world| carry_out(world, scene, request)))
+        }),
+        Request::Deliver(delivery) => {
+            world.non_send::<Views>().0[scene].borrow_mut().receive(delivery);
+            world
+                .run_system_cached_with(
+                    |In(scene), mut screen: Screen| screen.show(scene, Mode::Evolving),
+                    scene,
+                )
+                .ok();
+        }
+        Request::ShowError(message) => world.trigger(ShowError(message)),
+    }
+}
