@@ -21,10 +21,7 @@ const VOYAGE_TICKS: u32 = 3000;
 struct Rock;
 
 #[derive(Resource)]
-struct River {
-    random: Xoshiro256PlusPlus,
-    ticks: u32,
-}
+struct Luck(Xoshiro256PlusPlus);
 
 fn main() -> finchlab::Result<()> {
     let evolution = match std::path::Path::new("boat.ron").exists() {
@@ -37,7 +34,7 @@ fn main() -> finchlab::Result<()> {
     };
     let mut app = App::new();
     app.add_plugins(evolution)
-        .insert_resource(River { random: SeedableRng::seed_from_u64(1), ticks: 0 })
+        .insert_resource(Luck(SeedableRng::seed_from_u64(1)))
         .add_observer(launch_boats)
         .add_systems(
             FixedUpdate,
@@ -99,21 +96,20 @@ fn steer(
     let rock = ahead.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
     for (Brain(network), mut boat) in &mut boats {
         let (place, gap) =
-            (boat.translation.x / HALF_RIVER, (rock - boat.translation.xy()) / HALF_RIVER);
+            (boat.translation.x / HALF_RIVER, (rock - boat.translation.xy()) / 100.0);
         let rudder = 2.0 * network.think(&[place, gap.x, gap.y])[0] - 1.0;
-        boat.translation.x += 6.0 * rudder;
+        boat.translation.x += 8.0 * rudder;
         boat.rotation = Quat::from_rotation_z(-0.5 * rudder);
     }
 }
 
 fn drift(
     mut commands: Commands,
-    mut river: ResMut<River>,
+    mut luck: ResMut<Luck>,
     mut rocks: Query<(Entity, &mut Transform), With<Rock>>,
 ) {
-    river.ticks += 1;
-    if river.ticks.is_multiple_of(40) {
-        let x = river.random.random_range(-HALF_RIVER..HALF_RIVER);
+    if rocks.iter().all(|(_, place)| place.translation.y < 160.0) {
+        let x = luck.0.random_range(-170.0..170.0);
         commands.spawn((
             Rock,
             Sprite::from_color(Color::srgb(0.55, 0.5, 0.45), vec2(110.0, 26.0)),

@@ -87,7 +87,7 @@ pub mod scene {
     };
     #[cfg(feature = "gui")]
     pub use crate::{
-        sim::{Request, Shot, View},
+        sim::{Deferred, Request, Shot, View},
         ui::palette,
     };
 

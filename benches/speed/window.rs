@@ -1,19 +1,31 @@
 //! The window's own work in a frame: simulation, panels, sprites and meshes, but not the renderer.
 
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Event, Key, RawInput, Rect, pos2};
 use finchlab::Run;
 use finchlab::internals::headless;
 
-use super::{HEAP, median, seconds, start, start_maze};
+use super::{HEAP, finchlab, median, seconds, start, start_maze};
 
 const FRAME: f32 = 1.0 / 60.0;
 
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
 /// Presses `keys`, shows the run at 60 frames a second, and prints what the frames took.
 fn watch(name: &str, run: Run, keys: &[Key], duration: Duration) {
-    let (folder, context) = (tempfile::tempdir().unwrap(), Context::default());
-    let mut app = headless::open(folder.path(), run).unwrap();
     let press = |&key: &Key| Event::Key {
         key,
         physical_key: None,
@@ -21,16 +33,24 @@ fn watch(name: &str, run: Run, keys: &[Key], duration: Duration) {
         repeat: false,
         modifiers: Default::default(),
     };
-    let (mut events, mut times, started) =
-        (keys.iter().map(press).collect::<Vec<_>>(), Vec::new(), Instant::now());
+    drive(name, run, duration, |frame, input| {
+        input.events.extend(keys.iter().filter(|_| frame == 1).map(press))
+    });
+}
+
+/// The same, with each frame's input from `user`.
+fn drive(name: &str, run: Run, duration: Duration, user: impl Fn(usize, &mut RawInput)) {
+    let (folder, context) = (tempfile::tempdir().unwrap(), Context::default());
+    let mut app = headless::open(folder.path(), run).unwrap();
+    let (mut times, started) = (Vec::new(), Instant::now());
     let mut first_half = 0.0;
     HEAP.reset_peak_usage();
     while started.elapsed() < duration {
-        let input = RawInput {
-            events: std::mem::take(&mut events),
+        let mut input = RawInput {
             screen_rect: Some(Rect::from_two_pos(pos2(0.0, 0.0), pos2(1360.0, 820.0))),
             ..RawInput::default()
         };
+        user(times.len(), &mut input);
         let took = seconds(|| {
             headless::advance(&mut app, FRAME);
             context.run_ui(input, |ui| headless::show(&mut app, ui)).textures_delta.clear();
@@ -64,6 +84,37 @@ pub fn frames() {
     watch("512 x 512 maze", start_maze("--size 512x512"), &[], duration);
     watch("512 x 512 maze in Turbo", start_maze("--size 512x512"), &[Key::T], duration);
     watch("1024 x 1024 maze in Turbo", start_maze("--size 1024x1024"), &[Key::T], duration);
+
+    let folder = tempfile::tempdir().unwrap();
+    finchlab(folder.path(), "maze generate --size 1024x1024 --seed 5 --out maze.txt");
+    drive(
+        "opening a 1024 x 1024 maze and drawing in it",
+        start("flappy", "", 21),
+        duration,
+        |frame, input| {
+            // A click on "Draw", and then a stroke every second.
+            let pos = if frame < 110 {
+                pos2(390.0, 111.0)
+            } else {
+                pos2(500.0 + frame as f32, 200.0 + 6.0 * (frame % 60) as f32)
+            };
+            let button = |pressed| Event::PointerButton {
+                pos,
+                button: egui::PointerButton::Primary,
+                pressed,
+                modifiers: Default::default(),
+            };
+            input.events.push(Event::PointerMoved(pos));
+            match frame {
+                10 => input
+                    .dropped_files
+                    .push(std::sync::Arc::new(Dropped(folder.path().join("maze.txt")))),
+                100 | 120 | 180 | 240 => input.events.push(button(true)),
+                102 | 150 | 210 | 270 => input.events.push(button(false)),
+                _ => {}
+            }
+        },
+    );
 }
 
 /// `TURBO_SECONDS` sets the length.

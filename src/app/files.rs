@@ -19,7 +19,7 @@ use super::runs::{OpenSettings, StartRun};
 use super::screens::Shown;
 use super::screenshots::SavePicture;
 use super::session::Session;
-use super::views::carry_out;
+use super::views::work_out;
 use crate::compute::Compute;
 use crate::error::{InFile, Result, ensure, invalid};
 use crate::files::{self, Document, FileKind, Storage};
@@ -90,13 +90,15 @@ pub fn plugin(app: &mut App) {
 
 fn open_file(
     event: On<OpenFile>,
+    session: Single<&Session, With<Shown>>,
     files: Res<Files>,
     mut loader: ResMut<Loader>,
     mut notices: ResMut<Notices>,
 ) {
     let (path, files) = (event.0.clone(), files.clone());
+    let seed = session.run().seed();
     notices.clear_errors();
-    loader.load(move |compute| read(&**files, &path, compute));
+    loader.load(move |compute| read(&**files, &path, seed, compute));
 }
 
 fn open_dropped_files(mut commands: Commands, ui: NonSend<RootUi>) {
@@ -170,8 +172,8 @@ fn show_dialog(
     }
 }
 
-/// Reads a file of any kind, and returns what shows it.
-pub fn read(storage: &dyn Storage, path: &Path, compute: Compute<'_>) -> Result<Loaded> {
+/// Reads a file of any kind, and returns what shows it. `seed` is for one that has none.
+pub fn read(storage: &dyn Storage, path: &Path, seed: u64, compute: Compute<'_>) -> Result<Loaded> {
     let bytes = storage.read(path, limits::FILE_BYTES)?;
     let text = files::decode(&bytes);
     let open = || match FileKind::of(&text)
@@ -189,12 +191,12 @@ pub fn read(storage: &dyn Storage, path: &Path, compute: Compute<'_>) -> Result<
             let confirmation = champion.confirmation(champion.replay());
             Ok(triggering(ShowChampion(champion.with_report(compute), confirmation)))
         }
-        None => offer_to_scenes(&bytes),
+        None => offer_to_scenes(&bytes, seed),
     };
     open().in_file(path)
 }
 
-fn offer_to_scenes(bytes: &[u8]) -> Result<Loaded> {
+fn offer_to_scenes(bytes: &[u8], seed: u64) -> Result<Loaded> {
     ensure!(
         bytes.len() as u64 <= limits::MAZE_FILE_BYTES,
         "the file is larger than the limit of {} MB",
@@ -205,6 +207,5 @@ fn offer_to_scenes(bytes: &[u8]) -> Result<Loaded> {
         .enumerate()
         .find_map(|(scene, known)| Some((scene, (known.view)().open_file(bytes)?)));
     let (scene, request) = taken.ok_or_else(|| invalid!("no scene can open this kind of file"))?;
-    let request = request?;
-    Ok(Box::new(move |world| carry_out(world, scene, request)))
+    work_out(scene, seed, request?)
 }

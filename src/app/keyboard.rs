@@ -44,6 +44,16 @@ fn give_keys_their_own_modifiers(
             *modifiers = held.to_egui_modifiers();
         }
     }
+    // It also types the letter of such a shortcut, just before the key.
+    for index in (1..input.events.len()).rev() {
+        if let [egui::Event::Text(_), egui::Event::Key { pressed: true, modifiers, .. }] =
+            input.events[index - 1..=index]
+            && modifiers.command
+            && !modifiers.alt
+        {
+            input.events.remove(index - 1);
+        }
+    }
 }
 
 /// bevy_egui reports the modifier keys on every frame, and any event makes egui ask for another.

@@ -7,6 +7,7 @@ mod autosave;
 mod champion;
 mod compare;
 mod files;
+mod graphics;
 pub mod headless;
 mod keyboard;
 mod layout;

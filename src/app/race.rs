@@ -13,7 +13,7 @@ use super::notices::Notices;
 use super::screens::{Mode, Screen, Shown};
 use super::session::Session;
 use super::staging::{Clock, Replay, ReplayKind};
-use super::views::{StageArea, Views};
+use super::views::{StagePressed, Views};
 use super::{Files, Frame};
 use crate::ecs::Stage;
 use crate::error::{Result, invalid};
@@ -32,7 +32,10 @@ pub enum StartRace {
 }
 
 #[derive(Event)]
-struct GhostsLoaded(Vec<Champion>);
+struct GhostsLoaded {
+    scene: &'static str,
+    ghosts: Vec<Champion>,
+}
 
 /// A race that waits for [`Mode::Race`] to begin.
 #[derive(Resource)]
@@ -85,10 +88,10 @@ fn load_ghosts(
             (own, paths)
         }
     };
-    let files = files.clone();
+    let (files, scene) = (files.clone(), session.run().settings().schema().name);
     loader.load(move |_| {
         let ghosts = own.map(Ok).into_iter().chain(paths.iter().map(|path| files.load(path)));
-        Ok(triggering(GhostsLoaded(ghosts.collect::<Result<_>>()?)))
+        Ok(triggering(GhostsLoaded { scene, ghosts: ghosts.collect::<Result<_>>()? }))
     });
 }
 
@@ -101,17 +104,19 @@ fn line_up(
     mut notices: ResMut<Notices>,
 ) {
     let (run, schema) = (session.run(), session.run().settings().schema());
+    // The scene may have been switched while the ghosts were loading.
+    if event.scene != schema.name {
+        return;
+    }
     let race = || {
         let (_, pace) = views
             .of(run)
             .controls()
             .ok_or_else(|| invalid!("The {} scene cannot be played.", schema.title))?;
-        // The scene may have been switched while the ghosts were loading.
-        let ghosts =
-            event.0.iter().filter(|ghost| ghost.environment.settings.schema().name == schema.name);
+
         Ok(Replay::race(
             Environment::build(run.settings())?,
-            ghosts.cloned().collect(),
+            event.ghosts.clone(),
             run.seed(),
             pace,
         ))
@@ -137,7 +142,7 @@ fn steer(world: &mut World, shown: &mut QueryState<&Session, With<Shown>>) {
     let is_over = !Replay::is_player_alive(stage)
         && world.resource::<Clock>().afterwards > SECONDS_BEFORE_A_REMATCH;
     let (view, is_pressed) =
-        (world.non_send::<Views>().shared(session.run()), world.resource::<StageArea>().is_pressed);
+        (world.non_send::<Views>().shared(session.run()), world.resource::<StagePressed>().0);
     let has_steered = context
         .input(|input| view.borrow().steer(input, is_pressed, &mut world.entity_mut(player)));
     if let Some(replay) =

@@ -8,7 +8,7 @@ use super::Frame;
 use super::notices::Notices;
 use super::playback::Playback;
 use super::screens::{Mode, Screen, Shown, place_of};
-use super::session::{Gesture, Session};
+use super::session::{Gesture, Session, WantedEdit};
 use crate::error::Result;
 use crate::scenes;
 use crate::settings::{Changes, Settings};
@@ -45,13 +45,16 @@ pub struct Restart {
 pub struct EditSettings {
     /// The scene on show, unless one is given.
     pub scene: Option<usize>,
-    pub changes: Changes,
-    pub gesture: Gesture,
+    pub wanted: WantedEdit,
 }
 
 impl From<Changes> for EditSettings {
     fn from(changes: Changes) -> Self {
-        Self { scene: None, changes, gesture: Gesture::Single }
+        let changes = Arc::new(move || Ok(changes.clone()));
+        Self {
+            scene: None,
+            wanted: WantedEdit { changes, gesture: Gesture::Single, is_slow: false },
+        }
     }
 }
 
@@ -150,7 +153,7 @@ fn edit_settings(
 ) {
     for (mut session, is_shown) in &mut sessions {
         if event.scene.map_or(is_shown, |scene| scene == place_of(session.run().settings())) {
-            session.ask_for_edit(event.changes.clone(), event.gesture);
+            session.ask_for_edit(event.wanted.clone());
             make_edits(&mut session, &mut notices);
             if is_shown && matches!(**mode, Mode::Champion | Mode::Race) {
                 screen.set_mode(Mode::Evolving);

@@ -2,25 +2,26 @@
 
 use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
 use super::Frame;
 use super::champion::ChampionOnShow;
 use super::files::{AskFor, Output};
-use super::loading::{Loader, triggering};
+use super::loading::{Loaded, Loader, triggering};
 use super::notices::ShowError;
 use super::playback::Playback;
 use super::preferences::Preferences;
 use super::runs::{EditSettings, StartRun, keep_for_each_scene};
 use super::screens::{Mode, Screen, Shown, place_of};
-use super::session::{Gesture, Session};
+use super::session::{Gesture, Session, WantedEdit};
 use super::staging::{Clock, Manager};
 use crate::ecs::stage::Round;
 use crate::ecs::{Agent, Alive, Fitness, Stage};
 use crate::scenes;
 use crate::settings::{Changes, Settings};
-use crate::sim::{Canvas, Request, Run, Shot, View};
+use crate::sim::{Canvas, Deferred, Request, Run, Shot, View};
 
 /// In the order of [`scenes::all`].
 pub struct Views(Vec<Rc<RefCell<Box<dyn View>>>>);
@@ -58,11 +59,9 @@ pub struct Highlights {
     pub focus: Option<usize>,
 }
 
-/// The space between the panels, as it was last laid out.
+/// Whether the pointer went down on the stage on this frame.
 #[derive(Resource, Default)]
-pub struct StageArea {
-    pub is_pressed: bool,
-}
+pub struct StagePressed(pub bool);
 
 pub fn plugin(app: &mut App) {
     keep_for_each_scene::<Focus>(app);
@@ -73,7 +72,7 @@ pub fn plugin(app: &mut App) {
         scenes::all().iter().map(|known| Rc::new(RefCell::new((known.view)()))).collect(),
     ))
     .init_resource::<Highlights>()
-    .init_resource::<StageArea>()
+    .init_resource::<StagePressed>()
     .add_observer(|event: On<SetFocus>, mut focus: Single<&mut Focus, With<Shown>>| {
         **focus = event.0
     })
@@ -134,45 +133,42 @@ pub fn shot<'a>(world: &'a World, session: &'a Session, canvas: &'a Canvas) -> S
 /// Has the requests of the view of `run` carried out.
 pub fn pass_on(commands: &mut Commands, run: &Run, requests: impl IntoIterator<Item = Request>) {
     for request in requests {
-        let scene = place_of(run.settings());
-        commands.queue(move |world: &mut World| carry_out(world, scene, request));
+        let (scene, seed) = (place_of(run.settings()), run.seed());
+        commands.queue(move |world: &mut World| carry_out(world, scene, seed, request));
     }
 }
 
-pub fn carry_out(world: &mut World, scene: usize, request: Request) {
-    let change = |key: &str, value| Changes::from([(key.to_owned(), value)]);
+/// Does the slow part of a request, and returns the rest. `seed` is that of any new run.
+pub fn work_out(scene: usize, seed: u64, request: Request) -> crate::Result<Loaded> {
+    match request {
+        Request::Later(work) => work_out(scene, seed, work()),
+        Request::Start(preset, key, value) => Ok(triggering(StartRun::from(Run::new(
+            Settings::preset(preset)?.with(key, value)?,
+            seed,
+        )?))),
+        quick => Ok(Box::new(move |world| carry_out(world, scene, seed, quick))),
+    }
+}
+
+fn carry_out(world: &mut World, scene: usize, seed: u64, request: Request) {
+    let slow_edit = |key: &'static str, value: Deferred, gesture| {
+        let changes = Arc::new(move || Ok(Changes::from([(key.to_owned(), value()?)])));
+        EditSettings { scene: Some(scene), wanted: WantedEdit { changes, gesture, is_slow: true } }
+    };
     match request {
         Request::Edit(key, value) => world.trigger(EditSettings {
             scene: Some(scene),
-            changes: change(key, value),
-            gesture: Gesture::Single,
+            ..Changes::from([(key.to_owned(), value)]).into()
         }),
-        Request::Stroke(key, value) => world.trigger(EditSettings {
-            scene: Some(scene),
-            changes: change(key, value),
-            gesture: Gesture::Stroke,
-        }),
-        Request::Start(preset, key, value) => {
-            let seed = world
-                .query::<(&Session, Has<Shown>)>()
-                .iter(world)
-                .max_by_key(|&(_, is_shown)| is_shown)
-                .map_or(1, |(session, _)| session.run().seed());
-            world.resource_mut::<Loader>().load(move |_| {
-                Ok(triggering(StartRun::from(Run::new(
-                    Settings::preset(preset)?.with(key, value)?,
-                    seed,
-                )?)))
-            });
+        Request::EditLater(key, value) => world.trigger(slow_edit(key, value, Gesture::Single)),
+        Request::Stroke(key, value) => world.trigger(slow_edit(key, value, Gesture::Stroke)),
+        Request::Start(..) | Request::Later(_) => {
+            world.resource_mut::<Loader>().load(move |_| work_out(scene, seed, request))
         }
         Request::Select(id) => world.trigger(SetFocus(id.map_or(Focus::Nobody, Focus::Agent))),
         Request::Save(name, bytes) => {
             world.trigger(AskFor::PathOf(name, Output::Bytes(bytes.into())))
         }
-        Request::Later(work) => world.resource_mut::<Loader>().load(move |_| {
-            let request = work();
-            Ok(Box::new(move |world| carry_out(world, scene, request)))
-        }),
         Request::Deliver(delivery) => {
             world.non_send::<Views>().0[scene].borrow_mut().receive(delivery);
             world

@@ -6,16 +6,19 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
+use bevy::a11y::AccessibilityRequested;
 use bevy::app::{TaskPoolThreadAssignmentPolicy, TerminalCtrlCHandlerPlugin};
 use bevy::asset::AssetEventSystems;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
+use bevy::render::RenderPlugin;
 use bevy::window::{Monitor, PrimaryMonitor, PrimaryWindow, WindowResizeConstraints};
 use bevy::winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass};
 
 use super::autosave::Autosave;
 use super::files::{self, Picker};
+use super::graphics::GraphicsPlugin;
 use super::layout::{self, RootUi};
 use super::loading::{Loader, triggering};
 use super::playback::Playback;
@@ -32,23 +35,23 @@ use crate::settings::Settings;
 use crate::ui::palette;
 use crate::work::{self, panic_message};
 
-/// How long an idle window sleeps when nothing happens.
+/// How long an idle window sleeps when nothing happens. A screen reader's actions do not wake it.
 const IDLE_FRAME: Duration = Duration::from_secs(2);
 /// What an event sets going, such as a report card, has begun within this.
 const SECONDS_BEFORE_IDLING: f32 = 1.2;
 
 /// Opens the app, on a preset or a file if one is given, and returns when it is closed.
 pub fn open_window(source: Option<PathBuf>) -> Result<()> {
-    let disk = Disk(data_folder());
+    let (disk, seed) = (Disk(data_folder()), fresh_seed());
     let opened = source.as_deref().map(|source| {
         match Settings::preset(&source.to_string_lossy()).is_ok() || !source.exists() {
             true => Ok(triggering(OpenSettings(Settings::named(source)?))),
-            false => files::read(&disk, source, Compute::default()),
+            false => files::read(&disk, source, seed, Compute::default()),
         }
     });
     let opened = opened.transpose()?;
     let mut app = start_engine(Preferences::load(&disk).window_size)?;
-    super::add_features(&mut app, Arc::new(disk), fresh_seed())?;
+    super::add_features(&mut app, Arc::new(disk), seed)?;
     if let Some(source) = source {
         app.world_mut().resource_mut::<Autosave>().offered_runs.clear();
         if let Some(folder) =
@@ -123,7 +126,9 @@ fn start_engine([width, height]: [f32; 2]) -> Result<App> {
     let plugins = (DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
         .set(task_pools())
         .set(LogPlugin { level: Level::ERROR, ..default() })
-        .disable::<TerminalCtrlCHandlerPlugin>();
+        .disable::<TerminalCtrlCHandlerPlugin>()
+        .disable::<RenderPlugin>()
+        .add_before::<RenderPlugin>(GraphicsPlugin);
     let (mut app, usual_hook) = (App::new(), panic::take_hook());
     panic::set_hook(Box::new(|_| {}));
     let started = panic::catch_unwind(AssertUnwindSafe(|| {
@@ -195,6 +200,7 @@ fn set_pace(
     playback: Res<Playback>,
     mode: Res<State<Mode>>,
     time: Res<Time<Real>>,
+    screen_reader: Res<AccessibilityRequested>,
     mut pace: ResMut<WinitSettings>,
     mut busy_at: Local<f32>,
 ) {
@@ -205,7 +211,11 @@ fn set_pace(
     let mode = if time.elapsed_secs() < *busy_at + SECONDS_BEFORE_IDLING {
         UpdateMode::Continuous
     } else {
-        UpdateMode::reactive_low_power(IDLE_FRAME)
+        UpdateMode::reactive_low_power(if screen_reader.get() {
+            IDLE_FRAME / 20
+        } else {
+            IDLE_FRAME
+        })
     };
     (pace.focused_mode, pace.unfocused_mode) = (mode, mode);
 }

@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 
 use super::stage::{self, Round, Unfinished};
-use super::{Agent, Alive, Fitness, Networks, Step};
+use super::{Agent, Alive, Fitness, Networks};
 use crate::evolution::Population;
 
 /// What a [`GenerationManager`] breeds through: a game's [`Networks`], or one of the app's runs.
@@ -60,9 +60,11 @@ impl<G: Generations> GenerationManager<G> {
     }
 }
 
-/// The parts of the cycle, in order. They come after [`Step::Score`].
+/// The parts of the cycle, in order.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EvolutionSystems {
+    /// One tick: it is counted, and then every [`Step`](super::Step) runs. Stop this set to pause.
+    Play,
     /// Once all agents are dead, the [`GenerationManager`] takes their [`Fitness`].
     Gather,
     /// It selects, crosses and mutates.
@@ -102,14 +104,14 @@ impl<G> EvolutionPlugin<G> {
 
 impl<G: Generations> Plugin for EvolutionPlugin<G> {
     fn build(&self, app: &mut App) {
-        use EvolutionSystems::{Breed, Gather, Spawn};
+        use EvolutionSystems::{Breed, Gather, Play, Spawn};
         let is_in = |phase| {
             move |manager: Option<Res<GenerationManager<G>>>| {
                 manager.is_some_and(|manager| manager.phase == phase)
             }
         };
         app.init_resource::<Round>()
-            .configure_sets(self.schedule, (Gather, Breed, Spawn).chain().after(Step::Score))
+            .configure_sets(self.schedule, (Play, Gather, Breed, Spawn).chain())
             .add_systems(
                 self.schedule,
                 (

@@ -6,7 +6,7 @@ use bevy_ecs::entity::EntityHashSet;
 use bevy_ecs::prelude::*;
 use bevy_ecs::resource::IsResource;
 
-use super::{Agent, Alive, Fitness, Genome, ParentCell, Step};
+use super::{Agent, Alive, EvolutionSystems, Fitness, Genome, ParentCell, Step};
 use crate::evolution::Population;
 
 /// What belongs to the round in progress.
@@ -68,8 +68,12 @@ impl<'a> Stage<'a> {
 /// Makes a schedule one tick: its [`Step`]s in order, counted, up to the round's limit.
 pub(crate) fn configure_ticks(schedule: &mut Schedule) {
     use Step::{Collide, Move, Score, Sense, Think};
-    schedule.configure_sets((Sense, Think, Move, Collide, Score).chain());
-    schedule.add_systems((count_ticks.before(Sense), enforce_limit.after(Score)));
+    schedule.configure_sets(
+        (Sense, Think, Move, Collide, Score).chain().in_set(EvolutionSystems::Play),
+    );
+    schedule.add_systems(
+        (count_ticks.before(Sense), enforce_limit.after(Score)).in_set(EvolutionSystems::Play),
+    );
 }
 
 fn count_ticks(mut round: ResMut<Round>, mut agents: Query<&mut Fitness, With<Alive>>) {

@@ -67,3 +67,14 @@ fn a_game_can_go_on_from_a_network_that_it_saved() {
             .is_err()
     );
 }
+
+#[test]
+fn a_paused_game_counts_no_ticks() {
+    let mut app = App::new();
+    app.add_plugins(
+        EvolutionPlugin::new(shape(), Breeding::default(), 1).unwrap().in_schedule(Update),
+    )
+    .configure_sets(Update, EvolutionSystems::Play.run_if(|| false));
+    (0..3).for_each(|_| app.update());
+    assert_eq!(Stage::of(app.world()).agent(0).unwrap().get(), Some(&Fitness::default()));
+}

@@ -88,7 +88,8 @@ impl Canvas {
     }
 
     /// Gives an entity a `Transform` and a `Sprite` for this frame. Further sprites for it, straight
-    /// afterwards, are its children. One with no `owner` is scenery.
+    /// afterwards, are its children. One with no `owner` is scenery, and so are all
+    /// if agents [interact](super::Rounds::agents_interact), since new components reorder queries.
     pub fn sprite(&self, owner: Option<Entity>, art: &'static Art, cell: u32, pose: Pose) {
         self.items.borrow_mut().push(Item::Sprite { owner, source: Source::Art(art, cell), pose });
     }

@@ -31,4 +31,4 @@ pub use scene::{Rounds, Scene};
 pub(crate) use spec::{Edit, RunSpec};
 pub use timeline::Timeline;
 #[cfg(feature = "gui")]
-pub use view::{Request, Shot, View};
+pub use view::{Deferred, Request, Shot, View};

@@ -1,4 +1,5 @@
 use std::any::Any;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use egui::{InputState, Ui};
@@ -76,20 +77,25 @@ impl View for NoView {
     }
 }
 
+/// A value that takes a while to work out.
+pub type Deferred = Arc<dyn Fn() -> Result<Value> + Send + Sync>;
+
 /// What a [`View`] can ask of the app.
 #[non_exhaustive]
 pub enum Request {
     /// Change a setting of the run.
     Edit(&'static str, Value),
-    /// Change a setting by one of the many strokes that make up a drawing.
-    Stroke(&'static str, Value),
+    /// The same, with a value that is worked out off the frame.
+    EditLater(&'static str, Deferred),
+    /// The same, as one of the many strokes that make up a drawing.
+    Stroke(&'static str, Deferred),
     /// Start a new run from the preset of this name, with one setting changed.
     Start(&'static str, &'static str, Value),
     /// Inspect the agent with this id, or nobody.
     Select(Option<usize>),
     /// Ask where to save these bytes, suggesting this file name.
     Save(&'static str, Vec<u8>),
-    /// Work out a request off the frame. Such requests are carried out in the order of asking.
+    /// Work out a request off the frame. It is carried out whatever is on show by then.
     Later(Box<dyn FnOnce() -> Request + Send>),
     /// Show the scene, and pass this to [`View::receive`].
     Deliver(Box<dyn Any + Send>),

@@ -11,10 +11,11 @@ pub fn scatter(thing: usize, aspect: u64) -> f32 {
     (mix(thing as u64, aspect) % 1000) as f32 / 1000.0
 }
 
-/// The factor on the size of something that was born `progress` of a moment ago: it swells,
-/// overshoots and settles.
+/// The factor on the size of something that was born `progress` of a moment ago: it swells and
+/// settles. It starts at its full size, which a paused stage shows.
 pub fn swell(progress: f32) -> f32 {
-    0.55 + 0.45 * egui::emath::easing::back_out(progress.clamp(0.0, 1.0))
+    let progress = progress.clamp(0.0, 1.0);
+    1.0 + 2.0 * progress * (1.0 - progress) * (1.0 - progress)
 }
 
 /// Specks that fly out to `reach` and fade as `progress` goes from 0 to 1. Each `thing` has its own.

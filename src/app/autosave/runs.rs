@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::files::Storage;
 use crate::settings::Value;
 use crate::sim::Run;
+use crate::store::Lesson;
 use crate::ui::widgets::spelled_out;
 
 const FOLDER: &str = "runs";
@@ -108,37 +109,51 @@ impl ListedRun {
     }
 }
 
-/// Saves a run, and only then removes its own earlier state and any run that is outdone.
-/// Returns all that are then kept.
+/// Saves a branch as it will be after its waiting edits. Returns all runs that are then kept.
 pub fn keep(storage: &(dyn Storage + 'static), branch: &Branch) -> Result<Vec<ListedRun>> {
-    let mut run = branch.timeline.head().clone();
-    for (changes, _) in &branch.waiting_edits {
-        // The window reports an edit that is refused.
-        run.edit(changes.clone()).ok();
+    let (mut run, mut name, lesson) =
+        (branch.timeline.head().clone(), branch.name.clone(), branch.lesson.as_deref());
+    if let Some(rewound) = branch.rewound_to.clone().filter(|_| !branch.waiting_edits.is_empty()) {
+        save(storage, &std::mem::replace(&mut run, rewound), &name, lesson)?;
+        name += "-fork";
     }
+    for wanted in &branch.waiting_edits {
+        // The window reports an edit that is refused.
+        (wanted.changes)().and_then(|changes| run.edit(changes)).ok();
+    }
+    save(storage, &run, &name, lesson).map(|()| ListedRun::list(storage))
+}
+
+/// Saves a run, and only then removes its own earlier state and any run that is outdone.
+fn save(
+    storage: &(dyn Storage + 'static),
+    run: &Run,
+    branch: &str,
+    lesson: Option<&Lesson>,
+) -> Result<()> {
     let (scene, preset, seed) =
         (run.settings().schema().name, run.settings().preset_name(), run.seed());
-    let (kind, world) = match own_world(&run) {
+    let (kind, world) = match own_world(run) {
         Some(hash) => ("own_world", format!(".{hash:016x}")),
         None if run.generations() >= LONG_RUN_GENERATIONS => ("long_run", String::new()),
         None => ("brief_run", String::new()),
     };
     let work = run.steps().to_string().len();
-    let name = format!("{scene}.{kind}.{preset}_seed_{seed}.{}.{work}{world}.ron", branch.name);
+    let name = format!("{scene}.{kind}.{preset}_seed_{seed}.{branch}.{work}{world}.ron");
     let path = storage.data_folder().join(FOLDER).join(name);
-    match &branch.lesson {
-        Some(lesson) => storage.save(&lesson_path(&path), &**lesson)?,
+    match lesson {
+        Some(lesson) => storage.save(&lesson_path(&path), lesson)?,
         None => storage.remove(&lesson_path(&path)),
     }
-    storage.save(&path, &run)?;
+    storage.save(&path, run)?;
     let mut newer = Vec::new();
     for kept in ListedRun::list(storage).into_iter().filter(|kept| kept.scene == scene) {
-        if kept.path != path && (kept.branch == branch.name || kept.is_outdone_by(&newer)) {
+        if kept.path != path && (kept.branch == branch || kept.is_outdone_by(&newer)) {
             storage.remove(&kept.path);
             storage.remove(&lesson_path(&kept.path));
         } else {
             newer.push(kept);
         }
     }
-    Ok(ListedRun::list(storage))
+    Ok(())
 }

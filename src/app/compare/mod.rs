@@ -56,9 +56,12 @@ pub fn plugin(app: &mut App) {
 /// A comparison goes on while something else is on show.
 fn poll(mut comparisons: Query<&mut Compare>, mut notices: ResMut<Notices>) {
     for mut compare in &mut comparisons {
-        match Work::poll(&mut compare.work) {
-            Ok(analysis) => compare.analysis = analysis.or(compare.analysis.take()),
-            Err(fault) => notices.report_standing(fault),
+        let Compare { duel, swept, .. } = &mut *compare;
+        for results in [duel, swept] {
+            match Work::poll(&mut results.work) {
+                Ok(analysis) => results.analysis = analysis.or(results.analysis.take()),
+                Err(fault) => notices.report_standing(fault),
+            }
         }
     }
 }
@@ -94,11 +97,19 @@ pub struct Compare {
     runs_to_cap: bool,
     is_sweeping: bool,
     sweep: Sweep,
+    /// Of A against B.
+    duel: Results,
+    swept: Results,
+    /// Whether `duel` is the lesson's own.
+    is_lesson: bool,
+}
+
+#[derive(Default)]
+struct Results {
     work: Option<Work<Analysis>>,
     analysis: Option<Analysis>,
-    /// What the arms of `analysis` vary, if it is a sweep.
+    /// What the arms vary, in a sweep.
     axes: Option<Axes>,
-    is_lesson: bool,
 }
 
 impl Default for Compare {
@@ -111,9 +122,8 @@ impl Default for Compare {
             runs_to_cap: false,
             is_sweeping: false,
             sweep: Sweep::default(),
-            work: None,
-            analysis: None,
-            axes: None,
+            duel: default(),
+            swept: default(),
             is_lesson: false,
         }
     }
@@ -122,12 +132,12 @@ impl Default for Compare {
 impl Compare {
     #[cfg(test)]
     pub fn is_running(&self) -> bool {
-        self.work.is_some()
+        self.duel.work.is_some() || self.swept.work.is_some()
     }
 
     /// Whether the lesson's own comparison has run to its end.
     pub fn has_answered(&self) -> bool {
-        self.is_lesson && self.analysis.as_ref().is_some_and(Analysis::is_complete)
+        self.is_lesson && self.duel.analysis.as_ref().is_some_and(Analysis::is_complete)
     }
 
     pub fn run_lesson(&mut self, lesson: &Lesson) -> Result<()> {
@@ -142,9 +152,8 @@ impl Compare {
 
     fn start(&mut self, study: Study, axes: Option<Axes>) {
         let is_sweep = axes.is_some();
-        (self.analysis, self.axes, self.is_lesson) =
-            (Some(Analysis::of(StudyResults::new(study.clone()), is_sweep)), axes, false);
-        self.work = Some(Work::in_slices(|slices, publisher| async move {
+        let analysis = Some(Analysis::of(StudyResults::new(study.clone()), is_sweep));
+        let work = Some(Work::in_slices(|slices, publisher| async move {
             let due = std::sync::Mutex::new(Instant::now());
             let publish = |results: &StudyResults| {
                 let started = Instant::now();
@@ -155,6 +164,8 @@ impl Compare {
             };
             Some(Analysis::of(StudyResults::gather(study, &slices, publish).await, is_sweep))
         }));
+        self.is_lesson &= is_sweep;
+        *if is_sweep { &mut self.swept } else { &mut self.duel } = Results { work, analysis, axes };
     }
 
     fn run(&mut self, current: &Settings, seed: u64) -> Result<()> {
@@ -207,8 +218,8 @@ impl Compare {
         boldness: f32,
         commands: &mut Commands,
     ) -> Option<egui::Rect> {
-        let Some(analysis) =
-            self.analysis.as_ref().filter(|_| self.axes.is_some() == self.is_sweeping)
+        let Results { analysis: Some(analysis), axes, .. } =
+            (if self.is_sweeping { &self.swept } else { &self.duel })
         else {
             note(ui, INTRODUCTION);
             return None;
@@ -229,11 +240,11 @@ impl Compare {
                     "Goal{replaced}: to {goal}. {runs} each, from seed {first_seed}. {caveats}"
                 ),
             );
-            if self.axes.is_none() {
+            if axes.is_none() {
                 summary(ui, analysis);
             }
             let room = bottom - ui.cursor().top() - 4.0;
-            match &self.axes {
+            match axes {
                 Some(axes) => {
                     self.sweep.results(ui, axes, analysis, current, room.max(220.0), commands)
                 }
@@ -262,7 +273,8 @@ impl Compare {
             self.arm_controls(ui, current);
         }
         let buttons = ui.horizontal_wrapped(|ui| {
-            if let (Some(_), Some(analysis)) = (&self.work, &self.analysis) {
+            let shown = if self.is_sweeping { &mut self.swept } else { &mut self.duel };
+            if let (Some(_), Some(analysis)) = (&shown.work, &shown.analysis) {
                 let (done, total) =
                     (analysis.results.finished_runs(), analysis.results.study.total_runs());
                 ui.visuals_mut().extreme_bg_color = RAISED;
@@ -272,7 +284,7 @@ impl Compare {
                         .text(format!("{} of {} runs", count(done as u64), count(total as u64))),
                 );
                 if ui.button("Cancel").clicked() {
-                    self.work = None;
+                    shown.work = None;
                 }
                 return false;
             }
@@ -289,8 +301,8 @@ impl Compare {
                 ui.checkbox(&mut self.has_baseline, "Add random search")
                     .on_hover_text("A's world without evolution, as a baseline");
             }
-            let shown = self.analysis.as_ref().filter(|_| self.axes.is_some() == self.is_sweeping);
-            let Some(analysis) = shown else { return false };
+            let shown = if self.is_sweeping { &self.swept } else { &self.duel };
+            let Some(analysis) = &shown.analysis else { return false };
             if self.runs_to_cap || analysis.was_cut_short {
                 ui.checkbox(&mut self.runs_to_cap, "Run to the cap").on_hover_text(
                     "Let unsolved runs go on to their generation cap, which can take hours",

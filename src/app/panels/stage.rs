@@ -9,7 +9,7 @@ use crate::app::layout::RootUi;
 use crate::app::renderer::Drawing;
 use crate::app::screens::{Mode, Shown};
 use crate::app::session::Session;
-use crate::app::views::{self, StageArea, Views};
+use crate::app::views::{self, StagePressed, Views};
 use crate::sim::Canvas;
 use crate::ui::palette::BACKDROP;
 
@@ -36,15 +36,18 @@ pub fn stage(
             });
         ui.add_space(-ui.spacing().item_spacing.y);
         let area = ui.available_rect_before_wrap();
-        commands.insert_resource(StageArea {
-            is_pressed: ui.rect_contains_pointer(area)
-                && ui.input(|input| input.pointer.primary_pressed()),
-        });
+        commands.insert_resource(StagePressed(
+            ui.rect_contains_pointer(area) && ui.input(|input| input.pointer.primary_pressed()),
+        ));
         ui.scope_builder(UiBuilder::new().max_rect(area), |ui| {
             ui.shrink_clip_rect(area);
             view.draw(ui, &views::shot(world, session, &canvas), &mut requests);
         });
-        commands.insert_resource(Drawing::of(canvas, ui.ctx()));
+        commands.insert_resource(Drawing::of(
+            canvas,
+            ui.ctx(),
+            session.run().environment().agents_interact,
+        ));
         if let Some((lineage, seconds)) =
             session.breeding_show.as_ref().filter(|_| **mode == Mode::Evolving)
         {

@@ -64,7 +64,7 @@ fn score(shot: &Shot<'_>, id: usize) -> f32 {
 }
 
 fn figures(ui: &mut Ui, shot: &Shot<'_>, has_stopped: bool) {
-    let best = if shot.stage.ticks() == 0 {
+    let best = if shot.stage.ticks() == 0 && shot.is_live {
         shot.run
             .history()
             .rows()
@@ -126,7 +126,11 @@ fn inspector(
 }
 
 fn short(score: f32) -> String {
-    if score.abs() < 10.0 { format!("{score:.3}") } else { number(score.into()) }
+    if score.abs() < 10.0 && score.fract() != 0.0 {
+        format!("{score:.3}")
+    } else {
+        number(score.into())
+    }
 }
 
 fn seed_field(ui: &mut Ui, run: &Run, commands: &mut Commands) {

@@ -97,12 +97,11 @@ fn transport(
     let mut index = playback.speed_index;
     ui.spacing_mut().slider_width = if has_words { 110.0 } else { 72.0 };
     let slider = ui.add(Slider::new(&mut index, 0..=SPEEDS.len() - 1).show_value(false));
-    let label = ui.add_sized([36.0, 20.0], egui::Label::new(format!("{}x", SPEEDS[index])));
-    if slider
-        .labelled_by(label.id)
-        .on_hover_text("Speed, which never changes a result (Up, Down)")
-        .changed()
-    {
+    ui.add_sized([36.0, 20.0], egui::Label::new(format!("{}x", SPEEDS[index])));
+    slider.widget_info(|| {
+        egui::WidgetInfo::slider(true, index as f64, format!("Speed {}x", SPEEDS[index]))
+    });
+    if slider.on_hover_text("Speed, which never changes a result (Up, Down)").changed() {
         commands.trigger(Control::SetSpeed(index));
     }
 }
@@ -125,5 +124,8 @@ fn presets(ui: &mut Ui, settings: &Settings, commands: &mut Commands) {
                 }
             }
         });
+    menu.response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, format!("Preset: {current}"))
+    });
     menu.response.on_hover_text("Start a new run from a preset; this run's champion is kept");
 }

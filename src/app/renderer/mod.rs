@@ -55,7 +55,7 @@ pub struct Drawing {
 
 impl Drawing {
     /// Takes the canvas's layers out of egui's hands.
-    pub fn of(canvas: Canvas, context: &egui::Context) -> Self {
+    pub fn of(canvas: Canvas, context: &egui::Context, agents_interact: bool) -> Self {
         let (origin, scale) = canvas
             .camera
             .get()
@@ -67,9 +67,12 @@ impl Drawing {
         for (index, item) in canvas.items.into_inner().into_iter().enumerate() {
             let depth = DEPTH_STEP * index as f32;
             match item {
-                Item::Sprite { owner, source, pose } => {
-                    drawing.sprites.push(WantedSprite { owner, source, pose, depth })
-                }
+                Item::Sprite { owner, source, pose } => drawing.sprites.push(WantedSprite {
+                    owner: owner.filter(|_| !agents_interact),
+                    source,
+                    pose,
+                    depth,
+                }),
                 Item::Shapes(layer) => {
                     let painted =
                         context.graphics_mut(|layers| std::mem::take(layers.entry(layer)));

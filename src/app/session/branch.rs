@@ -2,9 +2,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use super::Gesture;
-use crate::settings::Changes;
-use crate::sim::Timeline;
+use super::WantedEdit;
+use crate::sim::{Run, Timeline};
 use crate::store::Lesson;
 
 /// One course that a run has taken.
@@ -16,7 +15,9 @@ pub struct Branch {
     /// The lesson that the run belongs to, which goes wherever the run does.
     pub lesson: Option<Arc<Lesson>>,
     /// Edits that have been asked for and not yet made.
-    pub waiting_edits: VecDeque<(Changes, Gesture)>,
+    pub waiting_edits: VecDeque<WantedEdit>,
+    /// The run that they are to fork from, unless they are for the head.
+    pub rewound_to: Option<Run>,
     /// Each change of world starts a new contest, whose champion must not replace the last one's.
     pub contest: usize,
     /// The head's generations and edits when it was last handed over to be kept.
@@ -31,6 +32,7 @@ impl Branch {
             timeline,
             lesson: None,
             waiting_edits: VecDeque::new(),
+            rewound_to: None,
             contest: 0,
             kept_at: None,
         }

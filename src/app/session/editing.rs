@@ -1,6 +1,9 @@
 //! Changing a session's run: edits, forks, rewinding and new runs.
 
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
+
+use bevy::platform::time::Instant;
 
 use super::tasks::{self, KeepGoing, Task};
 use super::{Branch, Session};
@@ -22,6 +25,15 @@ pub enum Gesture {
     Stroke,
 }
 
+/// An edit that has been asked for.
+#[derive(Clone)]
+pub struct WantedEdit {
+    pub changes: Arc<dyn Fn() -> Result<Changes> + Send + Sync>,
+    pub gesture: Gesture,
+    /// Whether it is made off the frame, as one of a maze is.
+    pub is_slow: bool,
+}
+
 /// A run after an edit.
 pub struct Edited {
     run: Run,
@@ -31,8 +43,8 @@ pub struct Edited {
 }
 
 /// `None` if the changes change nothing.
-fn edited(mut run: Run, changes: &Changes, is_unstarted: bool) -> Result<Option<Edited>> {
-    let settings = run.settings().changed(changes)?;
+fn edited(mut run: Run, wanted: &WantedEdit, is_unstarted: bool) -> Result<Option<Edited>> {
+    let settings = run.settings().changed(&(wanted.changes)()?)?;
     let changes = settings.changes_from(run.settings());
     let applies = settings.when_applied(&changes);
     match applies {
@@ -97,36 +109,39 @@ impl Session {
     }
 
     /// Asks for a change of settings at the generation on stage. [`Self::make_next_edit`] makes it.
-    pub fn ask_for_edit(&mut self, changes: Changes, gesture: Gesture) {
+    pub fn ask_for_edit(&mut self, wanted: WantedEdit) {
+        self.branch.rewound_to = self.is_rewound().then(|| self.run.clone());
         self.resumes_turbo |= self.is_turbo();
-        self.branch.waiting_edits.push_back((changes, gesture));
+        self.branch.waiting_edits.push_back(wanted);
         if self.work.take().is_some() {
             self.restage();
         }
     }
 
-    /// Makes the first waiting edit, or sees whether it has been made. One of a document, such as a
-    /// maze, is made off the frame. Returns remarks on an edit that is done; an error changes nothing.
+    /// Makes the first waiting edit, or sees whether it has been made.
+    /// Returns remarks on an edit that is done; an error changes nothing.
     pub fn make_next_edit(&mut self) -> Option<Result<Vec<String>>> {
-        let (changes, gesture) = self.branch.waiting_edits.front()?.clone();
+        let wanted = self.branch.waiting_edits.front()?.clone();
+        let gesture = wanted.gesture;
         let (before, is_unstarted) = (
             self.run.settings().clone(),
             self.head().generations() == 0 && self.other_branches.is_empty(),
         );
         let outcome = if self.editing.is_some() {
             Work::poll(&mut self.editing).transpose()?.flatten()
-        } else if before.documents().any(|(setting, _)| changes.contains_key(setting.key)) {
+        } else if wanted.is_slow {
             let run = self.run.clone();
-            self.editing = Some(Work::once(move |_| Some(edited(run, &changes, is_unstarted))));
+            self.editing = Some(Work::once(move |_| Some(edited(run, &wanted, is_unstarted))));
             return None;
         } else {
-            edited(self.run.clone(), &changes, is_unstarted)
+            edited(self.run.clone(), &wanted, is_unstarted)
         };
         let (mut waiting, resumes_turbo) =
             (std::mem::take(&mut self.branch.waiting_edits), self.resumes_turbo);
         waiting.pop_front();
         let outcome = outcome
             .map(|edited| edited.into_iter().for_each(|edited| self.take_in(edited, gesture)));
+        self.branch.rewound_to = self.is_rewound().then(|| self.run.clone());
         self.branch.waiting_edits = waiting;
         self.branch.mark_unkept();
         if resumes_turbo {

@@ -4,13 +4,12 @@ mod branch;
 mod editing;
 mod tasks;
 
-use std::time::Instant;
-
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
 pub use self::branch::Branch;
 use self::editing::Edited;
-pub use self::editing::Gesture;
+pub use self::editing::{Gesture, WantedEdit};
 pub use self::tasks::Task;
 use self::tasks::{Advance, KeepGoing};
 use crate::error::Result;

@@ -237,12 +237,29 @@ fn a_lesson_comes_back_with_its_run_and_with_no_other() {
 }
 
 #[test]
-fn a_stroke_that_is_still_being_made_at_closing_is_kept() {
-    let mut window = Window::open("maze");
+fn a_stroke_that_is_still_being_made_at_closing_is_kept_as_the_fork_that_it_would_be() {
+    let mut window = solved("maze");
+    let solved_at = window.run().generations();
+    window.act(Rewind(3));
     window.harness.state_mut().world_mut().trigger(stroke("world.maze=S..G"));
     window.harness.state_mut().world_mut().run_schedule(bevy::app::Last);
     assert!(window.session().is_editing());
-    assert_eq!(window.reopened().kept_runs()[0].settings(), &settings("maze", "world.maze=S..G"));
+    let mut kept = window.reopened().kept_runs();
+    kept.sort_by_key(Run::generations);
+    assert_eq!(kept[0].settings(), &settings("maze", "world.maze=S..G"));
+    assert!(
+        kept[0].generations() == 2 && kept[1].generations() == solved_at && kept[1].is_solved()
+    );
+}
+
+#[test]
+fn of_two_files_the_later_ends_up_on_show() {
+    let mut window = Window::open("flappy");
+    let [maze, other] = ["maze.txt", "other.ron"].map(|name| window.folder.path().join(name));
+    std::fs::write(&maze, "S..G").and(std::fs::write(&other, "(preset: peaks)")).unwrap();
+    window.harness.state_mut().world_mut().trigger(OpenFile(maze));
+    window.open_file(&other);
+    assert_eq!(window.run().settings().preset_name(), "peaks");
 }
 
 #[derive(Default)]

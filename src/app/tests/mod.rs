@@ -48,7 +48,9 @@ fn edit(text: &str) -> EditSettings {
 }
 
 fn stroke(text: &str) -> EditSettings {
-    EditSettings { gesture: Gesture::Stroke, ..edit(text) }
+    let mut stroke = edit(text);
+    (stroke.wanted.gesture, stroke.wanted.is_slow) = (Gesture::Stroke, true);
+    stroke
 }
 
 impl Window {

@@ -85,6 +85,10 @@ fn a_lesson_shows_its_sliders_and_answers_after_its_comparison() {
     window.click("Find out");
     window.settle();
     assert!(window.shows("Answer:") && window.shows("Mutation does better"));
+    for label in ["Sweep", "Run comparison", "A against B"] {
+        window.click(label);
+    }
+    assert!(window.shows("Answer:") && window.shows("Mutation does better"));
 }
 
 #[test]
@@ -122,6 +126,31 @@ fn a_drawn_wall_is_one_edit_that_can_be_undone_and_survives_closing() {
     window.click("Continue");
     window.settle();
     assert_eq!(layout(&window), drawn);
+}
+
+#[test]
+fn a_stroke_between_two_frames_draws_what_a_slow_one_does() {
+    let (from, to) = (pos2(700.0, 200.0), pos2(700.0, 600.0));
+    let [mut slow, mut quick] = ["maze-textbook"; 2].map(Window::open);
+    let original = layout(&slow);
+    slow.click("Draw");
+    slow.drag(&[from, to]);
+    slow.settle();
+    quick.click("Draw");
+    let button = |pos, pressed| egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: egui::Modifiers::NONE,
+    };
+    quick.harness.input_mut().events.extend([
+        button(from, true),
+        egui::Event::PointerMoved(to),
+        button(to, false),
+    ]);
+    quick.frames(2);
+    quick.settle();
+    assert!(layout(&quick) == layout(&slow) && layout(&quick) != original);
 }
 
 #[test]

@@ -172,3 +172,18 @@ fn a_run_that_gives_up_says_what_killed_its_best() {
     window.until_reported();
     assert!(window.shows("dies on the floor") && window.shows("a stronger Flap"));
 }
+
+#[test]
+fn a_walker_makes_every_move_that_is_tapped_or_pointed_at() {
+    let mut window = Window::open("maze-textbook");
+    window.act(stroke("world.maze=S..G"));
+    window.act(StartRace::Alone);
+    (0..3).for_each(|_| window.harness.key_press(Key::ArrowRight));
+    window.frames(60);
+    assert!(window.shows("You: arrived in 3 moves"));
+
+    window.act(crate::app::screens::Back);
+    window.act(StartRace::Alone);
+    window.drag(&[egui::pos2(1050.0, 400.0); 60]);
+    assert!(window.shows("You: arrived in 3 moves"));
+}

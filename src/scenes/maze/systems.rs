@@ -1,5 +1,7 @@
 //! Maze agents as entities, and walking as systems.
 
+use std::collections::VecDeque;
+
 use bevy_ecs::prelude::*;
 use finchlab::scene::mazes::{Move, Walk};
 use finchlab::scene::{Alive, Brain, Fitness, ParentCell, Step};
@@ -23,9 +25,13 @@ pub struct Walker {
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Heading(pub Option<Move>);
 
+/// The moves that a player has asked for, who may tap faster than the walker walks.
+#[derive(Component, Default)]
+pub struct Taps(pub VecDeque<Move>);
+
 pub fn add_to(schedule: &mut Schedule) {
     schedule.add_systems((
-        think.in_set(Step::Think),
+        (think, follow_taps).chain().in_set(Step::Think),
         walk.in_set(Step::Move),
         stop.in_set(Step::Collide),
         score.in_set(Step::Score),
@@ -44,6 +50,12 @@ pub fn set_stage(world: &mut World, agents: &[Entity], scene: &MazeScene) {
 fn think(mut agents: Query<(&Brain<Plan>, &Fitness, &mut Heading), With<Alive>>) {
     for (Brain(plan), fitness, mut heading) in &mut agents {
         heading.0 = plan.0.get(fitness.ticks as usize - 1).copied();
+    }
+}
+
+fn follow_taps(mut players: Query<(&mut Taps, &mut Heading)>) {
+    for (mut taps, mut heading) in &mut players {
+        heading.0 = taps.0.pop_front();
     }
 }
 

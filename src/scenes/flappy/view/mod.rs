@@ -233,13 +233,11 @@ fn birds(
     );
     (0..2).for_each(|shell| burst(behind, nest, 1.5 * size.x, INK, hatched / 2.0, shell));
     for (index, (place, name)) in names.into_iter().enumerate() {
-        painter.text(
-            place - vec2(0.6 * size.x, 13.0 * index as f32),
-            Align2::RIGHT_CENTER,
-            name,
-            FontId::proportional(12.0),
-            INK,
-        );
+        let text = painter.layout_no_wrap(name.clone(), FontId::proportional(12.0), INK);
+        let tag = Align2::RIGHT_CENTER
+            .anchor_size(place - vec2(0.7 * size.x, 18.0 * index as f32), text.size());
+        painter.rect_filled(tag.expand2(vec2(5.0, 1.0)), 8.0, BACKDROP.faded(0.7));
+        painter.galley(tag.min, text, INK);
     }
     if let Some(&(_, place)) = places.iter().find(|(id, _)| Some(*id) == shot.focus) {
         painter.circle_stroke(place, 0.56 * size.max_elem(), (1.5 * shot.boldness, Color32::WHITE));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Button, Key, Modifiers, Painter, PointerButton, Response, Ui, Vec2};
+use egui::{Button, Event, Key, Modifiers, Painter, PointerButton, Pos2, Response, Ui, Vec2};
 use finchlab::scene::mazes::{Grid, Layout, Maze, MazeDraft, Move, Point, Style, formats};
 use finchlab::scene::palette::{GOLD, INK};
 use finchlab::scene::{Request, Settings, Value};
@@ -42,6 +42,8 @@ pub struct Editor {
     present: usize,
     /// Whether the run has yet to take in what was asked of it.
     is_waiting: bool,
+    /// Whether that is only to go back or forward among `layouts`.
+    is_undoing: bool,
 }
 
 impl Editor {
@@ -69,8 +71,8 @@ impl Editor {
     /// Notices any change of maze, whatever made it, so that all can be undone.
     pub fn follow(&mut self, settings: &Settings, is_waiting: bool) {
         self.draft.take_if(|draft| matches!(draft, Draft::Sent(_)) && !is_waiting);
-        self.is_waiting = is_waiting;
-        if is_waiting {
+        (self.is_waiting, self.is_undoing) = (is_waiting, self.is_undoing && is_waiting);
+        if self.is_undoing {
             return;
         }
         let layout = settings.get(Layout::KEYS.maze);
@@ -140,10 +142,12 @@ impl Editor {
                     .add_enabled(target.is_some(), Button::new(name))
                     .on_hover_text(hint)
                     .clicked();
-                if let Some(target) = target.filter(|_| is_clicked || is_typed) {
-                    self.present = target;
-                    requests
-                        .push(Request::Stroke(LAYOUT, Value::Text(self.layouts[target].clone())));
+                if let Some(target) = target
+                    .filter(|_| (is_clicked || is_typed) && (self.is_undoing || !self.is_waiting))
+                {
+                    (self.present, self.is_undoing) = (target, true);
+                    let layout = Value::Text(self.layouts[target].clone());
+                    requests.push(Request::Stroke(LAYOUT, Arc::new(move || Ok(layout.clone()))));
                 }
             }
             if !viewport.is_fitted() && ui.button("Fit").clicked() {
@@ -159,60 +163,85 @@ impl Editor {
         maze: &Maze,
         requests: &mut Vec<Request>,
     ) {
-        let pen = response.interact_pointer_pos().map(|pointer| camera.in_cells(pointer));
-        let (is_down, adds_goal) = response.ctx.input(|input| {
-            (input.pointer.button_down(PointerButton::Primary), input.modifiers.shift)
-        });
-        let is_pressed = response.is_pointer_button_down_on() && is_down;
-        self.draft = match (self.draft.take(), pen) {
-            (Some(Draft::Unmarked(mut sketch)), pen) => {
-                if let Some(point) = pen
-                    .filter(|_| response.clicked())
-                    .and_then(|pen| open_cell_near(&sketch, pen, camera))
-                {
-                    if sketch.start.is_none() {
-                        sketch.start = Some(point)
-                    } else {
-                        sketch.goals.push(point)
+        if self.is_asking_for_marks() {
+            let click = response.interact_pointer_pos().filter(|_| response.clicked());
+            return requests.extend(click.and_then(|click| self.mark(click, camera)));
+        }
+        let is_on_stage = |place| {
+            response.interact_rect.contains(place)
+                && response.ctx.layer_id_at(place).is_none_or(|layer| layer == response.layer_id)
+        };
+        // A whole stroke may fall between two frames, so every movement of the pointer counts.
+        let (events, is_down) =
+            response.ctx.input(|input| (input.events.clone(), input.pointer.primary_down()));
+        for event in events {
+            match event {
+                Event::PointerButton {
+                    button: PointerButton::Primary,
+                    pressed: true,
+                    pos,
+                    modifiers,
+                } if !self.is_looking() && is_on_stage(pos) => {
+                    let mut sketch = match self.draft.take() {
+                        Some(Draft::Stroke(sketch, _) | Draft::Sent(sketch)) => sketch,
+                        _ => maze.clone().into(),
+                    };
+                    self.apply(&mut sketch, None, camera.in_cells(pos), modifiers.shift);
+                    self.draft = Some(Draft::Stroke(sketch, camera.in_cells(pos)));
+                }
+                Event::PointerMoved(place) => {
+                    let adds_goal = self.tool == Tool::Goal
+                        && response.ctx.input(|input| input.modifiers.shift);
+                    let stroke = self
+                        .draft
+                        .take_if(|draft| matches!(draft, Draft::Stroke(..)) && !adds_goal);
+                    if let Some(Draft::Stroke(mut sketch, from)) = stroke {
+                        let to = camera.in_cells(place);
+                        if to != from {
+                            self.apply(&mut sketch, Some(from), to, false);
+                        }
+                        self.draft = Some(Draft::Stroke(sketch, to));
                     }
                 }
-                let maze = (sketch.start.is_some() && !sketch.goals.is_empty())
-                    .then(|| sketch.clone().finish().ok())
-                    .flatten();
-                let draft =
-                    if maze.is_some() { Draft::Sent(sketch) } else { Draft::Unmarked(sketch) };
-                requests.extend(maze.map(super::solve));
-                Some(draft)
-            }
-            (draft, Some(pen)) if self.tool != Tool::Look && (is_pressed || response.clicked()) => {
-                let (mut sketch, from) = match draft {
-                    Some(Draft::Stroke(sketch, from)) => (sketch, Some(from)),
-                    Some(Draft::Sent(sketch)) => (sketch, None),
-                    _ => (maze.clone().into(), None),
-                };
-                if from != Some(pen) && !(adds_goal && from.is_some() && self.tool == Tool::Goal) {
-                    self.apply(&mut sketch, from, pen, adds_goal);
-                    self.revision += 1;
+                Event::PointerButton { button: PointerButton::Primary, pressed: false, .. } => {
+                    requests.extend(self.lift_pen(maze))
                 }
-                response.ctx.request_repaint();
-                Some(Draft::Stroke(sketch, pen))
+                _ => {}
             }
-            (Some(Draft::Stroke(sketch, _)), _)
-                if sketch == maze.clone().into() && !self.is_waiting =>
-            {
-                None
-            }
-            (Some(Draft::Stroke(sketch, _)), _) => sketch.clone().finish().ok().map(|drawn| {
-                requests.push(Request::Later(Box::new(move || {
-                    Request::Stroke(LAYOUT, formats::write(&drawn).as_str().into())
-                })));
-                Draft::Sent(sketch)
-            }),
-            (draft, _) => draft,
-        };
+        }
+        if !is_down {
+            requests.extend(self.lift_pen(maze));
+        }
     }
 
-    fn apply(&self, sketch: &mut MazeDraft, from: Option<Vec2>, to: Vec2, adds_goal: bool) {
+    /// Marks the start and then the goal, and with both asks for the maze to be solved.
+    fn mark(&mut self, click: Pos2, camera: Camera) -> Option<Request> {
+        let Some(Draft::Unmarked(sketch)) = &mut self.draft else { return None };
+        let point = open_cell_near(sketch, camera.in_cells(click), camera)?;
+        match sketch.start {
+            None => sketch.start = Some(point),
+            Some(_) => sketch.goals.push(point),
+        }
+        let maze = Some(sketch.clone()).filter(|sketch| !sketch.goals.is_empty())?.finish().ok()?;
+        self.draft = Some(Draft::Sent(sketch.clone()));
+        Some(super::solve(maze))
+    }
+
+    /// Ends any stroke, and asks for what it has changed.
+    fn lift_pen(&mut self, maze: &Maze) -> Option<Request> {
+        let Draft::Stroke(sketch, _) =
+            self.draft.take_if(|draft| matches!(draft, Draft::Stroke(..)))?
+        else {
+            return None;
+        };
+        let is_news = self.is_waiting || sketch != maze.clone().into();
+        let drawn = is_news.then(|| sketch.clone().finish().ok())??;
+        (self.draft, self.is_waiting, self.is_undoing) = (Some(Draft::Sent(sketch)), true, false);
+        Some(Request::Stroke(LAYOUT, Arc::new(move || Ok(formats::write(&drawn).as_str().into()))))
+    }
+
+    fn apply(&mut self, sketch: &mut MazeDraft, from: Option<Vec2>, to: Vec2, adds_goal: bool) {
+        self.revision += 1;
         let is_free = |sketch: &MazeDraft, point: Point| {
             sketch.start != Some(point) && !sketch.goals.contains(&point)
         };

@@ -52,8 +52,8 @@ type Subject = (Source, Camera, f32);
 pub struct Garden {
     /// The ground and the hedges.
     meshes: Option<(Subject, [Arc<Mesh>; 2])>,
-    /// What the latest picture, finished or not, is of.
-    pictured: Option<Source>,
+    /// What the latest picture, finished or not, is of, and whether it shows single walls.
+    pictured: Option<(Source, bool)>,
     picturing: Option<Work<Picture>>,
     picture: Option<Picture>,
 }
@@ -92,12 +92,13 @@ impl Garden {
         shot.canvas.layer(ui).add(hedges.clone());
 
         self.picture = Work::poll(&mut self.picturing).ok().flatten().or(self.picture.take());
+        let wanted = (source, camera.cell * ui.pixels_per_point() >= 3.0);
         if is_distant
             && self.picturing.is_none()
-            && self.pictured.replace(source.clone()) != Some(source)
+            && self.pictured.replace(wanted.clone()).as_ref() != Some(&wanted)
         {
             let grid = grid.clone();
-            self.picturing = Some(Work::once(move |_| Some(picture(&grid))));
+            self.picturing = Some(Work::once(move |_| Some(picture(&grid, wanted.1))));
         }
         if let Some(picture) = self.picture.as_ref().filter(|_| is_distant) {
             shot.canvas.picture(picture, camera.bounds);
@@ -236,23 +237,24 @@ fn hedges(
     shapes
 }
 
-/// A pixel for each block, or two by two for a cell with its east and south walls.
-fn picture(grid: &Grid) -> Picture {
-    let side = if grid.style == Style::Walls { 2 } else { 1 };
+/// A pixel for each cell, or two by two to show its east and south walls. Walls finer than the
+/// screen's pixels would only shimmer.
+fn picture(grid: &Grid, shows_walls: bool) -> Picture {
+    let side = if grid.style == Style::Walls && shows_walls { 2 } else { 1 };
     let [red, green, blue, _] = HEDGE.to_array();
     let mut pixels = vec![[red, green, blue, 0]; side * side * grid.cell_count()];
     for point in grid.points() {
-        let mut paint = |dx: usize, dy: usize, is_wall: bool| {
-            pixels[(side * point.y + dy) * side * grid.width + side * point.x + dx][3] =
-                255 * u8::from(is_wall)
+        let mut paint = |dx: usize, dy: usize, opacity: u8| {
+            pixels[(side * point.y + dy) * side * grid.width + side * point.x + dx][3] = opacity
         };
-        paint(0, 0, grid.is_solid(point));
-        if side == 2 {
-            let (east, south) =
-                (grid.has_wall(point, Move::East), grid.has_wall(point, Move::South));
-            paint(1, 0, east);
-            paint(0, 1, south);
-            paint(1, 1, east || south);
+        let [east, south] =
+            [Move::East, Move::South].map(|side| u8::from(grid.has_wall(point, side)));
+        match (grid.style, side) {
+            (Style::Blocks, _) => paint(0, 0, 255 * u8::from(grid.is_solid(point))),
+            (Style::Walls, 1) => paint(0, 0, 45 * (east + south)),
+            (Style::Walls, _) => [(1, 0, east), (0, 1, south), (1, 1, east | south)]
+                .into_iter()
+                .for_each(|(dx, dy, wall)| paint(dx, dy, 255 * wall)),
         }
     }
     Picture::new([side * grid.width, side * grid.height], pixels)

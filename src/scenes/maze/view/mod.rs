@@ -10,7 +10,7 @@ mod walkers;
 use std::any::Any;
 
 use bevy_ecs::prelude::*;
-use egui::{Frame, InputState, Key, Margin, Sense, Ui};
+use egui::{Event, Frame, InputState, Key, Margin, Sense, Ui, Vec2};
 use finchlab::scene::mazes::{Layout, Maze, MazeDraft, Move, formats};
 use finchlab::scene::palette::BACKDROP;
 use finchlab::scene::words::counted;
@@ -24,7 +24,7 @@ use self::overlays::Overlays;
 use self::panel::Generator;
 use super::MazeScene;
 use super::settings::Search;
-use super::systems::{Heading, Walker};
+use super::systems::{Taps, Walker};
 
 const LAYOUT: &str = Layout::KEYS.maze.name();
 
@@ -35,6 +35,8 @@ pub struct MazeView {
     garden: Garden,
     overlays: Overlays,
     generator: Generator,
+    /// In a race, the way to the pointer or finger that is held on the maze.
+    pointed_way: Option<Move>,
 }
 
 /// A new run of the preset that can solve any maze.
@@ -42,6 +44,15 @@ fn solve(maze: Maze) -> Request {
     Request::Later(Box::new(move || {
         Request::Start("maze", LAYOUT, formats::write(&maze).as_str().into())
     }))
+}
+
+/// The open move that best follows an offset in cells. `None` within the walker's own cell.
+fn way_along(offset: Vec2, is_open: impl Fn(Move) -> bool) -> Option<Move> {
+    let gain = |way: &Move| offset.dot(Vec2::new(way.offset().0 as f32, way.offset().1 as f32));
+    Move::ALL
+        .into_iter()
+        .filter(|way| gain(way) > 0.5 && is_open(*way))
+        .max_by(|a, b| gain(a).total_cmp(&gain(b)))
 }
 
 impl View for MazeView {
@@ -67,8 +78,12 @@ impl View for MazeView {
             .draft()
             .filter(|_| own.is_some())
             .map_or(&maze.grid, |(sketch, _)| &sketch.grid);
-        let camera =
-            self.viewport.steer(ui, &response, size, own.is_none() || self.editor.is_looking());
+        let camera = self.viewport.steer(
+            ui,
+            &response,
+            size,
+            !is_race && (own.is_none() || self.editor.is_looking()),
+        );
         if own.is_some() {
             self.editor.handle(&response, camera, maze, requests);
         }
@@ -92,6 +107,14 @@ impl View for MazeView {
         }
         garden::ends(ui, shot, camera, Some(maze.start), &maze.goals);
         let places = walkers::draw(ui, &painter, camera, &staged.terrain, shot);
+        let pointer = response.interact_pointer_pos().filter(|_| is_race);
+        let player = shot.stage.agent(shot.leader).and_then(|agent| agent.get::<Walker>());
+        self.pointed_way = pointer.zip(player).and_then(|(pointer, player)| {
+            let here = camera.centre(staged.terrain.point(player.walk.cell));
+            way_along((pointer - here) / camera.cell, |way| {
+                staged.terrain.next(player.walk.cell, way) != player.walk.cell
+            })
+        });
         if own.is_some() {
             self.editor.cursor(&painter, &response, camera, &maze.grid);
         }
@@ -131,7 +154,10 @@ impl View for MazeView {
     }
 
     fn controls(&self) -> Option<(&'static str, f32)> {
-        Some(("You are the pink beetle. Walk to the flower with the arrow keys.", 0.3))
+        Some((
+            "You are the pink beetle. Walk to the flower with the arrow keys, or point the way.",
+            0.3,
+        ))
     }
 
     fn steer(
@@ -141,8 +167,20 @@ impl View for MazeView {
         player: &mut EntityWorldMut<'_>,
     ) -> bool {
         let keys = [Key::ArrowUp, Key::ArrowDown, Key::ArrowRight, Key::ArrowLeft];
-        let pressed = keys.into_iter().zip(Move::ALL).find(|&(key, _)| input.key_pressed(key));
-        pressed.map(|(_, direction)| player.insert(Heading(Some(direction)))).is_some()
+        let mut taps = player.entry::<Taps>().or_default().into_mut();
+        let waiting = taps.0.len();
+        for event in &input.events {
+            // A held key must not run ahead of the walker.
+            if let Event::Key { key, pressed: true, repeat, .. } = event
+                && (!repeat || taps.0.is_empty())
+            {
+                taps.0.extend(keys.iter().position(|own| own == key).map(|index| Move::ALL[index]));
+            }
+        }
+        if taps.0.is_empty() {
+            taps.0.extend(self.pointed_way);
+        }
+        taps.0.len() > waiting
     }
 
     fn result(&self, stage: Stage<'_>, agent: EntityRef<'_>) -> String {

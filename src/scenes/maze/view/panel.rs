@@ -1,5 +1,7 @@
 //! The maze's part of the right-hand panel.
 
+use std::sync::Arc;
+
 use egui::{CollapsingHeader, ComboBox, DragValue, RichText, Ui};
 use finchlab::Run;
 use finchlab::scene::mazes::{Grid, Maze, Pattern, formats, generate, moves};
@@ -87,14 +89,12 @@ impl Generator {
                 ui.add(DragValue::new(&mut self.seed).prefix("seed "));
                 if ui.button("Generate").on_hover_text("Undo brings this maze back").clicked() {
                     let Self { pattern, size: [width, height], seed } = *self;
-                    requests.push(Request::Later(Box::new(move || {
-                        match generate(pattern, width, height, seed.into()) {
-                            Ok(maze) => {
-                                Request::Edit(LAYOUT, formats::write(&maze).as_str().into())
-                            }
-                            Err(error) => Request::ShowError(error.to_string()),
-                        }
-                    })));
+                    let layout = move || {
+                        Ok(formats::write(&generate(pattern, width, height, seed.into())?)
+                            .as_str()
+                            .into())
+                    };
+                    requests.push(Request::EditLater(LAYOUT, Arc::new(layout)));
                     self.seed = self.seed.wrapping_add(1);
                 }
             });
