@@ -58,7 +58,8 @@ pub fn material_plugin(app: &mut App) {
 pub struct Layer {
     entity: Entity,
     mesh: Handle<Mesh>,
-    made_from: Option<(Vec<egui::Shape>, Framing)>,
+    /// With its depth, since Bevy sorts a mesh again only when the mesh itself changes.
+    made_from: Option<(Vec<egui::Shape>, Framing, f32)>,
 }
 
 pub fn draw_layers(
@@ -80,7 +81,7 @@ pub fn draw_layers(
                 .id();
             layers.push(Layer { entity, mesh, made_from: None });
         }
-        let (layer, wanted) = (&mut layers[index], (shapes, framing));
+        let (layer, wanted) = (&mut layers[index], (shapes, framing, depth));
         commands.entity(layer.entity).insert(Transform::from_xyz(0.0, 0.0, depth));
         if layer.made_from.as_ref() != Some(&wanted) {
             meshes.insert(&layer.mesh, to_mesh(&wanted.0, framing)).ok();
