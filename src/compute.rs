@@ -1,5 +1,7 @@
 use fearless_simd::Level;
 
+use crate::recall::Recall;
+
 /// How much of the machine long work may use, and whether it is still wanted. It never changes a
 /// result.
 #[derive(Clone, Copy)]
@@ -9,24 +11,29 @@ pub struct Compute<'a> {
     /// Whether to spread a generation over the current rayon pool.
     is_parallel: bool,
     is_cancelled: &'a (dyn Fn() -> bool + Sync),
+    /// Where there is one thread, which the work has to give up now and then.
+    pub(crate) recall: Option<&'a Recall>,
 }
 
 impl Default for Compute<'_> {
     /// The widest vectors that the processor has, on all threads.
     fn default() -> Self {
-        Self { level: Level::new(), is_parallel: true, is_cancelled: &|| false }
+        Self { level: Level::new(), is_parallel: true, is_cancelled: &|| false, recall: None }
     }
 }
 
-impl Compute<'_> {
+impl<'a> Compute<'a> {
     /// The same, for work that is dropped once `is_cancelled` says so. It must then keep saying so.
-    pub fn until(self, is_cancelled: &(dyn Fn() -> bool + Sync)) -> Compute<'_> {
-        Compute { level: self.level, is_parallel: self.is_parallel, is_cancelled }
+    pub fn until<'b>(self, is_cancelled: &'b (dyn Fn() -> bool + Sync)) -> Compute<'b>
+    where
+        'a: 'b,
+    {
+        Compute { is_cancelled, ..self }
     }
 
     /// Whether the work should stop. What it has found by then is thrown away.
     pub fn is_cancelled(self) -> bool {
-        (self.is_cancelled)()
+        (self.is_cancelled)() || self.recall.is_some_and(Recall::is_paused)
     }
 
     /// The widest vectors, on the calling thread alone.
@@ -58,6 +65,6 @@ impl Compute<'_> {
 
     /// How many threads of the current rayon pool may be used.
     pub fn threads(self) -> usize {
-        if self.is_parallel { rayon::current_num_threads() } else { 1 }
+        if self.is_parallel && self.recall.is_none() { rayon::current_num_threads() } else { 1 }
     }
 }

@@ -9,8 +9,8 @@
 //! With `default-features = false` the library builds without the renderer.
 
 #![warn(missing_docs)]
-// What only the window calls is still checked in the default build.
-#![cfg_attr(not(feature = "gui"), allow(dead_code, unused_imports))]
+// What only the window or only the command line calls is still checked in the default build.
+#![cfg_attr(any(not(feature = "gui"), target_arch = "wasm32"), allow(dead_code, unused_imports))]
 
 // The built-in scenes name this crate as any other would.
 extern crate self as finchlab;
@@ -18,18 +18,21 @@ extern crate self as finchlab;
 #[cfg(feature = "gui")]
 mod app;
 mod brains;
+#[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod compute;
 mod ecs;
 mod error;
 mod evolution;
 mod files;
+#[cfg(not(target_arch = "wasm32"))]
 mod interrupts;
 mod lanes;
 mod limits;
 mod mazes;
 mod neural;
 mod random;
+mod recall;
 mod scenes;
 mod settings;
 mod sim;
@@ -44,6 +47,9 @@ mod ui;
 mod words;
 mod work;
 
+#[cfg(all(feature = "gui", target_arch = "wasm32"))]
+pub use app::main;
+#[cfg(not(target_arch = "wasm32"))]
 pub use cli::main;
 pub use error::{Error, Result};
 pub use evolution::{
@@ -131,7 +137,7 @@ pub mod scene {
 /// For this crate's own benchmarks. Not part of the stable interface.
 #[doc(hidden)]
 pub mod internals {
-    #[cfg(feature = "gui")]
+    #[cfg(all(feature = "gui", not(target_arch = "wasm32")))]
     pub use crate::app::headless;
     pub use crate::sim::Timeline;
     pub use crate::work::Slices;

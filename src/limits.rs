@@ -20,3 +20,10 @@ pub const REPORT_COURSES: usize = 1_000_000;
 pub const STUDY_ARMS: usize = 400;
 pub const STUDY_RUNS_PER_ARM: usize = 10_000;
 pub const STUDY_RUNS: usize = 100_000;
+/// After the `#`. Every browser takes an address of this length.
+pub const LINK_CHARACTERS: usize = 64_000;
+pub const LINK_UNPACKED_BYTES: usize = 1 << 20;
+pub const LINK_EDITS: usize = 1000;
+/// A maze's text times its number of edits, each of which reads it again.
+pub const LINK_REBUILT_BYTES: usize = 32 << 20;
+pub const LINK_POPULATION: usize = 20_000;

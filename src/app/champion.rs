@@ -183,8 +183,9 @@ fn update_card(
         *card = default();
     } else if wanted != card.asked && may_ask {
         let (run, revision) = (session.run().clone(), session.revision);
-        card.work =
-            Some(Work::once(move |compute| Some((run.champion()?.with_report(compute), revision))));
+        card.work = Some(Work::piece(move |compute| {
+            Some((run.champion()?.with_report(compute), revision))
+        }));
         (card.asked, card.cooldown) = (wanted, SECONDS_BETWEEN_REPORTS);
     }
 }

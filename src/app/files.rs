@@ -4,14 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
-use egui::{Align2, Rect};
-use egui_file_dialog::{DialogState, FileDialog};
+use egui::Rect;
 
 use super::Files;
 use super::autosave::Autosave;
 use super::champion::{ChosenChampion, ShowChampion};
-use super::layout::{Layout, RootUi};
 use super::lessons::OpenLesson;
 use super::loading::{Loaded, Loader, triggering};
 use super::notices::Notices;
@@ -21,7 +18,7 @@ use super::screenshots::SavePicture;
 use super::session::Session;
 use super::views::work_out;
 use crate::compute::Compute;
-use crate::error::{InFile, Result, ensure, invalid};
+use crate::error::{InFile, Result, invalid};
 use crate::files::{self, Document, FileKind, Storage};
 use crate::settings::Settings;
 use crate::sim::{Champion, Run};
@@ -53,39 +50,15 @@ pub enum Output {
     Picture(Rect),
 }
 
-#[derive(Resource)]
-pub struct Picker {
-    dialog: FileDialog,
-    /// While the dialog is open, what it is to save, if anything.
-    asking: Option<Option<Output>>,
-}
+/// For the platform's file dialog: the file to open, or where to save something under this name.
+#[derive(Event)]
+pub struct Pick(pub Option<(&'static str, Output)>);
 
-impl Picker {
-    /// Makes the dialog open in this folder, until something has been picked.
-    pub fn start_in(&mut self, folder: PathBuf) {
-        self.dialog.config_mut().initial_directory = folder;
-    }
-
-    pub fn is_open(&self) -> bool {
-        self.asking.is_some()
-    }
-}
-
-impl Default for Picker {
-    fn default() -> Self {
-        let dialog = FileDialog::new()
-            .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
-            .default_size([640.0, 380.0])
-            .allow_path_edit_to_save_file_without_extension(true);
-        Self { dialog, asking: None }
-    }
-}
+#[derive(Event)]
+pub struct SaveAs(pub PathBuf, pub Output);
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Picker>().add_observer(open_file).add_observer(ask).add_systems(
-        EguiPrimaryContextPass,
-        (open_dropped_files, show_dialog).in_set(Layout::Overlays),
-    );
+    app.add_observer(open_file).add_observer(ask).add_observer(save);
 }
 
 fn open_file(
@@ -101,19 +74,9 @@ fn open_file(
     loader.load(move |compute| read(&**files, &path, seed, compute));
 }
 
-fn open_dropped_files(mut commands: Commands, ui: NonSend<RootUi>) {
-    ui.borrow().input(|input| {
-        input
-            .raw
-            .dropped_files
-            .iter()
-            .for_each(|file| commands.trigger(OpenFile(file.path().to_owned())))
-    });
-}
-
 fn ask(
     event: On<AskFor>,
-    mut picker: ResMut<Picker>,
+    mut commands: Commands,
     session: Single<&Session, With<Shown>>,
     chosen: ChosenChampion,
     mut notices: ResMut<Notices>,
@@ -121,12 +84,7 @@ fn ask(
     let json =
         |champion: Champion| Output::Bytes(format!("{:#}\n", champion.export()).as_bytes().into());
     let (name, output) = match event.event() {
-        AskFor::FileToOpen => {
-            picker.dialog.config_mut().title =
-                Some("Open a champion, settings, a run, a lesson or a maze".to_owned());
-            picker.asking = Some(None);
-            return picker.dialog.pick_file();
-        }
+        AskFor::FileToOpen => return commands.trigger(Pick(None)),
         AskFor::ChampionPath => {
             ("champion.ron", chosen.latest().map(|champion| Output::Champion(champion.into())))
         }
@@ -138,44 +96,30 @@ fn ask(
         AskFor::PathOf(name, output) => (*name, Ok(output.clone())),
     };
     if let Some(output) = notices.unless_refused(output) {
-        let config = picker.dialog.config_mut();
-        (config.title, config.default_file_name) =
-            (Some(format!("Save the {}", name.split('.').next().unwrap_or(name))), name.to_owned());
-        picker.asking = Some(Some(output));
-        picker.dialog.save_file();
+        commands.trigger(Pick(Some((name, output))));
     }
 }
 
-/// The dialog asks before a file is overwritten.
-fn show_dialog(
-    mut commands: Commands,
-    ui: NonSend<RootUi>,
-    mut picker: ResMut<Picker>,
-    mut autosave: ResMut<Autosave>,
-) {
-    if !picker.is_open() || *picker.dialog.update(ui.borrow().ctx()).state() == DialogState::Open {
-        return;
-    }
-    match (picker.asking.take().flatten(), picker.dialog.take_picked()) {
-        (_, None) => {}
-        (None, Some(path)) => commands.trigger(OpenFile(path)),
-        (Some(Output::Picture(rect)), Some(path)) => commands.trigger(SavePicture(rect, path)),
-        (Some(Output::Champion(champion)), Some(path)) => autosave
+fn save(event: On<SaveAs>, mut commands: Commands, mut autosave: ResMut<Autosave>) {
+    let path = event.0.clone();
+    match event.1.clone() {
+        Output::Picture(rect) => commands.trigger(SavePicture(rect, path)),
+        Output::Champion(champion) => autosave
             .save(path, move |compute| Champion::clone(&champion).with_report(compute).to_bytes()),
-        (Some(Output::Settings(settings)), Some(path)) => {
-            autosave.save(path, move |_| settings.to_bytes())
-        }
-        (Some(Output::Run(run)), Some(path)) => autosave.save(path, move |_| run.to_bytes()),
-        (Some(Output::Bytes(bytes)), Some(path)) => {
-            autosave.save(path, move |_| Ok(bytes.to_vec()))
-        }
+        Output::Settings(settings) => autosave.save(path, move |_| settings.to_bytes()),
+        Output::Run(run) => autosave.save(path, move |_| run.to_bytes()),
+        Output::Bytes(bytes) => autosave.save(path, move |_| Ok(bytes.to_vec())),
     }
 }
 
 /// Reads a file of any kind, and returns what shows it. `seed` is for one that has none.
 pub fn read(storage: &dyn Storage, path: &Path, seed: u64, compute: Compute<'_>) -> Result<Loaded> {
-    let bytes = storage.read(path, limits::FILE_BYTES)?;
-    let text = files::decode(&bytes);
+    interpret(path, &storage.read(path, limits::FILE_BYTES)?, seed, compute)
+}
+
+/// As [`read`], for a file whose bytes are at hand.
+pub fn interpret(path: &Path, bytes: &[u8], seed: u64, compute: Compute<'_>) -> Result<Loaded> {
+    let text = files::decode(bytes);
     let open = || match FileKind::of(&text)
         .or((path.extension() == Some("ron".as_ref())).then_some(FileKind::Settings))
     {
@@ -191,17 +135,13 @@ pub fn read(storage: &dyn Storage, path: &Path, seed: u64, compute: Compute<'_>)
             let confirmation = champion.confirmation(champion.replay());
             Ok(triggering(ShowChampion(champion.with_report(compute), confirmation)))
         }
-        None => offer_to_scenes(&bytes, seed),
+        None => offer_to_scenes(bytes, seed),
     };
     open().in_file(path)
 }
 
 fn offer_to_scenes(bytes: &[u8], seed: u64) -> Result<Loaded> {
-    ensure!(
-        bytes.len() as u64 <= limits::MAZE_FILE_BYTES,
-        "the file is larger than the limit of {} MB",
-        limits::MAZE_FILE_BYTES >> 20
-    );
+    files::check_length(bytes.len() as u64, limits::MAZE_FILE_BYTES)?;
     let taken = scenes::all()
         .into_iter()
         .enumerate()

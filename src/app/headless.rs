@@ -26,7 +26,7 @@ pub fn open(folder: &Path, run: Run) -> Result<App> {
 pub(super) fn with_storage(storage: Arc<dyn Storage>) -> Result<App> {
     let mut app = App::new();
     app.add_plugins((
-        super::window::task_pools(),
+        super::desktop::task_pools(),
         TimePlugin,
         StatesPlugin,
         TransformPlugin,
@@ -34,7 +34,7 @@ pub(super) fn with_storage(storage: Arc<dyn Storage>) -> Result<App> {
     ));
     app.init_asset::<Image>().init_asset::<Mesh>();
     super::add_features(&mut app, storage, 1)?;
-    app.update();
+    app.add_plugins(super::desktop::dialog::plugin).update();
     Ok(app)
 }
 

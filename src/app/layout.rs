@@ -1,18 +1,19 @@
 //! The order in which panels take their parts of the window.
 
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
+use egui::{Id, Panel, Rect, ScrollArea, Ui, UiBuilder, vec2};
 
-use super::files::Picker;
 use super::preferences::Preferences;
 use crate::ui::palette::PANEL;
 use crate::ui::theme;
 
 /// What is left of the window. Each panel takes its part from it.
 #[derive(Deref)]
-pub struct RootUi(pub RefCell<egui::Ui>);
+pub struct RootUi(pub RefCell<Ui>);
 
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layout {
@@ -48,7 +49,6 @@ pub fn plugin(app: &mut App) {
 pub fn prepare(
     ui: NonSend<RootUi>,
     preferences: Res<Preferences>,
-    picker: Res<Picker>,
     mut keyboard: ResMut<Keyboard>,
     mut has_theme: Local<bool>,
 ) {
@@ -61,9 +61,53 @@ pub fn prepare(
     if Preferences::is_visible(size.into()) {
         context.set_zoom_factor(preferences.zoom(size));
     }
-    keyboard.is_free = !picker.is_open() && !context.text_edit_focused();
+    keyboard.is_free = !context.text_edit_focused();
 }
 
 pub fn panel_frame() -> egui::Frame {
     egui::Frame::new().fill(PANEL).inner_margin(egui::Margin::symmetric(10, 7))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Side {
+    Left,
+    Right,
+}
+
+/// A scrolling panel, which starts out `width` wide. Returns the width to remember.
+/// On an upright screen the two share a strip under the stage, which the left one sets aside.
+pub fn side_panel(
+    ui: &mut Ui,
+    side: Side,
+    width: f32,
+    widths: RangeInclusive<f32>,
+    contents: impl FnOnce(&mut Ui),
+) -> f32 {
+    let (window, id) = (ui.ctx().viewport_rect(), Id::new(side));
+    let scrolling = |ui: &mut Ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents);
+    if window.width() >= window.height() {
+        let panel = if side == Side::Left { Panel::left(id) } else { Panel::right(id) };
+        return panel
+            .frame(panel_frame())
+            .default_size(width)
+            .size_range(widths)
+            .show(ui, scrolling)
+            .response
+            .rect
+            .width();
+    }
+    let height = 0.3 * window.height();
+    if side == Side::Left {
+        Panel::bottom("strip")
+            .frame(panel_frame())
+            .exact_size(height)
+            .resizable(false)
+            .show(ui, Ui::take_available_space);
+    }
+    let above = ui.available_rect_before_wrap();
+    let (left, right) = Rect::from_min_size(above.left_bottom(), vec2(above.width(), height))
+        .split_left_right_at_fraction(0.5);
+    let half = if side == Side::Left { left } else { right } - panel_frame().inner_margin;
+    scrolling(&mut ui.new_child(UiBuilder::new().id_salt(id).max_rect(half)));
+    width
 }

@@ -2,16 +2,20 @@
 //!
 //! Panels only read, and trigger events. A feature's observers and systems carry them out.
 
-mod accessibility;
 mod autosave;
+#[cfg(target_arch = "wasm32")]
+mod browser;
 mod champion;
 mod compare;
+#[cfg(not(target_arch = "wasm32"))]
+mod desktop;
 mod files;
-mod graphics;
+#[cfg(not(target_arch = "wasm32"))]
 pub mod headless;
 mod keyboard;
 mod layout;
 mod lessons;
+mod links;
 mod loading;
 mod notices;
 mod panels;
@@ -34,9 +38,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-pub use self::window::open_window;
+#[cfg(target_arch = "wasm32")]
+pub use self::browser::main;
+#[cfg(not(target_arch = "wasm32"))]
+pub use self::desktop::open_window;
 use crate::error::Result;
 use crate::files::Storage;
+
+/// Whether the app is a program of its own, and not a page in a browser.
+const IS_DESKTOP: bool = cfg!(not(target_arch = "wasm32"));
 
 /// Where the app's files are.
 #[derive(Resource, Clone, Deref)]
@@ -75,6 +85,7 @@ fn add_features(app: &mut App, storage: Arc<dyn Storage>, seed: u64) -> Result<(
         compare::plugin,
         lessons::plugin,
         files::plugin,
+        links::plugin,
         autosave::plugin,
         views::plugin,
         renderer::plugin,

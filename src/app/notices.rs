@@ -84,6 +84,11 @@ impl Notices {
         });
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub fn latest(&self) -> Option<&str> {
+        self.0.last().map(|notice| notice.text.as_str())
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }

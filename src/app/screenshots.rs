@@ -49,7 +49,7 @@ fn save(
     commands.remove_resource::<WantedPicture>();
     autosave.save(path, move |_| {
         let (window, mut png) =
-            (window.try_into_dynamic().unwrap_or_default(), Cursor::new(Vec::new()));
+            (window.clone().try_into_dynamic().unwrap_or_default(), Cursor::new(Vec::new()));
         let part = window.crop_imm(
             rect.left() as u32,
             rect.top() as u32,

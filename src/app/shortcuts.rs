@@ -6,6 +6,7 @@ use bevy::prelude::{
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers};
 
+use super::IS_DESKTOP;
 use super::compare::ToggleCompare;
 use super::files::AskFor;
 use super::layout::{Keyboard, Layout, RootUi};
@@ -58,12 +59,17 @@ const SHORTCUTS: [Shortcut; 15] = [
     (Modifiers::COMMAND, Key::Q, "Quit", |world| _ = world.write_message(AppExit::Success)),
 ];
 
+/// A page cannot quit.
+fn shortcuts() -> impl Iterator<Item = Shortcut> {
+    SHORTCUTS.into_iter().filter(|&(_, key, ..)| IS_DESKTOP || key != Key::Q)
+}
+
 fn press_keys(mut commands: Commands, ui: NonSend<RootUi>, mode: Res<State<Mode>>) {
     let ui = ui.borrow();
     let (has_popup, has_focus) =
         (egui::Popup::is_any_open(ui.ctx()), ui.memory(|memory| memory.focused().is_some()));
     ui.input_mut(|input| {
-        for (modifiers, key, _, act) in SHORTCUTS {
+        for (modifiers, key, _, act) in shortcuts() {
             let is_taken = match key {
                 // During a race these belong to the player.
                 Key::Space | Key::ArrowUp | Key::ArrowDown => **mode == Mode::Race || has_focus,
@@ -91,12 +97,12 @@ fn show_help(ui: NonSend<RootUi>, mut help: ResMut<Help>) {
         ui.label("Each generation is tested, and the fitter are likelier to become parents of the next. Move a slider to see what it changes.");
         section(ui, "Keys");
         let name = |modifiers, key| ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key));
-        let mut rows: Vec<(String, &str)> = SHORTCUTS.iter().map(|&(modifiers, key, meaning, _)| (name(modifiers, key), meaning)).collect();
+        let mut rows: Vec<(String, &str)> = shortcuts().map(|(modifiers, key, meaning, _)| (name(modifiers, key), meaning)).collect();
         rows.insert(0, ("1, 2, 3".to_owned(), "Switch scene"));
         Grid::new("keys").spacing([14.0, 2.0]).show(ui, |ui| {
-            let (left, right) = rows.split_at(rows.len() / 2);
-            for pair in left.iter().zip(right) {
-                for (keys, meaning) in [pair.0, pair.1] {
+            let (left, right) = rows.split_at(rows.len().div_ceil(2));
+            for (index, first) in left.iter().enumerate() {
+                for (keys, meaning) in [first].into_iter().chain(right.get(index)) {
                     ui.colored_label(crate::ui::palette::GOLD, keys);
                     ui.label(*meaning);
                 }

@@ -31,8 +31,8 @@ Examples:
 #[derive(Parser)]
 #[command(name = "finchlab", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// What to open in the window: a preset, or a file of settings, a champion, a checkpoint, a lesson or a maze
-    #[arg(value_name = "PRESET|FILE")]
+    /// What to open in the window: a preset, a link, or a file of settings, a champion, a checkpoint, a lesson or a maze
+    #[arg(value_name = "PRESET|FILE|LINK")]
     open: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,

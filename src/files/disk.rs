@@ -24,10 +24,14 @@ pub fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
             bytes.reserve_exact(length as usize + 1);
             length = file.take(limit + 1).read_to_end(&mut bytes)? as u64;
         }
-        ensure!(length <= limit, "the file is larger than the limit of {} MB", limit >> 20);
-        Ok(bytes)
+        check_length(length, limit).map(|()| bytes)
     };
     read_within_limit().in_file(path)
+}
+
+pub fn check_length(length: u64, limit: u64) -> Result<()> {
+    ensure!(length <= limit, "the file is larger than the limit of {} MB", limit >> 20);
+    Ok(())
 }
 
 /// UTF-8, or whatever a byte-order mark announces.

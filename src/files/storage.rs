@@ -1,6 +1,6 @@
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+
+use web_time::SystemTime;
 
 use super::{Document, disk};
 use crate::error::{InFile, Result};
@@ -42,8 +42,10 @@ impl dyn Storage {
 }
 
 /// The file system, with its data folder.
+#[cfg(not(target_arch = "wasm32"))]
 pub struct Disk(pub PathBuf);
 
+#[cfg(not(target_arch = "wasm32"))]
 impl Storage for Disk {
     fn data_folder(&self) -> &Path {
         &self.0
@@ -55,18 +57,18 @@ impl Storage for Disk {
 
     fn write(&self, path: &Path, bytes: &[u8]) -> Result<()> {
         if let Some(folder) = path.parent().filter(|folder| folder.starts_with(&self.0)) {
-            fs::create_dir_all(folder).in_file(folder)?;
+            std::fs::create_dir_all(folder).in_file(folder)?;
         }
         disk::prepare_to_write(path)?;
         disk::write(path, bytes)
     }
 
     fn remove(&self, path: &Path) {
-        fs::remove_file(path).ok();
+        std::fs::remove_file(path).ok();
     }
 
     fn list(&self, folder: &Path) -> Vec<(PathBuf, SystemTime)> {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
         entries
             .filter_map(|entry| Some((entry.path(), entry.metadata().ok()?.modified().ok()?)))
             .collect()

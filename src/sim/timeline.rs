@@ -80,8 +80,7 @@ impl Timeline {
         };
         run.follow(&self.head.spec().edits);
         let replay = |slice: Slice<'_>| {
-            while run.generations() < evaluated && !slice.is_over() && run.step_with(slice.compute)
-            {
+            while run.generations() < evaluated && run.step_in(slice) {
                 self.pass(&run);
             }
             (run.generations() == evaluated).then_some(())
@@ -93,9 +92,11 @@ impl Timeline {
     /// How `generation` was bred, found by replaying the one before it.
     pub(crate) async fn lineage(&mut self, generation: u64, slices: &Slices) -> Option<Lineage> {
         let mut lineage = Lineage::default();
-        self.seek(generation.checked_sub(1).filter(|&parents| parents > 0)?, slices)
-            .await?
-            .finish_generation(&[], slices.compute(), Some(&mut lineage))
-            .then_some(lineage)
+        let mut run =
+            self.seek(generation.checked_sub(1).filter(|&parents| parents > 0)?, slices).await?;
+        let breed = slices.repeat(|slice| {
+            slice.piece(|compute| run.finish_generation(&[], compute, Some(&mut lineage)))
+        });
+        breed.await?.then_some(lineage)
     }
 }

@@ -3,9 +3,13 @@
 mod champion;
 mod checkpoint;
 mod lesson;
+#[cfg(feature = "gui")]
+mod link;
 mod network;
 mod settings;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use lesson::Lesson;
+#[cfg(feature = "gui")]
+pub use link::Link;

@@ -21,7 +21,11 @@ pub async fn run_each(
         let compute = slice.compute.on_one_thread();
         while !slice.is_over() && !compute.is_cancelled() {
             match current {
-                Some((_, run)) if goes_on(run) => _ = run.step_with(compute),
+                Some((_, run)) if goes_on(run) => {
+                    if slice.piece(|compute| run.step_with(compute.on_one_thread())).is_none() {
+                        break;
+                    }
+                }
                 Some(_) => current
                     .take()
                     .into_iter()
@@ -34,7 +38,7 @@ pub async fn run_each(
         }
         false
     };
-    let mut threads = vec![None; rayon::current_num_threads()];
+    let mut threads = vec![None; slices.threads()];
     let all_threads = |slice: Slice<'_>| {
         threads
             .par_iter_mut()

@@ -6,9 +6,10 @@ use crate::statistics::{quantile, sorted};
 use crate::store::Lesson;
 use crate::testing::{finished, settings};
 use crate::words::count;
+use crate::work::Slices;
 
 fn gather(study: Study) -> StudyResults {
-    bevy_tasks::block_on(StudyResults::gather(study, &crate::work::Slices::whole(|| false), |_| {}))
+    bevy_tasks::block_on(StudyResults::gather(study, &Slices::whole(|| false), |_| {}))
 }
 
 fn outcomes(preset: &str, changes: &str, runs: usize, first_seed: u64) -> Vec<RunResult> {
@@ -195,4 +196,30 @@ fn a_table_holds_only_figures_that_can_be_compared() {
     assert!(table("evolution.elites=2").contains("Median fitness|A|0 of 0|-|-|-|"));
     assert!(table("evolution.strategy=map_elites").contains("Median fitness"));
     assert!(!table("search.short_route_reward=2").contains("Median fitness"));
+}
+
+#[test]
+fn work_that_pauses_at_every_chance_gives_the_same_runs() {
+    let arms = vec![Arm::new("A", settings("flappy", "goal.exam_courses=300 goal.generations=12"))];
+    let study = Study { runs_to_cap: true, ..Study::new(arms, 2, 1).unwrap() };
+    let gather = |slices: Slices| {
+        let (work, mut turns) = (StudyResults::gather(study.clone(), &slices, |_| {}), 0);
+        let mut work = std::pin::pin!(work);
+        let results = bevy_tasks::block_on(std::future::poll_fn(|context| {
+            turns += 1;
+            work.as_mut().poll(context)
+        }));
+        (
+            results.to_csv().unwrap(),
+            results.runs[0].iter().map(|run| run.generations).sum::<u64>(),
+            turns,
+        )
+    };
+    let (whole, generations, _) = gather(Slices::whole(|| false));
+    let (paused, _, turns) =
+        gather(Slices::whole(|| false).taking_turns(std::time::Duration::from_micros(50), true));
+    assert!(
+        paused == whole && turns > 3 * generations,
+        "{turns} turns for {generations} generations"
+    );
 }

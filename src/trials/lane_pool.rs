@@ -12,6 +12,8 @@ use crate::lanes::{INTERLEAVE, Row};
 /// Fewer trials than this are not worth a thread.
 const SMALLEST_SHARE: usize = 16;
 const LARGEST_SHARE: usize = 1024;
+/// Where work takes turns on one thread, a share has to fit in a turn.
+const SHARE_IN_A_TURN: usize = 64;
 /// Keeps a pool of large genomes to a few megabytes.
 const MOST_GENES_IN_A_SHARE: usize = 1 << 20;
 
@@ -32,7 +34,10 @@ pub fn share_out(
     run: impl Fn(Share<'_>) + Sync,
 ) -> Vec<Outcome> {
     let mut outcomes = vec![unended; population.size() * test.courses.len()];
-    let largest = (MOST_GENES_IN_A_SHARE / population.genome_length()).clamp(64, LARGEST_SHARE);
+    let largest = match compute.recall {
+        Some(_) => SHARE_IN_A_TURN,
+        None => (MOST_GENES_IN_A_SHARE / population.genome_length()).clamp(64, LARGEST_SHARE),
+    };
     let shares = outcomes.len().div_ceil(largest).next_multiple_of(compute.threads()).max(1);
     let size = outcomes.len().div_ceil(shares).max(SMALLEST_SHARE);
     let run_share = |(index, outcomes): (usize, &mut [Outcome])| {
@@ -40,7 +45,16 @@ pub fn share_out(
             run(Share { population, courses: &test.courses, first: index * size, outcomes });
         }
     };
-    if compute.threads() > 1 && outcomes.len() > size {
+    if let Some(recall) = compute.recall {
+        for (index, outcomes) in outcomes.chunks_mut(size).enumerate() {
+            let part = recall.part(|| {
+                run_share((index, outcomes));
+                outcomes.to_vec()
+            });
+            let Some(part) = part else { break };
+            outcomes.copy_from_slice(&part);
+        }
+    } else if compute.threads() > 1 && outcomes.len() > size {
         outcomes.par_chunks_mut(size).enumerate().for_each(run_share);
     } else {
         outcomes.chunks_mut(size).enumerate().for_each(run_share);

@@ -37,8 +37,13 @@ impl Shell {
     }
 
     fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_finchlab"));
+        // A program that was built for another processor is started through an emulator.
+        let mut words = std::env::var("FINCHLAB_EMULATOR")
+            .into_iter()
+            .chain([env!("CARGO_BIN_EXE_finchlab").to_owned()]);
+        let mut command = Command::new(words.next().unwrap());
         command
+            .args(words)
             .args(line.split_whitespace())
             .current_dir(self.0.path())
             .env("FINCHLAB_DATA", self.path("data"));

@@ -1,54 +1,74 @@
 //! Writes that are made in order, off the frame, and that closing can wait for.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::compute::Compute;
 use crate::error::Result;
 use crate::work::{Work, catch_panic};
 
-type Task<T> = Box<dyn FnOnce() -> T + Send>;
+/// Returns `None` if it is cancelled, and is then tried again.
+type Task<T> = Box<dyn FnMut(Compute<'_>) -> Option<T> + Send>;
+
+/// A task and then its result. Whoever holds the lock works on it.
+struct Job<T>(Mutex<(Task<T>, Option<Result<T>>)>);
+
+impl<T> Job<T> {
+    /// `Some` once it is done.
+    fn attempt(&self, compute: Compute<'_>) -> Option<()> {
+        let (task, result) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if result.is_none() {
+            *result = Some(catch_panic(|| task(compute)).transpose()?);
+        }
+        Some(())
+    }
+}
 
 pub struct IoQueue<T> {
-    /// Locked only so that the queue can be shared between threads.
-    waiting: Mutex<VecDeque<Task<T>>>,
-    current: Option<Work<T>>,
+    jobs: VecDeque<Arc<Job<T>>>,
+    /// On the first job.
+    work: Option<Work<()>>,
 }
 
 impl<T: Send + 'static> IoQueue<T> {
     pub fn new() -> Self {
-        Self { waiting: Mutex::default(), current: None }
+        Self { jobs: VecDeque::new(), work: None }
     }
 
-    fn waiting(&mut self) -> &mut VecDeque<Task<T>> {
-        self.waiting.get_mut().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn add(&mut self, task: impl FnOnce() -> T + Send + 'static) {
-        self.waiting().push_back(Box::new(task));
+    pub fn add(&mut self, task: impl FnMut(Compute<'_>) -> Option<T> + Send + 'static) {
+        self.jobs.push_back(Arc::new(Job(Mutex::new((Box::new(task), None)))));
         self.start_next();
     }
 
     fn start_next(&mut self) {
-        if self.current.is_none() {
-            self.current = self.waiting().pop_front().map(|task| Work::once(|_| Some(task())));
+        if let Some(job) = self.jobs.front().filter(|_| self.work.is_none()).cloned() {
+            self.work = Some(Work::piece(move |compute| job.attempt(compute)));
         }
     }
 
     pub fn is_busy(&self) -> bool {
-        self.current.is_some()
+        !self.jobs.is_empty()
     }
 
     /// The result of a task that has ended. An error is a panic.
     pub fn poll(&mut self) -> Option<Result<T>> {
-        let result = Work::poll(&mut self.current).transpose();
+        Work::poll(&mut self.work).ok();
+        let result = self.work.is_none().then(|| self.take_result())?;
         self.start_next();
         result
     }
 
-    /// Makes every task, and returns their results.
-    pub fn finish(&mut self) -> Vec<Result<T>> {
-        let current = Work::poll_within(&mut self.current, Duration::MAX).transpose();
-        current.into_iter().chain(self.waiting().drain(..).map(catch_panic)).collect()
+    /// Makes every task now.
+    pub fn finish(&mut self) {
+        self.jobs.iter().for_each(|job| _ = job.attempt(Compute::default()));
+    }
+
+    /// The result of the first task, which must have ended.
+    pub fn take_result(&mut self) -> Option<Result<T>> {
+        let job = self.jobs.pop_front()?;
+        let (task, result) = &mut *job.0.lock().unwrap_or_else(PoisonError::into_inner);
+        // Work that is yet to notice must not make it again.
+        *task = Box::new(|_| None);
+        result.take()
     }
 }

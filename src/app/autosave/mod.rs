@@ -5,19 +5,20 @@
 mod champions;
 mod io_queue;
 mod runs;
+mod writer;
 
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
+use web_time::Instant;
 
 pub use self::champions::{ListedChampion, world_of};
-use self::io_queue::IoQueue;
 pub use self::runs::ListedRun;
+use self::writer::{Writer, Written};
 use super::loading::{Loader, triggering};
 use super::notices::Notices;
 use super::preferences::Preferences;
@@ -25,43 +26,21 @@ use super::screens::Shown;
 use super::session::{Branch, Session};
 use super::{Files, Frame};
 use crate::compute::Compute;
-use crate::error::{Error, InFile, Result, invalid};
-use crate::files::Storage;
+use crate::error::{Error, Result, invalid};
 use crate::work::Work;
 
 const SECONDS_BETWEEN_SAVES: f32 = 20.0;
-/// Once the window is closing, how long report cards may go on. Champions are saved either way.
-const GRACE: Duration = Duration::from_millis(400);
+
 /// Dragging a panel's edge changes the preferences on every frame.
 const PREFERENCES_INTERVAL: Duration = Duration::from_secs(1);
 
 #[derive(Event)]
 pub struct ContinueRun(pub ListedRun);
 
-/// What a write has done.
-enum Written {
-    Preferences,
-    Champion(ListedChampion),
-    /// With all that are now kept.
-    Run(Vec<ListedRun>),
-    /// A file that the user asked for.
-    Asked(Result<String>),
-    CannotKeep(Error),
-}
-
-/// It holds all that is unsaved itself, so that dropping it saves that, however the app ends.
 #[derive(Resource)]
 pub struct Autosave {
-    files: Files,
-    queue: IoQueue<Written>,
-    /// Each scene's branch if it has changed, with the scene on show last so that the next window
-    /// continues with it.
-    unsaved: Vec<(Entity, Branch)>,
+    writer: SharedWriter,
     seconds_since_saving: f32,
-    preferences: Preferences,
-    /// When the preferences first differed from those that are saved.
-    preferences_changed_at: Option<Instant>,
-    closed_at: Arc<OnceLock<Instant>>,
     has_failed: bool,
     listing: Option<Work<Vec<ListedChampion>>>,
     /// Newest first.
@@ -70,6 +49,20 @@ pub struct Autosave {
     pub runs: Vec<ListedRun>,
     /// Each scene's last run from before this window, newest first, until the user has answered.
     pub offered_runs: Vec<ListedRun>,
+}
+
+/// Can save everything between frames, as when a browser's tab is hidden.
+#[derive(Clone)]
+pub struct SharedWriter(Arc<Mutex<Writer>>);
+
+impl SharedWriter {
+    fn lock(&self) -> MutexGuard<'_, Writer> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn flush(&self) {
+        self.lock().flush();
+    }
 }
 
 pub fn plugin(app: &mut App) {
@@ -82,15 +75,10 @@ pub fn plugin(app: &mut App) {
     let autosave = Autosave {
         listing: Some(ListedChampion::list(files.clone())),
         offered_runs: runs.iter().filter(|kept| unseen.remove(&*kept.scene)).cloned().collect(),
-        queue: IoQueue::new(),
-        unsaved: Vec::new(),
+        writer: SharedWriter(Arc::new(Mutex::new(Writer::new(files, preferences)))),
         seconds_since_saving: 0.0,
-        preferences_changed_at: None,
-        closed_at: Arc::default(),
         has_failed: false,
         champions: Vec::new(),
-        files,
-        preferences,
         runs,
     };
     let continue_run = |event: On<ContinueRun>, files: Res<Files>, mut loader: ResMut<Loader>| {
@@ -110,8 +98,10 @@ fn note_changes(
     preferences: Res<Preferences>,
     time: Res<Time<Real>>,
 ) {
+    let Autosave { writer, seconds_since_saving, .. } = &mut *autosave;
+    let mut writer = writer.lock();
     for (scene, mut session, is_shown) in &mut sessions {
-        let mut unsaved = autosave
+        let mut unsaved = writer
             .unsaved
             .extract_if(.., |(own, _)| *own == scene)
             .next()
@@ -119,26 +109,26 @@ fn note_changes(
         for mut left in session.retired.drain(..) {
             let was_unsaved = unsaved.take_if(|unsaved| unsaved.name == left.name).is_some();
             if (left.mark_kept() || was_unsaved) && runs::is_worth_keeping(&left) {
-                autosave.keep(left);
+                writer.keep(left);
             }
         }
         if session.branch.mark_kept() {
             unsaved = Some(session.branch.clone());
         }
-        let place = if is_shown { autosave.unsaved.len() } else { 0 };
-        autosave.unsaved.splice(place..place, unsaved.map(|branch| (scene, branch)));
+        let place = if is_shown { writer.unsaved.len() } else { 0 };
+        writer.unsaved.splice(place..place, unsaved.map(|branch| (scene, branch)));
     }
-    if autosave.preferences != *preferences {
-        autosave.preferences = preferences.clone();
-        autosave.preferences_changed_at.get_or_insert_with(Instant::now);
+    if writer.preferences != *preferences {
+        writer.preferences = preferences.clone();
+        writer.preferences_changed_at.get_or_insert_with(Instant::now);
     }
-    if autosave.preferences_changed_at.is_some_and(|moment| moment.elapsed() > PREFERENCES_INTERVAL)
-    {
-        autosave.keep_preferences();
+    if writer.preferences_changed_at.is_some_and(|moment| moment.elapsed() > PREFERENCES_INTERVAL) {
+        writer.keep_preferences();
     }
-    autosave.seconds_since_saving += time.delta_secs();
-    if autosave.seconds_since_saving > SECONDS_BETWEEN_SAVES && !autosave.is_busy() {
-        autosave.keep_unsaved();
+    *seconds_since_saving += time.delta_secs();
+    if *seconds_since_saving > SECONDS_BETWEEN_SAVES && !writer.queue.is_busy() {
+        writer.keep_unsaved();
+        *seconds_since_saving = 0.0;
     }
 }
 
@@ -147,7 +137,7 @@ fn take_in_writes(
     mut sessions: Query<&mut Session>,
     mut notices: ResMut<Notices>,
 ) {
-    let Autosave { queue, listing, champions, runs, has_failed, .. } = &mut *autosave;
+    let Autosave { writer, listing, champions, runs, has_failed, .. } = &mut *autosave;
     match Work::poll(listing) {
         Ok(listed) => {
             let earlier: Vec<_> = listed
@@ -159,7 +149,7 @@ fn take_in_writes(
         }
         Err(fault) => notices.report_standing(fault),
     }
-    match queue.poll().map(|written| written.unwrap_or_else(Written::CannotKeep)) {
+    match writer.lock().queue.poll().map(|written| written.unwrap_or_else(Written::CannotKeep)) {
         None | Some(Written::Preferences) => {}
         Some(Written::Run(listed)) => *runs = listed,
         Some(Written::Champion(kept)) => {
@@ -181,7 +171,7 @@ fn take_in_writes(
     }
 }
 
-fn not_kept(error: &Error) -> Error {
+pub fn not_kept(error: &Error) -> Error {
     invalid!(
         "Champions and runs are not being kept automatically; save them from the File menu. {error}"
     )
@@ -192,82 +182,37 @@ impl Autosave {
     pub fn save(
         &mut self,
         path: PathBuf,
-        content: impl FnOnce(Compute<'_>) -> Result<Vec<u8>> + Send + 'static,
+        content: impl Fn(Compute<'_>) -> Result<Vec<u8>> + Send + 'static,
     ) {
-        self.write(move |storage, compute| {
-            let written =
-                content(compute).in_file(&path).and_then(|bytes| storage.write(&path, &bytes));
-            Ok(Written::Asked(written.map(|()| format!("Saved {}", path.display()))))
-        });
+        self.writer.lock().save(path, content);
     }
 
     pub fn champion_path(&self, branch: &Branch) -> PathBuf {
-        self.files
-            .data_folder()
-            .join(champions::FOLDER)
-            .join(format!("{}.ron", branch.champion_name()))
+        self.writer.lock().champion_path(branch)
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub fn writer(&self) -> SharedWriter {
+        self.writer.clone()
+    }
+
+    #[cfg(test)]
     pub fn is_busy(&self) -> bool {
-        self.queue.is_busy()
+        self.writer.lock().queue.is_busy()
     }
 
     #[cfg(test)]
     pub fn is_listing(&self) -> bool {
         self.listing.is_some()
     }
-
-    /// The work that a write is given is cancelled if it would hold up closing.
-    fn write(
-        &mut self,
-        write: impl FnOnce(&(dyn Storage + 'static), Compute<'_>) -> Result<Written> + Send + 'static,
-    ) {
-        let (files, closed_at) = (self.files.clone(), self.closed_at.clone());
-        self.queue.add(move || {
-            let is_overdue = || closed_at.get().is_some_and(|moment| moment.elapsed() > GRACE);
-            write(&**files, Compute::default().until(&is_overdue))
-                .unwrap_or_else(Written::CannotKeep)
-        });
-    }
-
-    /// Keeps a branch's run and its champion.
-    fn keep(&mut self, branch: Branch) {
-        let (run, path) = (branch.timeline.head().clone(), self.champion_path(&branch));
-        self.write(move |storage, _| runs::keep(storage, &branch).map(Written::Run));
-        if run.champion_genes().is_some() {
-            self.write(move |storage, compute| {
-                let champion = run
-                    .champion()
-                    .ok_or_else(|| invalid!("the champion does not fit its run"))?
-                    .with_report(compute);
-                storage
-                    .save(&path, &champion)
-                    .map(|()| Written::Champion(ListedChampion::new(path, &champion)))
-            });
-        }
-    }
-
-    fn keep_unsaved(&mut self) {
-        std::mem::take(&mut self.unsaved).into_iter().for_each(|(_, branch)| self.keep(branch));
-        self.seconds_since_saving = 0.0;
-    }
-
-    fn keep_preferences(&mut self) {
-        if self.preferences_changed_at.take().is_some() {
-            let preferences = self.preferences.clone();
-            self.write(move |storage, _| preferences.save(storage).map(|()| Written::Preferences));
-        }
-    }
 }
 
 /// However the app ends, by a menu, a signal, the system or a fault, its resources are dropped.
 impl Drop for Autosave {
     fn drop(&mut self) {
-        self.closed_at.get_or_init(Instant::now);
         self.listing = None;
-        self.keep_unsaved();
-        self.keep_preferences();
-        for written in self.queue.finish() {
+        self.writer.flush();
+        while let Some(written) = self.writer.lock().queue.take_result() {
             let error = match written.unwrap_or_else(Written::CannotKeep) {
                 Written::CannotKeep(error) => not_kept(&error),
                 Written::Asked(Err(error)) => error,

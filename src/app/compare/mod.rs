@@ -6,11 +6,12 @@ mod charts;
 mod sweep;
 mod sweep_charts;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{DragValue, Grid, ProgressBar, RichText, ScrollArea, Ui};
+use web_time::Instant;
 
 use self::analysis::Analysis;
 use self::arm_name::ArmName;

@@ -3,11 +3,13 @@ use bevy::prelude::{AppExit, Commands, Event, NonSend, Res, ResMut};
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, Panel, PopupCloseBehavior, Ui};
 
+use crate::app::IS_DESKTOP;
 use crate::app::autosave::{Autosave, ContinueRun};
 use crate::app::champion::ChosenChampion;
 use crate::app::files::AskFor;
 use crate::app::layout::{RootUi, panel_frame};
 use crate::app::lessons::{Lessons, OpenLesson};
+use crate::app::links::{CopyLink, PasteLink};
 use crate::app::preferences::{Preferences, SCALES};
 use crate::app::race::StartRace;
 use crate::app::session::Session;
@@ -60,14 +62,20 @@ impl Menus<'_, '_> {
                     });
                 })
             });
+            if IS_DESKTOP {
+                item(ui, "Open the copied link", true, PasteLink, commands);
+            }
             ui.separator();
             item(ui, "Save champion…", has_champion, AskFor::ChampionPath, commands);
             item(ui, "Export champion as JSON…", has_champion, AskFor::JsonPath, commands);
             item(ui, "Save settings…", true, AskFor::SettingsPath, commands);
             item(ui, "Save whole run…", true, AskFor::RunPath, commands);
-            ui.separator();
-            if ui.button("Quit").clicked() {
-                commands.write_message(AppExit::Success);
+            item(ui, "Copy link", true, CopyLink, commands);
+            if IS_DESKTOP {
+                ui.separator();
+                if ui.button("Quit").clicked() {
+                    commands.write_message(AppExit::Success);
+                }
             }
         });
         title("Lessons").ui(ui, |ui| {

@@ -1,10 +1,10 @@
 //! The left-hand panel: the run's settings, or its lesson.
 
 use bevy::prelude::*;
-use egui::{CollapsingHeader, Panel, RichText, ScrollArea, Ui};
+use egui::{CollapsingHeader, RichText, Ui};
 
 use crate::app::compare::Compare;
-use crate::app::layout::{RootUi, panel_frame};
+use crate::app::layout::{RootUi, Side, side_panel};
 use crate::app::lessons::{AnswerLesson, CloseLesson};
 use crate::app::preferences::Preferences;
 use crate::app::runs::EditSettings;
@@ -35,12 +35,8 @@ pub fn settings(
         }
         None => groups(ui, settings, preferences.is_projector, commands),
     };
-    let panel = Panel::left("settings")
-        .frame(panel_frame())
-        .default_size(preferences.settings_width)
-        .size_range(widths);
-    let shown = panel.show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents));
-    preferences.settings_width = shown.response.rect.width();
+    preferences.settings_width =
+        side_panel(ui, Side::Left, preferences.settings_width, widths, contents);
 }
 
 fn rows(ui: &mut Ui, members: &[&Setting], settings: &Settings, commands: &mut Commands) {

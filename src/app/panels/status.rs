@@ -1,12 +1,12 @@
 //! The right-hand panel: the run's figures, the inspector and the champions.
 
 use bevy::prelude::*;
-use egui::{CollapsingHeader, Panel, RichText, ScrollArea, TextEdit, Ui};
+use egui::{CollapsingHeader, RichText, TextEdit, Ui};
 
 use crate::app::autosave::{Autosave, world_of};
 use crate::app::champion::{BreedFromChampion, ChosenChampion, WatchFailure};
 use crate::app::files::{AskFor, OpenFile};
-use crate::app::layout::{RootUi, panel_frame};
+use crate::app::layout::{RootUi, Side, side_panel};
 use crate::app::notices::ShowError;
 use crate::app::preferences::Preferences;
 use crate::app::race::StartRace;
@@ -46,15 +46,8 @@ pub fn status(
         kept_champions(ui, shot.run, &**view, world.resource(), &mut commands);
     };
     let widths = 236.0..=(0.28 * ui.ctx().viewport_rect().width()).max(244.0);
-    let panel = Panel::right("status")
-        .frame(panel_frame())
-        .default_size(world.resource::<Preferences>().status_width)
-        .size_range(widths);
-    let width = panel
-        .show(ui, |ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents))
-        .response
-        .rect
-        .width();
+    let width =
+        side_panel(ui, Side::Right, world.resource::<Preferences>().status_width, widths, contents);
     commands
         .queue(move |world: &mut World| world.resource_mut::<Preferences>().status_width = width);
 }

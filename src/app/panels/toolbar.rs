@@ -28,6 +28,9 @@ pub fn toolbar(
     Panel::top("toolbar").frame(panel_frame()).show(&mut ui.borrow_mut(), |ui| {
         let has_words = ui.available_width() >= WIDTH_FOR_WORDS;
         ui.horizontal_wrapped(|ui| {
+            if !has_words {
+                ui.spacing_mut().item_spacing.x = 2.0;
+            }
             menus.show(ui, &session, commands);
             ui.separator();
             for (index, known) in scenes::all().into_iter().enumerate() {
@@ -95,7 +98,7 @@ fn transport(
         commands.trigger(Restart::default());
     }
     let mut index = playback.speed_index;
-    ui.spacing_mut().slider_width = if has_words { 110.0 } else { 72.0 };
+    ui.spacing_mut().slider_width = if has_words { 110.0 } else { 64.0 };
     let slider = ui.add(Slider::new(&mut index, 0..=SPEEDS.len() - 1).show_value(false));
     ui.add_sized([36.0, 20.0], egui::Label::new(format!("{}x", SPEEDS[index])));
     slider.widget_info(|| {

@@ -1,8 +1,10 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
-use std::time::SystemTime;
+
+use web_time::SystemTime;
 
 use super::WantedEdit;
+use crate::random::fresh_seed;
 use crate::sim::{Run, Timeline};
 use crate::store::Lesson;
 
@@ -26,9 +28,10 @@ pub struct Branch {
 
 impl Branch {
     pub fn new(timeline: Timeline) -> Self {
+        // A browser tells only the millisecond.
         let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
         Self {
-            name: format!("{:x}-{:x}", now.as_nanos(), std::process::id()),
+            name: format!("{:x}-{:x}", now.as_nanos(), fresh_seed()),
             timeline,
             lesson: None,
             waiting_edits: VecDeque::new(),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use bevy::platform::time::Instant;
+use web_time::Instant;
 
 use super::tasks::{self, KeepGoing, Task};
 use super::{Branch, Session};

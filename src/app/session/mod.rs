@@ -4,8 +4,8 @@ mod branch;
 mod editing;
 mod tasks;
 
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
+use web_time::Instant;
 
 pub use self::branch::Branch;
 use self::editing::Edited;
@@ -43,7 +43,10 @@ pub struct Session {
 }
 
 impl Session {
+    /// A run whose edits still lie ahead, as one from a link, hurries to the last of them.
     pub fn new(run: Run) -> Self {
+        let last_edit = run.spec().edits.last().map_or(0, |edit| edit.generation);
+        let has_arrived = move |run: &Run| run.current_generation() >= last_edit;
         Self {
             branch: Branch::new(Timeline::new(run.clone())),
             other_branches: Vec::new(),
@@ -52,9 +55,10 @@ impl Session {
             revision: 0,
             staging: 0,
             snapshots: tasks::take_snapshots(&run),
+            work: (!has_arrived(&run))
+                .then(|| tasks::turbo(run.clone(), Timeline::new(run.clone()), has_arrived)),
             run,
-            work: None,
-            task: Task::Turbo,
+            task: Task::Rewinding(last_edit),
             keep_going: KeepGoing::default(),
             editing: None,
             resumes_turbo: false,
@@ -143,8 +147,8 @@ impl Session {
             self.keep_evolving();
         }
         if !self.is_editing() {
-            let work =
-                tasks::turbo(self.run.clone(), self.branch.timeline.clone(), self.keep_going);
+            let (timeline, keep_going) = (self.branch.timeline.clone(), self.keep_going);
+            let work = tasks::turbo(self.run.clone(), timeline, move |run| keep_going.stops(run));
             (self.work, self.task, self.breeding_show) = (Some(work), Task::Turbo, None);
         }
     }

@@ -34,15 +34,20 @@ impl KeepGoing {
     }
 }
 
-pub fn turbo(mut run: Run, mut timeline: Timeline, keep_going: KeepGoing) -> Work<Advance> {
+/// Evolves as fast as it can until the run `stops`.
+pub fn turbo(
+    mut run: Run,
+    mut timeline: Timeline,
+    stops: impl Fn(&Run) -> bool + Send + Sync + 'static,
+) -> Work<Advance> {
     Work::in_slices(|slices, publisher| async move {
         let turbo = slices.repeat(|slice| {
-            while !keep_going.stops(&run) && !slice.is_over() && run.step_with(slice.compute) {
+            while !stops(&run) && run.step_in(slice) {
                 timeline.pass(&run);
             }
             timeline.reach(&run);
             let advance = Advance { run: run.clone(), timeline: timeline.clone() };
-            if keep_going.stops(&run) {
+            if stops(&run) {
                 return Some(advance);
             }
             publisher.publish(advance);

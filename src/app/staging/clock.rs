@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
+use web_time::Instant;
 
 use crate::ecs::Stage;
 use crate::sim::staging::play_while;

@@ -103,8 +103,9 @@ impl StagedRun for WatchedRun {
             let (mut run, earned) = (self.run.clone(), earned.to_vec());
             let mut lineage =
                 self.ending.is_some_and(|ending| ending.shows_breeding).then(Lineage::default);
-            Work::once(move |compute| {
-                run.finish_generation(&earned, compute, lineage.as_mut()).then_some((run, lineage))
+            Work::piece(move |compute| {
+                run.finish_generation(&earned, compute, lineage.as_mut())
+                    .then(|| (run.clone(), lineage.take()))
             })
         });
         let Some(outcome) = Work::poll_within(&mut self.breeding, BREEDING_WAIT).transpose() else {

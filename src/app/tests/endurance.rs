@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use super::*;
 use crate::app::champion::{BreedFromChampion, WatchFailure};
 use crate::app::compare::ToggleCompare;
-use crate::app::files::Picker;
+use crate::app::desktop::dialog::Picker;
 use crate::app::lessons::{AnswerLesson, CloseLesson, Lessons, OpenLesson};
 use crate::app::race::StartRace;
 use crate::app::runs::OpenSettings;

@@ -6,7 +6,8 @@ use std::time::SystemTime;
 use egui::{Key, Modifiers};
 
 use super::*;
-use crate::app::files::Picker;
+use crate::app::desktop::dialog::Picker;
+use crate::app::links::OpenLink;
 use crate::app::preferences::ToggleProjector;
 use crate::error::{Result, invalid};
 use crate::settings::Settings;
@@ -304,4 +305,18 @@ fn the_app_needs_no_disk() {
     window.settle();
     assert!(window.run().generations() == 1 && window.get::<Preferences>().is_projector);
     assert!(window.autosave().champions.len() == 1 && !Path::new("in memory").exists());
+}
+
+#[test]
+fn a_link_opens_at_its_last_edit_and_the_run_that_it_follows_is_kept() {
+    let mut sent = stepped(Run::new(settings("maze-textbook", ""), 4).unwrap(), 30);
+    sent.edit(changes("world.maze=S......G")).unwrap();
+    let link = crate::store::Link { run: stepped(sent.clone(), 5), lesson: None }.write().unwrap();
+    let mut window = solved("maze");
+    let own = window.run().digest();
+    window.act(OpenLink(link[..link.len() - 9].to_owned()));
+    assert!(window.shows("damaged or cut off") && window.run().digest() == own);
+    window.act(OpenLink(link));
+    assert_eq!((window.run().digest(), window.run().settings()), (sent.digest(), sent.settings()));
+    assert!(window.reopened().kept_runs().iter().any(|run| run.digest() == own));
 }

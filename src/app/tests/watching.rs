@@ -187,3 +187,15 @@ fn a_walker_makes_every_move_that_is_tapped_or_pointed_at() {
     window.drag(&[egui::pos2(1050.0, 400.0); 60]);
     assert!(window.shows("You: arrived in 3 moves"));
 }
+
+#[test]
+fn the_pace_is_the_same_at_any_frame_rate() {
+    let ticks = [30, 60, 144].map(|rate| {
+        let mut window = Window::open("flappy");
+        window.get::<Playback>().is_paused = false;
+        (0..rate / 2)
+            .for_each(|_| headless::advance(window.harness.state_mut(), 1.0 / rate as f32));
+        window.stage().ticks()
+    });
+    assert!(ticks.iter().all(|ticks| (29..=30).contains(ticks)), "{ticks:?}");
+}

@@ -5,6 +5,7 @@ use crate::ecs::Fitness;
 use crate::evolution::{Lineage, Scores, Summary};
 use crate::sim::Run;
 use crate::sim::environment::mean_score;
+use crate::work::Slice;
 
 impl Run {
     /// Evaluates the current generation on all cores, and breeds the next.
@@ -16,6 +17,11 @@ impl Run {
     /// it was, if the work is [cancelled](Compute::until).
     pub fn step_with(&mut self, compute: Compute) -> bool {
         self.finish_generation(&[], compute, None)
+    }
+
+    /// As [`Self::step`], unless the slice is over. Returns whether the step was made.
+    pub(crate) fn step_in(&mut self, slice: Slice<'_>) -> bool {
+        !slice.is_over() && slice.piece(|compute| self.step_with(compute)) == Some(true)
     }
 
     /// Steps on from what agents have `earned` on a stage, round by round. Only the rest is evaluated.

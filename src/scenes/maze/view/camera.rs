@@ -52,7 +52,7 @@ impl Viewport {
         (self.zoom, self.pan) = (0.0, Vec2::ZERO);
     }
 
-    /// The wheel zooms about the pointer. The other buttons drag, and so does the left if it is free.
+    /// The wheel or a pinch zooms. Two fingers and the other buttons drag, and so does the left if it is free.
     pub fn steer(
         &mut self,
         ui: &Ui,
@@ -67,7 +67,8 @@ impl Viewport {
         let fitted =
             ((area.size() - Vec2::splat(2.0 * MARGIN)) / size).min_elem().clamp(0.01, LARGEST_CELL);
         let cell = |zoom: f32| fitted * libm::exp2f(zoom);
-        if let Some(pointer) = response.hover_pos() {
+        let pinch = ui.multi_touch().filter(|pinch| area.contains(pinch.start_pos));
+        if let Some(pointer) = pinch.map(|pinch| pinch.center_pos).or(response.hover_pos()) {
             let turn = ui.input(|input| {
                 input.smooth_scroll_delta.y / 120.0 + libm::log2f(input.zoom_delta())
             });
@@ -76,7 +77,11 @@ impl Viewport {
             self.zoom = zoom;
         }
         let cell = cell(self.zoom);
-        if response.dragged() && (is_left_free || !response.dragged_by(PointerButton::Primary)) {
+        if let Some(pinch) = pinch {
+            self.pan -= pinch.translation_delta / cell;
+        } else if response.dragged()
+            && (is_left_free || !response.dragged_by(PointerButton::Primary))
+        {
             self.pan -= response.drag_delta() / cell;
         }
         let reach = (size / 2.0 - (area.size() / 2.0 - Vec2::splat(MARGIN)) / cell).max(Vec2::ZERO);

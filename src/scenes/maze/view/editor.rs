@@ -167,6 +167,11 @@ impl Editor {
             let click = response.interact_pointer_pos().filter(|_| response.clicked());
             return requests.extend(click.and_then(|click| self.mark(click, camera)));
         }
+        // The first finger of a pinch was not meant to draw.
+        if response.ctx.multi_touch().is_some() {
+            self.draft.take_if(|draft| matches!(draft, Draft::Stroke(..)));
+            return;
+        }
         let is_on_stage = |place| {
             response.interact_rect.contains(place)
                 && response.ctx.layer_id_at(place).is_none_or(|layer| layer == response.layer_id)

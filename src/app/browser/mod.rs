@@ -1,0 +1,156 @@
+//! The app as a web page: a canvas, the browser's storage, its file picker and its address.
+
+mod page;
+mod storage;
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
+use serde_json::json;
+
+use self::storage::BrowserStorage;
+use super::autosave::{Autosave, not_kept};
+use super::files::{self, Pick, SaveAs};
+use super::links::{LinkMade, OpenLink};
+use super::loading::Loader;
+use super::notices::Notices;
+use super::screens::Shown;
+use super::session::Session;
+use super::window;
+use crate::error::{InFile, invalid};
+use crate::files::check_length;
+use crate::limits;
+use crate::random::fresh_seed;
+
+/// Shows the app in the page that has loaded it, with every [registered](crate::scene::register) scene.
+pub fn main() -> ExitCode {
+    let mut app = App::new();
+    let canvas = Window {
+        canvas: Some("#window".to_owned()),
+        fit_canvas_to_parent: true,
+        // The page says which keys are the app's.
+        prevent_default_event_handling: false,
+        ..default()
+    };
+    app.add_plugins(window::engine(canvas));
+    report_panics();
+    if let Err(error) = super::add_features(&mut app, Arc::new(BrowserStorage), fresh_seed()) {
+        page::give_up(&format!("Finch Lab cannot start: {error}"));
+        return ExitCode::FAILURE;
+    }
+    let (event_loop, writer) = (
+        (**app.world().resource::<EventLoopProxyWrapper>()).clone(),
+        app.world().resource::<Autosave>().writer(),
+    );
+    page::on_message(page::callback(move || {
+        event_loop.send_event(WinitUserEvent::WakeUp).unwrap_or_default()
+    }));
+    page::before_leaving(page::callback(move || writer.flush()));
+    page::accept_files(limits::FILE_BYTES as f64);
+    app.add_plugins(window::plugin)
+        .add_observer(pick)
+        .add_observer(copy_link)
+        .add_systems(Startup, |mut commands: Commands| follow(&page::address(), &mut commands))
+        .add_systems(Update, take_messages)
+        .add_systems(Last, (publish_status, announce))
+        .run();
+    ExitCode::SUCCESS
+}
+
+/// A panic cannot be caught here, and would leave a frozen picture.
+fn report_panics() {
+    let log = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        let cause = panic.payload_as_str().unwrap_or_default();
+        page::give_up(&format!(
+            "A fault has stopped Finch Lab. Reload the page to continue your runs. ({cause})"
+        ));
+        log(panic);
+    }));
+}
+
+fn follow(address: &str, commands: &mut Commands) {
+    if address.split_once('#').is_some_and(|(_, fields)| !fields.is_empty()) {
+        commands.trigger(OpenLink(address.to_owned()));
+    }
+}
+
+fn pick(event: On<Pick>, mut commands: Commands) {
+    match event.0.clone() {
+        Some((name, output)) => commands.trigger(SaveAs(name.into(), output)),
+        None => page::pick_file(),
+    }
+}
+
+fn copy_link(link: On<LinkMade>) {
+    let address = page::address();
+    page::copy_link(&format!("{}{}", address.split('#').next().unwrap_or_default(), link.0));
+}
+
+fn take_messages(
+    mut commands: Commands,
+    session: Single<&Session, With<Shown>>,
+    mut loader: ResMut<Loader>,
+    mut notices: ResMut<Notices>,
+) {
+    while let Some(message) = page::next_message() {
+        let text = message.text();
+        match message.kind().as_str() {
+            "file" => {
+                let (size, bytes, seed) =
+                    (message.size() as u64, message.bytes(), session.run().seed());
+                notices.clear_errors();
+                loader.load(move |compute| {
+                    let bytes = check_length(size, limits::FILE_BYTES).and(
+                        bytes.ok_or_else(|| invalid!("the browser cannot read this as a file")),
+                    );
+                    files::interpret(
+                        Path::new(&text),
+                        &bytes.in_file(Path::new(&text))?,
+                        seed,
+                        compute,
+                    )
+                });
+            }
+            "link" => follow(&text, &mut commands),
+            "storageFailed" => {
+                notices.report_standing(not_kept(&invalid!("This browser's storage is {text}.")))
+            }
+            _ => notices.report(Ok(text)),
+        }
+    }
+}
+
+fn announce(notices: Res<Notices>, mut announced: Local<String>) {
+    let latest = notices.latest().unwrap_or_default();
+    if *announced != latest {
+        page::announce(latest);
+        latest.clone_into(&mut announced);
+    }
+}
+
+/// Nothing is told or shown until the run that the address names is there.
+fn publish_status(
+    session: Single<(Entity, &Session), With<Shown>>,
+    loader: Res<Loader>,
+    mut published: Local<Option<(Entity, u64, u64)>>,
+) {
+    let (scene, run) = (session.0, session.1.run());
+    let state = Some((scene, session.1.revision, run.generations()));
+    if *published == state || published.is_none() && loader.is_busy() {
+        return;
+    }
+    if std::mem::replace(&mut *published, state).is_none() {
+        page::show_window();
+    }
+    let status = json!({
+        "scene": run.settings().schema().name,
+        "generations": run.generations(),
+        "solved": run.is_solved(),
+        "digest": format!("{:016x}", run.digest()),
+    });
+    page::set_status(&status.to_string());
+}

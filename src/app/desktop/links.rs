@@ -1,0 +1,26 @@
+//! Links to and from the clipboard.
+
+use bevy::prelude::*;
+use bevy_egui::EguiClipboard;
+
+use crate::app::links::{LinkMade, OpenLink, PasteLink};
+use crate::app::notices::Notices;
+
+/// Where links lead: the page that was published with this build, or else one served on this machine.
+const PAGE: &str = match option_env!("FINCHLAB_PAGE") {
+    Some(published) => published,
+    None => "http://localhost:8000/",
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(copy).add_observer(paste);
+}
+
+fn copy(link: On<LinkMade>, mut clipboard: ResMut<EguiClipboard>, mut notices: ResMut<Notices>) {
+    clipboard.set_text(&format!("{PAGE}{}", link.0));
+    notices.report(Ok(format!("Copied a link to this run, on the page at {PAGE}")));
+}
+
+fn paste(_: On<PasteLink>, mut commands: Commands, mut clipboard: ResMut<EguiClipboard>) {
+    commands.trigger(OpenLink(clipboard.get_text().unwrap_or_default()));
+}
