@@ -107,10 +107,10 @@ async fn next_turn() {
 
     use wasm_bindgen::prelude::*;
 
-    #[wasm_bindgen]
+    #[wasm_bindgen(raw_module = "./tab.js")]
     extern "C" {
-        #[wasm_bindgen(js_name = setTimeout)]
-        fn set_timeout(callback: JsValue);
+        #[wasm_bindgen(js_name = onNextTurn)]
+        fn on_next_turn(callback: JsValue);
     }
     let mut has_waited = false;
     let wait = std::future::poll_fn(|context| {
@@ -118,7 +118,7 @@ async fn next_turn() {
             return Poll::Ready(());
         }
         let waker = context.waker().clone();
-        set_timeout(Closure::once_into_js(|| waker.wake()));
+        on_next_turn(Closure::once_into_js(|| waker.wake()));
         Poll::Pending
     });
     wait.await

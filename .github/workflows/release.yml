@@ -22,7 +22,7 @@ jobs:
       run:
         shell: bash
     env:
-      FINCHLAB_PAGE: https://${{ github.repository_owner }}.github.io/${{ github.event.repository.name }}/
+      FINCHLAB_PAGE: ${{ vars.FINCHLAB_PAGE || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95

@@ -27,8 +27,11 @@ pub struct PasteLink;
 #[derive(Event)]
 pub struct OpenLink(pub String);
 
+#[derive(Message)]
+pub struct LinkOpened;
+
 pub fn plugin(app: &mut App) {
-    app.add_observer(make).add_observer(open);
+    app.add_message::<LinkOpened>().add_observer(make).add_observer(open);
 }
 
 fn make(_: On<CopyLink>, session: Single<&Session, With<Shown>>, mut loader: ResMut<Loader>) {
@@ -48,6 +51,7 @@ pub fn read(text: &str) -> Result<Loaded> {
     let Link { run, lesson } = Link::read(text)?;
     Ok(Box::new(|world| {
         world.resource_mut::<Playback>().is_paused = false;
+        world.write_message(LinkOpened);
         world.trigger(StartRun { run, lesson: lesson.map(Arc::new), is_saved: true });
     }))
 }

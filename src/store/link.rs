@@ -1,6 +1,6 @@
 //! A run as the end of a web address: `#preset=flappy&seed=5&evolution.population=60`.
 //!
-//! What does not fit in a few plain fields goes into one more, as compressed RON.
+//! A run with more to it than a few settings has them all in one more field, as compressed RON.
 
 use std::sync::Arc;
 
@@ -30,12 +30,12 @@ pub struct Link {
     pub lesson: Option<Lesson>,
 }
 
-#[derive(Default, PartialEq, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Packed {
     version: Version,
-    /// Mazes and the like, where they are not the preset's.
-    documents: Changes,
+    /// Where they are not the preset's.
+    settings: Changes,
     edits: Vec<Edit>,
     ancestor: Option<Arc<[f32]>>,
     /// As its file holds it.
@@ -84,11 +84,11 @@ fn read(text: &str) -> Result<Link> {
     }
     let preset =
         preset.map_or_else(|| Settings::preset(scenes::all()[0].schema.presets[0].name), Ok)?;
-    let Packed { mut documents, edits, ancestor, lesson, .. } = packed.unwrap_or_default();
-    documents.append(&mut changes);
+    let Packed { mut settings, edits, ancestor, lesson, .. } = packed.unwrap_or_default();
+    settings.append(&mut changes);
     let spec = RunSpec {
         seed: seed.unwrap_or_else(fresh_seed),
-        settings: preset.changed(&documents)?,
+        settings: preset.changed(&settings)?,
         edits,
         ancestor,
     };
@@ -121,29 +121,32 @@ fn unpack(text: &str) -> Result<Packed> {
 fn write(spec: &RunSpec, lesson: Option<&Lesson>) -> Result<String> {
     check_size(spec)?;
     let settings = &spec.settings;
-    let (documents, plain): (Changes, Changes) =
-        (settings.changes_from(&settings.base()).into_iter())
-            .partition(|(key, _)| settings.documents().any(|(setting, _)| setting.key == key));
+    let changes = settings.changes_from(&settings.base());
+    let has_document = settings.documents().any(|(setting, _)| changes.contains_key(setting.key));
     let mut fields = format!("preset={}&seed={}", settings.preset_name(), spec.seed);
-    for (key, value) in plain {
-        let text = if let Value::Text(text) = value {
-            text.to_string()
-        } else {
-            value.to_string().replace(' ', "")
-        };
-        fields += &format!("&{key}={}", utf8_percent_encode(&text, ESCAPED));
-    }
-    let (edits, ancestor, lesson) =
-        (spec.edits.clone(), spec.ancestor.clone(), lesson.map(Lesson::to_ron).transpose()?);
-    let packed = Packed { version: Version::default(), documents, edits, ancestor, lesson };
-    // Last, so that its checksum gives away a link that has lost its end.
-    if packed != Packed::default() {
-        let ron = ron_options().to_string(&packed).map_err(|error| invalid!("{error}"))?;
-        ensure!(ron.len() <= limits::LINK_UNPACKED_BYTES, "{}", too_much_packed());
-        let bytes = compress_to_vec_zlib(ron.as_bytes(), 9);
-        fields += &format!("&{PACKED}={}", BASE64_URL_SAFE_NO_PAD.encode(bytes));
+    if has_document || !spec.edits.is_empty() || spec.ancestor.is_some() || lesson.is_some() {
+        let (edits, ancestor, lesson) =
+            (spec.edits.clone(), spec.ancestor.clone(), lesson.map(Lesson::to_ron).transpose()?);
+        let packed =
+            Packed { version: Version::default(), settings: changes, edits, ancestor, lesson };
+        fields += &format!("&{PACKED}={}", pack(&packed)?);
+    } else {
+        for (key, value) in changes {
+            let text = if let Value::Text(text) = value {
+                text.to_string()
+            } else {
+                value.to_string().replace(' ', "")
+            };
+            fields += &format!("&{key}={}", utf8_percent_encode(&text, ESCAPED));
+        }
     }
     check_length(&fields).map(|()| format!("#{fields}"))
+}
+
+fn pack(packed: &Packed) -> Result<String> {
+    let ron = ron_options().to_string(packed).map_err(|error| invalid!("{error}"))?;
+    ensure!(ron.len() <= limits::LINK_UNPACKED_BYTES, "{}", too_much_packed());
+    Ok(BASE64_URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(ron.as_bytes(), 9)))
 }
 
 fn check_length(fields: &str) -> Result<()> {
@@ -296,7 +299,7 @@ mod tests {
                 "limit of 20,000",
             ),
             (
-                packed(&format!("(documents: {{\"world.maze\": \"{wide}\"}}, edits: [{redrawn}])")),
+                packed(&format!("(settings: {{\"world.maze\": \"{wide}\"}}, edits: [{redrawn}])")),
                 "so large a maze",
             ),
         ] {

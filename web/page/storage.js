@@ -6,7 +6,7 @@ import { tell } from "./messages.js";
 
 const STORE = "files";
 /** Some browsers never answer when storage is blocked. */
-const MILLISECONDS_TO_OPEN = 5000;
+const MILLISECONDS_TO_OPEN = 10_000;
 
 /** @type {Map<string, KeptFile>} */
 const files = new Map();
@@ -35,14 +35,22 @@ function report(error) {
   hasFailed = true;
 }
 
+/** @returns {Promise<IDBDatabase>} */
+async function connect() {
+  const opening = indexedDB.open("finchlab", 1);
+  opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "path" });
+  database = await resultOf(opening);
+  database.onclose = () => connect().catch(report);
+  return database;
+}
+
 /** @returns {Promise<void>} */
 export async function loadKeptFiles() {
   try {
-    const opening = indexedDB.open("finchlab", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore(STORE, { keyPath: "path" });
+    /** @type {Promise<never>} */
     const silence = new Promise((_, reject) => setTimeout(reject, MILLISECONDS_TO_OPEN));
-    database = /** @type {IDBDatabase} */ (await Promise.race([resultOf(opening), silence]));
-    const kept = await resultOf(database.transaction(STORE).objectStore(STORE).getAll());
+    const opened = await Promise.race([connect(), silence]);
+    const kept = await resultOf(opened.transaction(STORE).objectStore(STORE).getAll());
     for (const file of kept) files.set(file.path, file);
   } catch (error) {
     report(error);

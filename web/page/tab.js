@@ -1,24 +1,16 @@
-// The browser's tab: its address, keys, clipboard and lifetime.
+// The browser's tab: its address, clipboard and lifetime.
 
 import { giveUp, uncover } from "./cover.js";
+import { canvas } from "./input.js";
 import { tell } from "./messages.js";
 
 /** @typedef {{scene: string, generations: number, solved: boolean, digest: string}} Status */
 
-const canvas = /** @type {HTMLCanvasElement} */ (document.getElementById("window"));
 let status = "null";
 
 Object.assign(window, { finchlab: { status: () => /** @type {Status?} */ (JSON.parse(status)) } });
 
 addEventListener("hashchange", () => tell("link", location.hash));
-addEventListener("focus", () => document.activeElement === document.body && canvas.focus());
-canvas.addEventListener("contextmenu", (event) => event.preventDefault());
-canvas.addEventListener("wheel", (event) => event.preventDefault(), { passive: false });
-// The browser keeps its other keys, such as those that reload, zoom and paste.
-canvas.addEventListener("keydown", (event) => {
-  const ours = event.ctrlKey || event.metaKey ? /^[osyzOSYZ]$/ : /^(Tab|F1|Backspace|[ '/])$/;
-  if (ours.test(event.key)) event.preventDefault();
-});
 
 /** @param {() => void} save Called whenever the tab may be about to go. */
 export function beforeLeaving(save) {
@@ -29,6 +21,15 @@ export function beforeLeaving(save) {
     save();
     giveUp("The browser has taken away the graphics. Reload the page to continue your runs.");
   });
+}
+
+/**
+ * Work waits while the tab is hidden. With no frames, nothing would take in and save its results.
+ * @param {() => void} goOn
+ */
+export function onNextTurn(goOn) {
+  if (document.hidden) document.addEventListener("visibilitychange", goOn, { once: true });
+  else setTimeout(goOn);
 }
 
 export function showWindow() {
@@ -51,13 +52,19 @@ export function address() {
   return location.href;
 }
 
+export function forgetLink() {
+  if (location.hash) history.replaceState(null, "", location.pathname + location.search);
+}
+
+// A page that is served without HTTPS has no clipboard, and bevy_egui takes one for granted.
+if (!navigator.clipboard) Object.assign(navigator, { clipboard: { writeText: () => Promise.reject() } });
+
 /** @param {string} link */
 export async function copyLink(link) {
   try {
     await navigator.clipboard.writeText(link);
     tell("news", "Copied a link to this run.");
   } catch {
-    // A page that is served without HTTPS has no clipboard.
     history.replaceState(null, "", link);
     tell("news", "The link to this run is now in the address bar. Copy it from there.");
   }

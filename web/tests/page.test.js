@@ -111,6 +111,7 @@ test("a run and a drawing in two tabs survive hiding and a reload", async () => 
   const drawn = await savedSettings(second);
   assert.notEqual(drawn, undrawn);
 
+  assert.equal(second.page.url(), site.address);
   await second.reload();
   await second.click(CONTINUE);
   await second.frames(10);
@@ -144,12 +145,16 @@ test("with blocked or full storage, the page says so and carries on", async () =
   await full.close();
 });
 
-test("a finger moves a slider and switches scene", async () => {
+test("a finger moves a slider, picks a field to type in and switches scene", async () => {
   const context = await visitor({ hasTouch: true });
   const tab = await open("preset=flappy&seed=1", context);
   await tab.touch(...GAP_SLIDER);
   const file = await tab.download(() => tab.touch(FILE_MENU).then(() => tab.touch(SAVE_SETTINGS)));
   assert.match(file.buffer.toString(), /gap: 260,/);
+  await tab.touch([246, 330]);
+  await tab.touch([246, 330]);
+  await tab.press("Control+a", "9", "9", "Enter");
+  assert.match(await savedSettings(tab), /gap: 99,/);
   await tab.touch([376, 18]);
   await tab.until("run.scene == 'peaks'");
   await tab.close();

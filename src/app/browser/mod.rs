@@ -14,7 +14,7 @@ use serde_json::json;
 use self::storage::BrowserStorage;
 use super::autosave::{Autosave, not_kept};
 use super::files::{self, Pick, SaveAs};
-use super::links::{LinkMade, OpenLink};
+use super::links::{LinkMade, LinkOpened, OpenLink};
 use super::loading::Loader;
 use super::notices::Notices;
 use super::screens::Shown;
@@ -55,7 +55,7 @@ pub fn main() -> ExitCode {
         .add_observer(copy_link)
         .add_systems(Startup, |mut commands: Commands| follow(&page::address(), &mut commands))
         .add_systems(Update, take_messages)
-        .add_systems(Last, (publish_status, announce))
+        .add_systems(Last, (publish_status, forget_link, announce))
         .run();
     ExitCode::SUCCESS
 }
@@ -68,6 +68,8 @@ fn report_panics() {
         page::give_up(&format!(
             "A fault has stopped Finch Lab. Reload the page to continue your runs. ({cause})"
         ));
+        // It may be the cause.
+        page::forget_link();
         log(panic);
     }));
 }
@@ -121,6 +123,18 @@ fn take_messages(
             }
             _ => notices.report(Ok(text)),
         }
+    }
+}
+
+/// Once the run on show is no longer the link's, a reload should offer it and not start the link's again.
+fn forget_link(
+    session: Single<(Entity, &Session), With<Shown>>,
+    mut opened: MessageReader<LinkOpened>,
+    mut last: Local<Option<(Entity, u64)>>,
+) {
+    let (now, is_links) = ((session.0, session.1.revision), opened.read().count() > 0);
+    if last.replace(now).is_some_and(|last| last != now) && !is_links {
+        page::forget_link();
     }
 }
 

@@ -49,6 +49,8 @@ extern "C" {
 extern "C" {
     pub fn address() -> String;
     pub fn announce(text: &str);
+    #[wasm_bindgen(js_name = forgetLink)]
+    pub fn forget_link();
     #[wasm_bindgen(js_name = beforeLeaving)]
     pub fn before_leaving(save: JsValue);
     #[wasm_bindgen(js_name = copyLink)]

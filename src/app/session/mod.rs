@@ -58,7 +58,7 @@ impl Session {
             work: (!has_arrived(&run))
                 .then(|| tasks::turbo(run.clone(), Timeline::new(run.clone()), has_arrived)),
             run,
-            task: Task::Rewinding(last_edit),
+            task: Task::Turbo,
             keep_going: KeepGoing::default(),
             editing: None,
             resumes_turbo: false,
