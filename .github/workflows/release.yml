@@ -26,9 +26,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: cargo test --locked --release
-      - run: cargo build --locked --release
-      - run: .ci/package ${{ matrix.system }} target/release/${{ matrix.program }}
+      - run: cargo test --locked
+      - run: cargo build --locked --profile dist
+      - run: .ci/package ${{ matrix.system }} target/dist/${{ matrix.program }}
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.system }}

@@ -35,6 +35,10 @@ async function start() {
   if (!document.createElement("canvas").getContext("webgl2")) return giveUp(NO_GRAPHICS);
   const [app] = await Promise.all([download().catch(() => null), loadKeptFiles()]);
   if (!app) return giveUp(NOT_DOWNLOADED);
+  // Chromium's preview of a tablet gets this wrong, and it is needed only at fractional scales.
+  if (Number.isInteger(devicePixelRatio)) {
+    Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+  }
   await startApp({ module_or_path: app });
 }
 
