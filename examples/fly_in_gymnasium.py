@@ -38,7 +38,7 @@ def think(champion: Champion, inputs: list[float]) -> float:
 
 
 def main() -> None:
-    saved = json.loads(Path(sys.argv[1]).read_text())
+    saved = json.loads(Path(sys.argv[1]).read_bytes())
     champion: Champion = saved.get("champion", saved)
     options = {"use_lidar": False, "normalize_obs": False, "score_limit": 1000}
     env = gymnasium.make("FlappyBird-v0", disable_env_checker=True, **options)

@@ -69,9 +69,8 @@ pub(crate) fn to_json(network: &Network) -> Value {
     let layer = |(index, neurons): (usize, std::slice::ChunksExact<'_, f32>)| {
         let (biases, weights): (Vec<&f32>, Vec<&[f32]>) =
             neurons.filter_map(<[f32]>::split_last).unzip();
-        let activation =
-            if index < shape.hidden.len() { shape.activation } else { Activation::Sigmoid };
-        json!({ "activation": activation, "weights": weights, "biases": biases })
+
+        json!({ "activation": shape.activation_of(index), "weights": weights, "biases": biases })
     };
     json!({ "input_scale": shape.input_scale, "layers": network.layers().enumerate().map(layer).collect::<Value>() })
 }

@@ -20,6 +20,7 @@ mod app;
 mod brains;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
+mod code;
 mod compute;
 mod ecs;
 mod error;
@@ -28,6 +29,7 @@ mod files;
 #[cfg(not(target_arch = "wasm32"))]
 mod interrupts;
 mod lanes;
+mod league;
 mod limits;
 mod mazes;
 mod neural;
@@ -88,8 +90,8 @@ pub mod scene {
     pub use crate::scenes::register;
     pub use crate::settings::{Choice, FromValue, Key, Preset, Schema, Setting, Settings, Value};
     pub use crate::sim::{
-        Batch, ChampionRecord, Describe, Judge, Judgement, Obstacle, Results, Rounds, Scene,
-        SceneState,
+        Batch, ChampionRecord, Contest, Describe, Judge, Judgement, Obstacle, Results, Rounds,
+        Scene, SceneState,
     };
     #[cfg(feature = "gui")]
     pub use crate::{

@@ -17,6 +17,10 @@ pub const TOTAL_TRIALS: usize = 16_000_000;
 pub const ROUND_TICKS: u32 = 100_000;
 pub const MAZE_SIDE: usize = 1024;
 pub const REPORT_COURSES: usize = 1_000_000;
+pub const NAME_CHARACTERS: usize = 60;
+pub const LEAGUE_FILES: usize = 5000;
+/// Room for a champion with the largest maze.
+pub const LEAGUE_FILE_BYTES: u64 = 64 << 20;
 pub const STUDY_ARMS: usize = 400;
 pub const STUDY_RUNS_PER_ARM: usize = 10_000;
 pub const STUDY_RUNS: usize = 100_000;

@@ -16,6 +16,7 @@ pub enum Purpose {
     ReportCard = 5,
     MazeLayout = 6,
     PlayOff = 7,
+    League = 8,
 }
 
 pub fn stream(seed: u64, generation: u64, purpose: Purpose) -> Random {

@@ -60,6 +60,15 @@ pub struct Estimate {
     pub high: f64,
 }
 
+/// The mean of at least one value, with its normal interval.
+pub fn mean(values: &[f64], Confidence(z): Confidence) -> Estimate {
+    let n = values.len() as f64;
+    let value = values.iter().sum::<f64>() / n;
+    let squares: f64 = values.iter().map(|x| (x - value) * (x - value)).sum();
+    let margin = z * (squares / (n - 1.0).max(1.0) / n).sqrt();
+    Estimate { value, low: value - margin, high: value + margin }
+}
+
 /// The second share minus the first, with Newcombe's interval. Each is successes and trials.
 pub fn difference_of_shares(
     a: (usize, usize),

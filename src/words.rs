@@ -26,11 +26,29 @@ pub fn percent(share: f64) -> String {
     format!("{}%", tenths / 10.0)
 }
 
+/// `random_search` as `Random search`.
+pub fn spelled_out(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    let text: String =
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+    text.replace("Map elites", "MAP-Elites").replace("Relu", "ReLU")
+}
+
 /// The start of a user's text, short enough to quote in a message.
 pub fn excerpt(text: &str) -> String {
     let line = text.lines().next().unwrap_or_default();
     let start: String = line.chars().take(40).collect();
     if start.len() < text.len() { format!("{start}…") } else { start }
+}
+
+/// A user's text without what could end a line, steer a terminal or turn the text around it.
+pub fn one_line(text: &str) -> String {
+    let is_blank = |symbol: char| {
+        symbol.is_whitespace()
+            || symbol.is_control()
+            || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.split(is_blank).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 const SEPARATORS: [char; 4] = [',', '.', ' ', '\''];

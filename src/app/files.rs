@@ -6,18 +6,18 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use egui::Rect;
 
-use super::Files;
 use super::autosave::Autosave;
-use super::champion::{ChosenChampion, ShowChampion};
+use super::champion::{ChosenChampion, NameChampion, ShowChampion};
 use super::lessons::OpenLesson;
 use super::loading::{Loaded, Loader, triggering};
-use super::notices::Notices;
+use super::notices::{Notices, ShowError};
 use super::runs::{OpenSettings, StartRun};
-use super::screens::Shown;
+use super::screens::{Mode, Shown};
 use super::screenshots::SavePicture;
 use super::session::Session;
 use super::views::work_out;
-use crate::compute::Compute;
+use super::{Files, worlds};
+use crate::code::Language;
 use crate::error::{InFile, Result, invalid};
 use crate::files::{self, Document, FileKind, Storage};
 use crate::settings::Settings;
@@ -30,9 +30,9 @@ pub struct OpenFile(pub PathBuf);
 
 #[derive(Event, Clone)]
 pub enum AskFor {
-    FileToOpen,
     ChampionPath,
     JsonPath,
+    CodePath(Language),
     SettingsPath,
     RunPath,
     /// With a suggested file name.
@@ -50,9 +50,15 @@ pub enum Output {
     Picture(Rect),
 }
 
-/// For the platform's file dialog: the file to open, or where to save something under this name.
-#[derive(Event)]
-pub struct Pick(pub Option<(&'static str, Output)>);
+/// For the platform's file dialog.
+#[derive(Event, Clone)]
+pub enum Pick {
+    File,
+    LeagueFiles,
+    LeagueFolder,
+    /// Where to save something, with a suggested file name.
+    Place(String, Output),
+}
 
 #[derive(Event)]
 pub struct SaveAs(pub PathBuf, pub Output);
@@ -71,7 +77,7 @@ fn open_file(
     let (path, files) = (event.0.clone(), files.clone());
     let seed = session.run().seed();
     notices.clear_errors();
-    loader.load(move |compute| read(&**files, &path, seed, compute));
+    loader.load(move || read(&**files, &path, seed));
 }
 
 fn ask(
@@ -79,24 +85,33 @@ fn ask(
     mut commands: Commands,
     session: Single<&Session, With<Shown>>,
     chosen: ChosenChampion,
-    mut notices: ResMut<Notices>,
+    world: &World,
 ) {
-    let json =
-        |champion: Champion| Output::Bytes(format!("{:#}\n", champion.export()).as_bytes().into());
+    let json = |champion: Champion| {
+        let json = champion.environment_in(chosen.world())?.export(champion.genes());
+        Ok(Output::Bytes(format!("{json:#}\n").as_bytes().into()))
+    };
     let (name, output) = match event.event() {
-        AskFor::FileToOpen => return commands.trigger(Pick(None)),
-        AskFor::ChampionPath => {
-            ("champion.ron", chosen.latest().map(|champion| Output::Champion(champion.into())))
+        AskFor::ChampionPath if **world.resource::<State<Mode>>() == Mode::League => return,
+        AskFor::ChampionPath => match chosen.latest() {
+            Ok(champion) => return commands.trigger(NameChampion::ToSave(champion.into())),
+            Err(error) => ("", Err(error)),
+        },
+        AskFor::JsonPath => ("champion.json", chosen.latest().and_then(json)),
+        AskFor::CodePath(language) => {
+            let code = chosen.latest().and_then(|champion| language.write(&champion));
+            (language.file_name(), code.map(|code| Output::Bytes(code.as_bytes().into())))
         }
-        AskFor::JsonPath => ("champion.json", chosen.latest().map(json)),
-        AskFor::SettingsPath => {
-            ("settings.ron", Ok(Output::Settings(session.run().settings().clone())))
-        }
+        AskFor::SettingsPath => (
+            "settings.ron",
+            Ok(Output::Settings(worlds::on_show(world).unwrap_or(chosen.world()).clone())),
+        ),
         AskFor::RunPath => ("run.ron", Ok(Output::Run(session.head().clone().into()))),
         AskFor::PathOf(name, output) => (*name, Ok(output.clone())),
     };
-    if let Some(output) = notices.unless_refused(output) {
-        commands.trigger(Pick(Some((name, output))));
+    match output {
+        Ok(output) => commands.trigger(Pick::Place(name.to_owned(), output)),
+        Err(error) => commands.trigger(ShowError(error.to_string())),
     }
 }
 
@@ -113,12 +128,12 @@ fn save(event: On<SaveAs>, mut commands: Commands, mut autosave: ResMut<Autosave
 }
 
 /// Reads a file of any kind, and returns what shows it. `seed` is for one that has none.
-pub fn read(storage: &dyn Storage, path: &Path, seed: u64, compute: Compute<'_>) -> Result<Loaded> {
-    interpret(path, &storage.read(path, limits::FILE_BYTES)?, seed, compute)
+pub fn read(storage: &dyn Storage, path: &Path, seed: u64) -> Result<Loaded> {
+    interpret(path, &storage.read(path, limits::FILE_BYTES)?, seed)
 }
 
 /// As [`read`], for a file whose bytes are at hand.
-pub fn interpret(path: &Path, bytes: &[u8], seed: u64, compute: Compute<'_>) -> Result<Loaded> {
+pub fn interpret(path: &Path, bytes: &[u8], seed: u64) -> Result<Loaded> {
     let text = files::decode(bytes);
     let open = || match FileKind::of(&text)
         .or((path.extension() == Some("ron".as_ref())).then_some(FileKind::Settings))
@@ -132,8 +147,8 @@ pub fn interpret(path: &Path, bytes: &[u8], seed: u64, compute: Compute<'_>) -> 
         Some(FileKind::Lesson) => Ok(triggering(OpenLesson(Lesson::from_text(&text)?.into()))),
         Some(FileKind::Champion) => {
             let champion = Champion::from_text(&text)?;
-            let confirmation = champion.confirmation(champion.replay());
-            Ok(triggering(ShowChampion(champion.with_report(compute), confirmation)))
+            let confirmation = Some(champion.confirmation(champion.replay()));
+            Ok(triggering(ShowChampion { champion, confirmation, league: None }))
         }
         None => offer_to_scenes(bytes, seed),
     };

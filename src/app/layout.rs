@@ -20,7 +20,8 @@ pub enum Layout {
     Keys,
     Top,
     Bottom,
-    Sides,
+    Left,
+    Right,
     Centre,
     Overlays,
 }
@@ -32,7 +33,7 @@ pub struct Keyboard {
 }
 
 pub fn plugin(app: &mut App) {
-    use Layout::{Bottom, Centre, Keys, Overlays, Sides, Top};
+    use Layout::{Bottom, Centre, Keys, Left, Overlays, Right, Top};
     // Panels squeezed into nothing would be remembered that way.
     let is_visible = |ui: NonSend<RootUi>| {
         Preferences::is_visible(ui.borrow().ctx().viewport_rect().size().into())
@@ -41,7 +42,9 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Keyboard>()
         .configure_sets(
             EguiPrimaryContextPass,
-            (Keys, Top, Bottom, Sides, Centre, Overlays).chain_ignore_deferred().run_if(is_visible),
+            (Keys, Top, Bottom, Left, Right, Centre, Overlays)
+                .chain_ignore_deferred()
+                .run_if(is_visible),
         )
         .add_systems(EguiPrimaryContextPass, prepare.before(Keys));
 }
@@ -69,14 +72,30 @@ pub fn panel_frame() -> egui::Frame {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
-pub enum Side {
+enum Side {
     Left,
     Right,
 }
 
-/// A scrolling panel, which starts out `width` wide. Returns the width to remember.
+/// The left-hand panel. Returns the width to remember.
+pub fn settings_panel(
+    ui: &mut Ui,
+    preferences: &Preferences,
+    contents: impl FnOnce(&mut Ui),
+) -> f32 {
+    let widths = 300.0..=(0.3 * ui.ctx().viewport_rect().width()).max(304.0);
+    side_panel(ui, Side::Left, preferences.settings_width, widths, contents)
+}
+
+/// The right-hand panel. Returns the width to remember.
+pub fn status_panel(ui: &mut Ui, preferences: &Preferences, contents: impl FnOnce(&mut Ui)) -> f32 {
+    let widths = 236.0..=(0.28 * ui.ctx().viewport_rect().width()).max(244.0);
+    side_panel(ui, Side::Right, preferences.status_width, widths, contents)
+}
+
+/// A scrolling panel, which starts out `width` wide.
 /// On an upright screen the two share a strip under the stage, which the left one sets aside.
-pub fn side_panel(
+fn side_panel(
     ui: &mut Ui,
     side: Side,
     width: f32,

@@ -37,13 +37,13 @@ pub fn plugin(app: &mut App) {
 fn make(_: On<CopyLink>, session: Single<&Session, With<Shown>>, mut loader: ResMut<Loader>) {
     let link =
         Link { run: session.head().clone(), lesson: session.branch.lesson.as_deref().cloned() };
-    loader.load(move |_| link.write().map(LinkMade).map(triggering));
+    loader.load(move || link.write().map(LinkMade).map(triggering));
 }
 
 fn open(event: On<OpenLink>, mut loader: ResMut<Loader>, mut notices: ResMut<Notices>) {
     let text = event.0.clone();
     notices.clear_errors();
-    loader.load(move |_| read(&text));
+    loader.load(move || read(&text));
 }
 
 /// Returns what shows the link's run. That is a new one, so it replaces nothing that is kept.

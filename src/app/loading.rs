@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use bevy::prelude::*;
 
 use super::notices::Notices;
-use crate::compute::Compute;
 use crate::error::Result;
 use crate::work::Work;
 
@@ -21,8 +20,8 @@ pub fn plugin(app: &mut App) {
 }
 
 impl Loader {
-    pub fn load(&mut self, work: impl FnOnce(Compute<'_>) -> Result<Loaded> + Send + 'static) {
-        self.0.push_back(Some(Work::once(|compute| Some(work(compute)))));
+    pub fn load(&mut self, work: impl FnOnce() -> Result<Loaded> + Send + 'static) {
+        self.0.push_back(Some(Work::once(|_| Some(work()))));
     }
 
     pub fn is_busy(&self) -> bool {

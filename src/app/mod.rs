@@ -10,10 +10,12 @@ mod compare;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
 mod files;
+mod fonts;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod headless;
 mod keyboard;
 mod layout;
+mod league;
 mod lessons;
 mod links;
 mod loading;
@@ -33,6 +35,7 @@ mod staging;
 mod tests;
 mod views;
 mod window;
+mod worlds;
 
 use std::sync::Arc;
 
@@ -79,7 +82,9 @@ fn add_features(app: &mut App, storage: Arc<dyn Storage>, seed: u64) -> Result<(
         playback::plugin,
         staging::plugin,
         champion::plugin,
+        league::plugin,
         race::plugin,
+        worlds::plugin,
     ));
     app.add_plugins((
         compare::plugin,

@@ -62,7 +62,8 @@ fn control(
             session.stop_turbo();
         }
         // The run is out of sight, so a stray key must not change it.
-        Control::Step(_) if **mode == Mode::Compare => {}
+        Control::Step(_) if matches!(**mode, Mode::Compare | Mode::League) => {}
+        Control::Step(Step::Generation) | Control::ToggleTurbo if !mode.is_about_the_run() => {}
         Control::Step(Step::Tick) => {
             (playback.is_paused, playback.step) = (true, Some(Step::Tick));
             session.stop_turbo();
@@ -71,7 +72,6 @@ fn control(
         Control::Step(Step::Generation) => {
             playback.step = Some(Step::Generation);
             session.keep_evolving();
-            screen.set_mode(Mode::Evolving);
         }
         Control::ToggleTurbo if session.is_turbo() => session.stop_turbo(),
         Control::ToggleTurbo => {

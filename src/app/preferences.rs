@@ -28,6 +28,8 @@ pub struct Preferences {
     /// Whether every course of a generation is shown, or only the first.
     pub shows_every_round: bool,
     pub shows_breeding: bool,
+    /// Of the last champion that was saved.
+    pub author: String,
 }
 
 #[derive(Event)]
@@ -55,6 +57,7 @@ impl Default for Preferences {
             moves_on: true,
             shows_every_round: false,
             shows_breeding: true,
+            author: String::new(),
         }
     }
 }

@@ -9,6 +9,7 @@ use super::notices::Notices;
 use super::playback::Playback;
 use super::screens::{Mode, Screen, Shown, place_of};
 use super::session::{Gesture, Session, WantedEdit};
+use super::staging::Replay;
 use crate::error::Result;
 use crate::scenes;
 use crate::settings::{Changes, Settings};
@@ -35,6 +36,7 @@ impl From<Run> for StartRun {
 pub struct OpenSettings(pub Settings);
 
 /// Starts again within any lesson, with other settings or another seed if they are given.
+/// While a champion or a race is on show, it is that which starts again.
 #[derive(Event, Default)]
 pub struct Restart {
     pub settings: Option<Settings>,
@@ -131,8 +133,13 @@ fn restart(
     event: On<Restart>,
     mut commands: Commands,
     session: Single<&Session, With<Shown>>,
+    mode: Res<State<Mode>>,
+    replay: Option<ResMut<Replay>>,
     mut notices: ResMut<Notices>,
 ) {
+    if !mode.is_about_the_run() {
+        return replay.into_iter().for_each(|mut replay| replay.starts_again = true);
+    }
     let (run, lesson) = (session.run(), session.branch.lesson.clone());
     let spec = RunSpec::new(
         event.settings.as_ref().unwrap_or(run.settings()).clone(),
@@ -155,7 +162,7 @@ fn edit_settings(
         if event.scene.map_or(is_shown, |scene| scene == place_of(session.run().settings())) {
             session.ask_for_edit(event.wanted.clone());
             make_edits(&mut session, &mut notices);
-            if is_shown && matches!(**mode, Mode::Champion | Mode::Race) {
+            if is_shown && !mode.is_about_the_run() {
                 screen.set_mode(Mode::Evolving);
             }
         }

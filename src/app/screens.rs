@@ -3,8 +3,10 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use super::champion::ChampionOnShow;
 use super::session::Session;
 use super::shortcuts::Help;
+use super::staging::Replay;
 use super::views::Focus;
 use crate::scenes;
 use crate::settings::Settings;
@@ -18,10 +20,18 @@ pub enum Mode {
     /// The scene's run, or its best so far.
     #[default]
     Evolving,
-    /// A champion from a file, or one of its failures.
+    /// One champion, in any world.
     Champion,
+    League,
     Race,
     Compare,
+}
+
+impl Mode {
+    /// Whether the panels are about the scene's run. Otherwise no button or key may change it.
+    pub fn is_about_the_run(self) -> bool {
+        matches!(self, Self::Evolving | Self::Compare)
+    }
 }
 
 /// Marks the entity with the [`Session`] of the scene on show, and all else that a scene keeps.
@@ -31,15 +41,16 @@ pub struct Shown;
 #[derive(Event)]
 pub struct ShowScene(pub usize);
 
-/// Leaves whatever has taken the run's place in the window.
+/// Leaves whatever has taken the run's place in the window, for what was there before.
 #[derive(Event)]
 pub struct Back;
 
 pub fn plugin(app: &mut App) {
-    app.init_state::<SceneShown>()
-        .init_state::<Mode>()
-        .add_observer(show_scene)
-        .add_observer(go_back);
+    app.init_state::<SceneShown>().init_state::<Mode>().add_observer(show_scene).add_observer(
+        |_: On<Back>, world: &World, mut commands: Commands| {
+            commands.run_system_cached_with(go_back, way_back(world).0)
+        },
+    );
     for index in 0..scenes::all().len() {
         let mark = move |mut commands: Commands, sessions: Query<(Entity, &Session)>| {
             for (scene, _) in
@@ -91,8 +102,23 @@ fn leave_scene(mut commands: Commands, shown: Single<(Entity, &mut Session), Wit
     commands.entity(scene).remove::<Shown>();
 }
 
+/// Where [`Back`] leads, and what that is called.
+pub fn way_back(world: &World) -> (Mode, &'static str) {
+    let champion = world.get_resource::<ChampionOnShow>();
+    match (**world.resource::<State<Mode>>(), champion) {
+        (Mode::Race, Some(_)) => (Mode::Champion, "Back to the champion"),
+        (Mode::Race, _) if Replay::race_in(world).is_some_and(|race| !race.has_player) => {
+            (Mode::League, "Back to the league")
+        }
+        (Mode::Champion, Some(champion)) if champion.is_from_league => {
+            (Mode::League, "Back to the league")
+        }
+        _ => (Mode::Evolving, "Back to the run"),
+    }
+}
+
 fn go_back(
-    _: On<Back>,
+    In(way_back): In<Mode>,
     mut help: ResMut<Help>,
     mode: Res<State<Mode>>,
     mut screen: Screen,
@@ -103,7 +129,7 @@ fn go_back(
         return;
     }
     if **mode != Mode::Evolving {
-        screen.set_mode(Mode::Evolving);
+        screen.set_mode(way_back);
     } else if session.breeding_show.take().is_none() {
         *focus = Focus::Nobody;
     }

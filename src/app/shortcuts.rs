@@ -1,20 +1,22 @@
 //! The keyboard, and the help that lists it.
 
 use bevy::prelude::{
-    App, AppExit, Commands, IntoScheduleConfigs, NonSend, Res, ResMut, Resource, State, World,
+    App, AppExit, Commands, IntoScheduleConfigs, NonSend, Query, Res, ResMut, Resource, State,
+    With, World,
 };
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers};
 
 use super::IS_DESKTOP;
 use super::compare::ToggleCompare;
-use super::files::AskFor;
+use super::files::{AskFor, Pick};
 use super::layout::{Keyboard, Layout, RootUi};
 use super::playback::{Control, Step};
 use super::preferences::ToggleProjector;
 use super::runs::Restart;
 use super::screens::{Back, Mode, ShowScene};
 use super::views::ToggleFollowing;
+use crate::ecs::Player;
 use crate::ui::widgets::{note, section};
 
 const SCENE_KEYS: [Key; 5] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
@@ -52,9 +54,9 @@ const SHORTCUTS: [Shortcut; 15] = [
     (Modifiers::NONE, Key::L, "Follow the leader", |world| world.trigger(ToggleFollowing)),
     (Modifiers::NONE, Key::C, "Compare", |world| world.trigger(ToggleCompare)),
     (Modifiers::NONE, Key::P, "Projector mode", |world| world.trigger(ToggleProjector)),
-    (Modifiers::NONE, Key::Escape, "Back to the run, or skip", |world| world.trigger(Back)),
+    (Modifiers::NONE, Key::Escape, "Back, or skip", |world| world.trigger(Back)),
     (Modifiers::NONE, Key::F1, "This help", |world| world.resource_mut::<Help>().is_open ^= true),
-    (Modifiers::COMMAND, Key::O, "Open a file", |world| world.trigger(AskFor::FileToOpen)),
+    (Modifiers::COMMAND, Key::O, "Open a file", |world| world.trigger(Pick::File)),
     (Modifiers::COMMAND, Key::S, "Save the champion", |world| world.trigger(AskFor::ChampionPath)),
     (Modifiers::COMMAND, Key::Q, "Quit", |world| _ = world.write_message(AppExit::Success)),
 ];
@@ -64,7 +66,12 @@ fn shortcuts() -> impl Iterator<Item = Shortcut> {
     SHORTCUTS.into_iter().filter(|&(_, key, ..)| IS_DESKTOP || key != Key::Q)
 }
 
-fn press_keys(mut commands: Commands, ui: NonSend<RootUi>, mode: Res<State<Mode>>) {
+fn press_keys(
+    mut commands: Commands,
+    ui: NonSend<RootUi>,
+    mode: Res<State<Mode>>,
+    players: Query<(), With<Player>>,
+) {
     let ui = ui.borrow();
     let (has_popup, has_focus) =
         (egui::Popup::is_any_open(ui.ctx()), ui.memory(|memory| memory.focused().is_some()));
@@ -72,7 +79,7 @@ fn press_keys(mut commands: Commands, ui: NonSend<RootUi>, mode: Res<State<Mode>
         for (modifiers, key, _, act) in shortcuts() {
             let is_taken = match key {
                 // During a race these belong to the player.
-                Key::Space | Key::ArrowUp | Key::ArrowDown => **mode == Mode::Race || has_focus,
+                Key::Space | Key::ArrowUp | Key::ArrowDown => !players.is_empty() || has_focus,
                 Key::Escape => has_popup,
                 // The run is out of sight, so a stray key must not change it.
                 Key::R => **mode == Mode::Compare,
@@ -110,7 +117,7 @@ fn show_help(ui: NonSend<RootUi>, mut help: ResMut<Help>) {
             }
         });
         section(ui, "Mouse");
-        note(ui, "Click an agent to inspect it. Click the plot to go back to a generation, and change a setting there to fork. Drop a file on the window to open it.");
+        note(ui, "Click an agent to inspect it. Click the plot to go back to a generation, and change a setting there to fork. Drop a file on the window to open it, or many champions to rank them.");
         ui.add_space(6.0);
         ui.button("Close").clicked()
     });

@@ -7,18 +7,18 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use super::Frame;
-use super::champion::ChampionOnShow;
 use super::files::{AskFor, Output};
-use super::loading::{Loaded, Loader, triggering};
+use super::loading::{Loaded, Loader};
 use super::notices::ShowError;
 use super::playback::Playback;
 use super::preferences::Preferences;
 use super::runs::{EditSettings, StartRun, keep_for_each_scene};
 use super::screens::{Mode, Screen, Shown, place_of};
 use super::session::{Gesture, Session, WantedEdit};
-use super::staging::{Clock, Manager};
+use super::staging::{Clock, Manager, Replay};
+use super::worlds::{self, EditWorld};
 use crate::ecs::stage::Round;
-use crate::ecs::{Agent, Alive, Fitness, Stage};
+use crate::ecs::{Agent, Alive, Fitness, Player, Stage};
 use crate::scenes;
 use crate::settings::{Changes, Settings};
 use crate::sim::{Canvas, Deferred, Request, Run, Shot, View};
@@ -86,6 +86,7 @@ fn find_highlights(
     round: Res<Round>,
     agents: Query<(&Agent, &Fitness, Has<Alive>)>,
     focus: Single<&Focus, With<Shown>>,
+    players: Query<(), With<Player>>,
     mode: Res<State<Mode>>,
 ) {
     let (count, is_race) = (round.agents.len(), **mode == Mode::Race);
@@ -99,7 +100,7 @@ fn find_highlights(
     let fittest = standings
         .reduce(|best, next| if next > best { next } else { best })
         .map_or(0, |(.., id)| id.0);
-    let leader = if is_race { count.saturating_sub(1) } else { fittest };
+    let leader = if !players.is_empty() { count.saturating_sub(1) } else { fittest };
     let focus = match **focus {
         Focus::Nobody => None,
         Focus::Agent(id) if id < count => Some(id),
@@ -111,16 +112,14 @@ fn find_highlights(
 /// What is on show.
 pub fn shot<'a>(world: &'a World, session: &'a Session, canvas: &'a Canvas) -> Shot<'a> {
     let (clock, &Highlights { leader, focus }) = (world.resource::<Clock>(), world.resource());
-    let is_still =
-        world.resource::<Playback>().is_paused && **world.resource::<State<Mode>>() != Mode::Race;
+    let is_still = world.resource::<Playback>().is_paused
+        && !Replay::race_in(world).is_some_and(|race| race.has_player);
     Shot {
         stage: Stage::of(world),
         canvas,
         run: session.run(),
         is_live: world.contains_resource::<Manager>(),
-        is_own_world: world
-            .get_resource::<ChampionOnShow>()
-            .is_none_or(|on_show| on_show.confirmation.is_none()),
+        is_own_world: **world.resource::<State<Mode>>() == Mode::Evolving,
         blend: if is_still { 1.0 } else { clock.fraction },
         overtime: clock.afterwards * clock.ticks_per_second,
         is_waiting: session.is_editing() || world.resource::<Loader>().is_busy(),
@@ -142,10 +141,14 @@ pub fn pass_on(commands: &mut Commands, run: &Run, requests: impl IntoIterator<I
 pub fn work_out(scene: usize, seed: u64, request: Request) -> crate::Result<Loaded> {
     match request {
         Request::Later(work) => work_out(scene, seed, work()),
-        Request::Start(preset, key, value) => Ok(triggering(StartRun::from(Run::new(
-            Settings::preset(preset)?.with(key, value)?,
-            seed,
-        )?))),
+        Request::Start(preset, key, value) => {
+            let run = Run::new(Settings::preset(preset)?.with(key, value.clone())?, seed)?;
+            // A maze that is opened beside a champion or a league is for them.
+            Ok(Box::new(move |world| match worlds::on_show(world).map(place_of) == Some(scene) {
+                true => world.trigger(EditWorld(Changes::from([(key.to_owned(), value)]))),
+                false => world.trigger(StartRun::from(run)),
+            }))
+        }
         quick => Ok(Box::new(move |world| carry_out(world, scene, seed, quick))),
     }
 }
@@ -163,7 +166,7 @@ fn carry_out(world: &mut World, scene: usize, seed: u64, request: Request) {
         Request::EditLater(key, value) => world.trigger(slow_edit(key, value, Gesture::Single)),
         Request::Stroke(key, value) => world.trigger(slow_edit(key, value, Gesture::Stroke)),
         Request::Start(..) | Request::Later(_) => {
-            world.resource_mut::<Loader>().load(move |_| work_out(scene, seed, request))
+            world.resource_mut::<Loader>().load(move || work_out(scene, seed, request))
         }
         Request::Select(id) => world.trigger(SetFocus(id.map_or(Focus::Nobody, Focus::Agent))),
         Request::Save(name, bytes) => {

@@ -73,7 +73,8 @@ fn set_pace(
     mut pace: ResMut<WinitSettings>,
     mut busy_at: Local<f32>,
 ) {
-    let is_moving = **mode == Mode::Race || **mode != Mode::Compare && !playback.is_paused;
+    let is_moving = **mode == Mode::Race
+        || !matches!(**mode, Mode::Compare | Mode::League) && !playback.is_paused;
     if is_moving || work::is_in_progress() || ui.borrow().input(|input| !input.events.is_empty()) {
         *busy_at = time.elapsed_secs();
     }

@@ -3,14 +3,11 @@ use std::path::PathBuf;
 use bevy_tasks::block_on;
 use clap::Args;
 
-use super::options::{
-    Adjustments, Threads, check_outputs, ensure_used, seed_or_fresh, split_assignment,
-};
-use super::terminal::{progress_bar, remark, say};
-use crate::error::{Result, ensure};
+use super::options::{Adjustments, Threads, check_outputs, ensure_used, read_axes, seed_or_fresh};
+use super::terminal::{aligned, progress_bar, remark, say};
+use crate::error::Result;
 use crate::files;
 use crate::interrupts::{catch_interrupts, is_interrupted};
-use crate::settings::Value;
 use crate::sim::registry::Cap;
 use crate::study::{Arm, Study, StudyResults};
 use crate::words::counted;
@@ -56,7 +53,7 @@ impl Compare {
         check_outputs(&self.csv, self.sources.iter().chain(&self.adjustments.maze))?;
         let cap = Cap::KEYS.generations.name();
         let sets_cap = self.adjustments.changes()?.contains_key(cap)
-            || self.vary.iter().any(|text| split_assignment(text).is_ok_and(|(key, _)| key == cap));
+            || read_axes(&self.vary)?.iter().any(|(key, _)| key == cap);
         let study = Study {
             runs_to_cap: self.to_cap || sets_cap,
             ..Study::new(arms, self.runs, seed_or_fresh(self.seed))?
@@ -84,13 +81,7 @@ impl Compare {
     }
 
     fn arms(&self) -> Result<Vec<Arm>> {
-        let mut axes: Vec<(String, Vec<Value>)> = Vec::new();
-        for text in &self.vary {
-            let (key, values) = split_assignment(text)?;
-            ensure!(axes.iter().all(|(other, _)| *other != key), "`{key}` is varied twice");
-            axes.push((key, split_outside_brackets(values).map(Value::parse).collect()));
-        }
-        let mut arms = Vec::new();
+        let (axes, mut arms) = (read_axes(&self.vary)?, Vec::new());
         for source in &self.sources {
             let name = if self.sources.len() == 1 && !axes.is_empty() {
                 "".into()
@@ -109,34 +100,13 @@ impl Compare {
     }
 }
 
-/// Splits `[4],[8,8]` at the comma between the lists only.
-fn split_outside_brackets(values: &str) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
-    values.split(move |symbol| {
-        depth += i32::from(symbol == '[') - i32::from(symbol == ']');
-        symbol == ',' && depth == 0
-    })
-}
-
 fn summary(results: &StudyResults, adjustments: &Adjustments) -> String {
     let Study { runs, first_seed, goal, .. } = &results.study;
-    let table = results.table();
-    let widths: Vec<usize> = (0..table[0].len())
-        .map(|column| table.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
-        .collect();
     let mut lines = vec![format!(
         "Goal: to {goal}. {} an arm, from seed {first_seed}.\n",
         counted(*runs as u64, "run")
     )];
-    for row in &table {
-        let figures: String = row
-            .iter()
-            .zip(&widths)
-            .skip(1)
-            .map(|(cell, width)| format!("  {cell:>width$}"))
-            .collect();
-        lines.push(format!("{:<width$}{figures}", row[0], width = widths[0]));
-    }
+    lines.extend(aligned(&results.table(), |column| column > 0));
     lines.extend(results.verdicts().into_iter().map(|verdict| format!("\n{}", verdict.text)));
     let mut notes = results.caveats(true);
     if results.was_cut_short() {

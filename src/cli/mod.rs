@@ -2,10 +2,13 @@
 
 mod compare;
 mod eval;
+mod export;
 mod maze;
 mod options;
 mod presets;
+mod rank;
 mod resume;
+mod stopping;
 mod terminal;
 mod train;
 mod training;
@@ -24,6 +27,8 @@ Examples:
   finchlab my-maze.txt                           open a file in the window
   finchlab train flappy --seed 1 --out bird.ron  evolve a bird and save it
   finchlab eval bird.ron --courses 5000          test it on unseen courses
+  finchlab rank class-folder                     rank many champions in one world
+  finchlab export bird.ron --language python     write its brain as code
   finchlab train maze --maze my-maze.txt         evolve the shortest route
   finchlab compare maze-textbook --vary evolution.mutation_rate=0.001,0.01,0.05";
 
@@ -31,8 +36,8 @@ Examples:
 #[derive(Parser)]
 #[command(name = "finchlab", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// What to open in the window: a preset, a link, or a file of settings, a champion, a checkpoint, a lesson or a maze
-    #[arg(value_name = "PRESET|FILE|LINK")]
+    /// What to open in the window: a preset, a link, a folder of champions to rank, or a file of settings, a champion, a checkpoint, a lesson or a maze
+    #[arg(value_name = "PRESET|FILE|FOLDER|LINK")]
     open: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -44,6 +49,8 @@ enum Command {
     Train(train::Train),
     Resume(resume::Resume),
     Eval(eval::Eval),
+    Rank(rank::Rank),
+    Export(export::Export),
     Compare(compare::Compare),
     /// Inspect or generate a maze; with no command, open the preset `maze` in the window
     Maze {
@@ -61,6 +68,8 @@ pub fn main() -> ExitCode {
         Some(Command::Train(train)) => train.run(),
         Some(Command::Resume(resume)) => resume.run(),
         Some(Command::Eval(eval)) => eval.run(),
+        Some(Command::Rank(rank)) => rank.run(),
+        Some(Command::Export(export)) => export.run(),
         Some(Command::Compare(compare)) => compare.run(),
         Some(Command::Maze { command: Some(command) }) => command.run(),
         Some(Command::Maze { command: None }) => open_window(Some("maze".into())),

@@ -7,10 +7,11 @@ use clap::Args;
 use super::terminal::remark;
 use crate::error::{Result, ensure, invalid};
 use crate::evolution::Breeding;
-use crate::files;
 use crate::mazes::{Maze, Point, formats, with_maze};
 use crate::random::fresh_seed;
-use crate::settings::{Changes, Choice, Settings, Value};
+use crate::settings::{Changes, Choice, Role, Settings, Value};
+use crate::words::{count, suggestion};
+use crate::{files, limits};
 
 #[derive(Args)]
 pub struct Ends {
@@ -33,7 +34,7 @@ impl Ends {
 #[derive(Args)]
 #[command(group(clap::ArgGroup::new("marks").args(["start", "goal"]).multiple(true).requires("maze")))]
 pub struct Adjustments {
-    /// Change a setting, such as evolution.population=200; `finchlab presets NAME` lists them
+    /// Change a setting, such as world.gap=100; `finchlab presets NAME` lists them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Use this maze file
@@ -60,16 +61,61 @@ impl Adjustments {
 
     pub fn settings(&self, source: &Path) -> Result<Settings> {
         let named = Settings::named(source)?;
-        let settings = named.changed(&self.changes()?)?;
-        named
-            .explain_lowered(&named.base())
-            .chain(settings.explain_lowered(&named))
-            .for_each(remark);
+        named.explain_lowered(&named.base()).for_each(remark);
+        self.change(&named)
+    }
+
+    pub fn change(&self, before: &Settings) -> Result<Settings> {
+        let settings = before.changed(&self.changes()?)?;
+        settings.explain_lowered(before).for_each(remark);
         match &self.maze {
             Some(path) => with_maze(&settings, &self.ends.open(path)?),
             None => Ok(settings),
         }
     }
+
+    /// As [`Self::change`], where only the world matters.
+    pub fn change_world(&self, before: &Settings) -> Result<Settings> {
+        self.changes()?.keys().try_for_each(|key| ensure_of_world(before, key))?;
+        self.change(before)
+    }
+}
+
+/// Refuses a key that makes no difference to a finished champion.
+pub fn ensure_of_world(settings: &Settings, key: &str) -> Result<()> {
+    let world = settings.of_role(Role::World);
+    ensure!(
+        settings.schema().setting(key)?.role == Role::World,
+        "`{key}` does not change the world that a champion is tested in; {}",
+        suggestion(key, world.keys().map(String::as_str))
+    );
+    Ok(())
+}
+
+pub fn check_courses(courses: usize) -> Result<()> {
+    let most = limits::REPORT_COURSES;
+    ensure!((1..=most).contains(&courses), "--courses must be from 1 to {}", count(most as u64));
+    Ok(())
+}
+
+/// The keys and values of each `--vary`.
+pub fn read_axes(texts: &[String]) -> Result<Vec<(String, Vec<Value>)>> {
+    let mut axes: Vec<(String, Vec<Value>)> = Vec::new();
+    for text in texts {
+        let (key, values) = split_assignment(text)?;
+        ensure!(axes.iter().all(|(other, _)| *other != key), "`{key}` is varied twice");
+        axes.push((key, split_outside_brackets(values).map(Value::parse).collect()));
+    }
+    Ok(axes)
+}
+
+/// Splits `[4],[8,8]` at the comma between the lists only.
+fn split_outside_brackets(values: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0;
+    values.split(move |symbol| {
+        depth += i32::from(symbol == '[') - i32::from(symbol == ']');
+        symbol == ',' && depth == 0
+    })
 }
 
 /// Refuses a key whose value would silently have no effect.
@@ -84,7 +130,7 @@ pub fn ensure_used(settings: &Settings, key: &str) -> Result<()> {
     Ok(())
 }
 
-pub fn split_assignment(text: &str) -> Result<(String, &str)> {
+fn split_assignment(text: &str) -> Result<(String, &str)> {
     let (key, value) = text.split_once('=').ok_or_else(|| {
         invalid!("`{text}` must be written KEY=VALUE, as in evolution.population=200")
     })?;

@@ -7,21 +7,19 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::options::{Threads, check_outputs};
+use super::stopping::{GRACE, Limits, Stop};
 use super::terminal::{progress_bar, remark, say};
 use crate::compute::Compute;
 use crate::error::{Error, InFile, Result, ensure, invalid};
 use crate::files::{CsvFile, Document};
 use crate::interrupts::{catch_interrupts, is_interrupted, is_overdue};
+use crate::limits;
 use crate::sim::staging::EcsEngine;
-use crate::sim::{Champion, Run};
+use crate::sim::{Champion, Label, Run};
 use crate::words::{count, counted, number};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(3);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
-
-/// After an interrupt, how long a report card or the first generation may go on. Without that
-/// generation there would be no champion to save.
-const GRACE: Duration = Duration::from_millis(600);
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Engine {
@@ -33,12 +31,8 @@ enum Engine {
 
 #[derive(Args)]
 pub struct Training {
-    /// Stop when the run has this many generations in all [default: the settings' cap]
-    #[arg(long, value_name = "N")]
-    generations: Option<u64>,
-    /// Ignore the goal and run to the cap
-    #[arg(long)]
-    keep_going: bool,
+    #[command(flatten)]
+    limits: Limits,
     /// What evaluates a generation; the result is the same
     #[arg(long, value_enum, default_value_t = Engine::Batch)]
     engine: Engine,
@@ -47,6 +41,12 @@ pub struct Training {
     /// Save the champion
     #[arg(long, value_name = "CHAMPION.ron")]
     out: Option<PathBuf>,
+    /// The saved champion's name
+    #[arg(long, value_name = "TEXT", requires = "out")]
+    name: Option<String>,
+    /// The saved champion's author
+    #[arg(long, value_name = "TEXT", requires = "out")]
+    author: Option<String>,
     /// Save each generation's figures
     #[arg(long, value_name = "FILE.csv")]
     history: Option<PathBuf>,
@@ -65,7 +65,14 @@ impl Training {
         inputs: impl IntoIterator<Item = &'a PathBuf>,
         resumed: Option<&'a PathBuf>,
     ) -> Result<()> {
-        ensure!(self.generations != Some(0), "--generations must be at least 1");
+        self.limits.check()?;
+        for (option, text) in [("--name", &self.name), ("--author", &self.author)] {
+            let most = limits::NAME_CHARACTERS;
+            ensure!(
+                text.as_ref().is_none_or(|text| text.chars().count() <= most),
+                "{option} is past the limit of {most} characters"
+            );
+        }
         check_outputs([&self.out, &self.history].into_iter().flatten(), resumed)?;
         check_outputs([&self.out, &self.history, &self.checkpoint].into_iter().flatten(), inputs)
     }
@@ -76,13 +83,18 @@ impl Training {
             let mut history =
                 self.history.as_deref().map(|path| history_so_far(path, &run)).transpose()?;
             let started = Instant::now();
-            let run = self.evolve(run, history.as_mut());
+            let (run, stop) = self.evolve(run, started, history.as_mut());
             let seconds = started.elapsed().as_secs_f64();
 
             // One output that fails must not cost the others, or the result.
             let has_given_up = !run.is_solved() && !is_interrupted();
             let needs_report = self.out.is_some() || !self.json || has_given_up;
-            let champion = run.champion().map(|champion| match needs_report {
+            let [name, author] =
+                [&self.name, &self.author].map(|text| text.as_deref().unwrap_or_default());
+            let champion = run
+                .champion()
+                .map(|champion| Champion { label: Label::new(name, author), ..champion });
+            let champion = champion.map(|champion| match needs_report {
                 true => champion.with_report(Compute::default().until(&|| is_overdue(GRACE))),
                 false => champion,
             });
@@ -97,11 +109,10 @@ impl Training {
                 .as_ref()
                 .and_then(|champion| champion.report.as_ref())
                 .filter(|_| has_given_up);
-            if let Some(reason) = run.diagnose().or_else(|| run.explain_failure(report?)) {
-                remark(reason);
-            }
+            let diagnosis = run.diagnose().or_else(|| run.explain_failure(report?));
+            self.limits.explain(stop, &run).into_iter().chain(diagnosis).for_each(remark);
             let said = say(if self.json {
-                to_json(&run, champion.as_ref(), seconds)
+                to_json(&run, champion.as_ref(), seconds, stop)
             } else {
                 summary(&run, champion.as_ref(), seconds)
             });
@@ -109,26 +120,35 @@ impl Training {
         })
     }
 
-    fn evolve(&self, mut run: Run, mut history: Option<&mut CsvFile>) -> Run {
-        let cap = self.generations.unwrap_or(run.generation_cap());
-        let bar = progress_bar(cap, "generations");
-        let is_cancelled: fn(u64) -> bool =
-            |generations| is_overdue(if generations == 0 { GRACE } else { Duration::ZERO });
+    fn evolve(
+        &self,
+        mut run: Run,
+        started: Instant,
+        mut history: Option<&mut CsvFile>,
+    ) -> (Run, Stop) {
+        let limits = self.limits;
+        let bar = progress_bar(limits.cap(&run), "generations");
+        let is_cancelled = move |generations| limits.cancels(started, generations);
         let mut ecs =
             (self.engine == Engine::Ecs).then(|| EcsEngine::new(run.clone(), is_cancelled));
         let (mut next_progress, mut next_checkpoint) =
             (Instant::now(), Instant::now() + CHECKPOINT_INTERVAL);
-        while run.generations() < cap && (self.keep_going || !run.is_solved() && !run.is_hopeless())
-        {
+        let (mut best, mut improved_in) = (run.headway(), run.generations());
+        let stop = loop {
+            if let Some(stop) = limits.reached(&run, started, improved_in) {
+                break stop;
+            }
             let generations = run.generations();
             let has_stepped = match &mut ecs {
                 Some(ecs) => ecs.step().then(|| run = ecs.run().clone()).is_some(),
                 None => run.step_with(Compute::default().until(&|| is_cancelled(generations))),
             };
-            if !has_stepped {
-                break;
+            let Some(latest) = run.history().rows().last().filter(|_| has_stepped) else {
+                continue;
+            };
+            if std::mem::replace(&mut best, run.headway()) != best {
+                improved_in = run.generations();
             }
-            let Some(latest) = run.history().rows().last() else { continue };
             if let Some(history) = &mut history {
                 history.add(latest);
             }
@@ -145,9 +165,9 @@ impl Training {
                 // A run too large to save quickly is saved less often.
                 next_checkpoint = Instant::now() + CHECKPOINT_INTERVAL.max(5 * now.elapsed());
             }
-        }
+        };
         bar.finish_and_clear();
-        run
+        (run, stop)
     }
 }
 
@@ -179,12 +199,14 @@ fn history_so_far(path: &Path, run: &Run) -> Result<CsvFile> {
     Ok(file)
 }
 
-fn to_json(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
+fn to_json(run: &Run, champion: Option<&Champion>, seconds: f64, stop: Stop) -> String {
     let result = json!({
         "scene": run.settings().schema().name,
-        "seed": run.seed(),
+        "world_name": run.settings().world_name(),
+    "seed": run.seed(),
         "solved": run.is_solved(),
         "interrupted": is_interrupted(),
+    "stopped_by": stop,
         "generations": run.generations(),
         "evaluations": run.evaluations(),
         "steps": run.steps(),
@@ -202,8 +224,9 @@ fn summary(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
         None if is_interrupted() => "Interrupted".to_owned(),
         None => "Not solved".to_owned(),
     };
+    let place = run.settings().place();
     let mut lines = vec![
-        format!("{outcome}. The goal was to {}.", run.environment().goal()),
+        format!("{outcome}. The goal was to {}{place}.", run.environment().goal()),
         format!(
             "{}, {} and {} in {seconds:.2} s.",
             counted(run.generations(), "generation"),
@@ -217,7 +240,7 @@ fn summary(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
             champion.describe(),
             count(champion.record.generation)
         ));
-        lines.extend(champion.report.iter().flat_map(|report| report.lines()));
+        lines.extend(champion.report.iter().flat_map(|report| report.lines(champion.settings())));
     }
     lines.push(format!("Seed {}, digest {:016x}.", run.seed(), run.digest()));
     lines.join("\n")

@@ -28,6 +28,10 @@ const Q1: f32 = 34.378_082;
 const Q0: f32 = 79.120_43;
 
 impl Activation {
+    /// The constants of tanh, for writing it in other languages.
+    pub(crate) const TANH: [(&str, f32); 6] =
+        [("LIMIT", LIMIT), ("P2", P2), ("P1", P1), ("P0", P0), ("Q1", Q1), ("Q0", Q0)];
+
     #[inline(always)]
     pub(crate) fn apply<L: Lanes>(self, x: L) -> L {
         match self {

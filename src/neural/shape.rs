@@ -51,6 +51,10 @@ impl Shape {
         self.widths().zip(self.widths().skip(1))
     }
 
+    pub(crate) fn activation_of(&self, layer: usize) -> Activation {
+        if layer < self.hidden.len() { self.activation } else { Activation::Sigmoid }
+    }
+
     /// Inputs and neurons together: the room that [`Self::forward`] needs.
     pub fn value_count(&self) -> usize {
         self.widths().sum()

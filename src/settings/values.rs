@@ -161,6 +161,34 @@ impl Settings {
             .collect()
     }
 
+    /// The values that have this role.
+    pub(crate) fn of_role(&self, role: Role) -> Changes {
+        let own = self.iter().filter(|(setting, _)| setting.role == role);
+        own.map(|(setting, value)| (setting.key.to_owned(), value.clone())).collect()
+    }
+
+    /// The changes that turn the world of `other`, of the same scene, into this one.
+    pub(crate) fn world_changes_from(&self, other: &Self) -> Changes {
+        let (mut changes, theirs) = (self.of_role(Role::World), other.of_role(Role::World));
+        changes.retain(|key, value| match (&*value, &theirs[key]) {
+            (Value::Text(ours), Value::Text(theirs)) => ours.trim() != theirs.trim(),
+            (ours, theirs) => ours != theirs,
+        });
+        changes
+    }
+
+    /// As in ` in flappy with Gap 80`, to end a report with. Empty in the preset's own world.
+    pub(crate) fn place(&self) -> String {
+        let is_usual = self.world_changes_from(&self.base()).is_empty();
+        if is_usual { String::new() } else { format!(" in {}", self.world_name()) }
+    }
+
+    /// The preset and how the world differs from it, as in `flappy with Gap 80`.
+    pub(crate) fn world_name(&self) -> String {
+        let changes = self.world_changes_from(&self.base());
+        self.summary_without(|key| !changes.contains_key(key))
+    }
+
     /// The same changes, with a document's given as a patch where that is much shorter.
     pub(crate) fn as_patches(&self, mut changes: Changes) -> Changes {
         for (setting, old) in self.documents() {

@@ -1,13 +1,11 @@
 use serde::{Deserialize, Serialize};
 
-use super::environment::mean_score;
-use super::{Environment, RunSpec};
+use super::{Environment, Label, Run, RunSpec};
 use crate::compute::Compute;
-use crate::ecs::Fitness;
 use crate::error::{Result, ensure};
-use crate::evolution::Population;
 use crate::neural::Network;
 use crate::random::{Purpose, stream};
+use crate::settings::{Role, Settings};
 use crate::trials::{Report, Test};
 use crate::words::number;
 
@@ -43,6 +41,19 @@ pub struct Champion {
     pub(crate) environment: Environment,
     /// Its report card, once that has been worked out or read from its file.
     pub(crate) report: Option<Report>,
+    pub(crate) label: Label,
+    /// In seconds since 1970, for a kept champion whose file has been written again since it was made.
+    pub(crate) made_at: Option<u64>,
+}
+
+/// How a champion does in some world.
+#[derive(Clone)]
+pub(crate) struct Assessment {
+    /// The world, set to the champion's recorded test.
+    pub environment: Environment,
+    /// What it scores on that test.
+    pub fitness: f32,
+    pub report: Option<Report>,
 }
 
 impl Champion {
@@ -68,12 +79,17 @@ impl Champion {
             );
             environment.test = Some(test);
         }
-        Ok(Self { record, spec, environment, report: None })
+        Ok(Self { record, spec, environment, report: None, label: Label::default(), made_at: None })
     }
 
     /// Its genes.
     pub fn genes(&self) -> &[f32] {
         &self.record.genes
+    }
+
+    /// What it was called when it was saved, if anything.
+    pub fn name(&self) -> Option<&str> {
+        Some(self.label.name()).filter(|name| !name.is_empty())
     }
 
     /// Its recorded fitness.
@@ -88,13 +104,59 @@ impl Champion {
 
     /// Takes the recorded test again, and returns the fitness that it earns now.
     pub fn replay(&self) -> f32 {
-        mean_score(&self.replayed_rounds())
+        self.environment.fitness_of(self.genes(), Compute::one_thread())
     }
 
-    pub(crate) fn replayed_rounds(&self) -> Vec<Fitness> {
-        self.environment
-            .clone()
-            .evaluate(&Population::from_iter([self.genes()]), Compute::one_thread())
+    /// As [`Self::replay`], in the world of other settings of its scene.
+    pub fn replay_in(&self, world: &Settings) -> Result<f32> {
+        Ok(self.environment_in(world)?.fitness_of(self.genes(), Compute::one_thread()))
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.environment.settings
+    }
+
+    /// `world`, but for the settings that say what the champion's genes mean.
+    pub(crate) fn settings_in(&self, world: &Settings) -> Result<Settings> {
+        let (own, other) = (self.settings().schema().name, world.schema().name);
+        ensure!(own == other, "this champion is of the {own} scene, not of the {other} scene");
+        world.changed(&self.settings().of_role(Role::Genome))
+    }
+
+    /// Another world, set to the champion's recorded test as far as that fits there.
+    pub(crate) fn environment_in(&self, world: &Settings) -> Result<Environment> {
+        let mut environment = Environment::build(&self.settings_in(world)?)?;
+        environment.scene.genes().check_genome(self.genes())?;
+        environment.scene.begin(self.spec.seed, self.record.generation.saturating_sub(1));
+        let tests = self.environment.test.clone().zip(environment.scene.trials());
+        environment.test =
+            tests.map(|(test, trials)| Test { ticks: test.ticks.min(trials.full_ticks()), ..test });
+        Ok(environment)
+    }
+
+    /// Tests it in `world`, on `courses` unseen ones from `seed`. Cancelled work leaves nothing of use.
+    pub(crate) fn assess(
+        &self,
+        world: &Settings,
+        courses: usize,
+        seed: u64,
+        compute: Compute,
+    ) -> Result<Assessment> {
+        let environment = self.environment_in(world)?;
+        let fitness = environment.fitness_of(self.genes(), Compute::one_thread());
+        let report = environment.report(self.genes(), courses, seed, compute);
+        Ok(Assessment { environment, fitness, report })
+    }
+
+    /// A run in `world` that starts from it and mutated copies of it.
+    pub(crate) fn breed_in(&self, world: &Settings, seed: u64) -> Result<Run> {
+        let settings = self.environment_in(world)?.settings;
+        Run::start(RunSpec { ancestor: Some(self.genes().into()), ..RunSpec::new(settings, seed) })
+    }
+
+    /// Its label, with a name that says where it came from if it was given none.
+    pub(crate) fn title(&self) -> Label {
+        self.label.or_named(&format!("Seed {}", self.spec.seed))
     }
 
     /// Works out the report card, which takes a moment. If that is cancelled there is none.
@@ -118,8 +180,7 @@ impl Champion {
     }
 
     pub(crate) fn describe(&self) -> String {
-        let own = self.environment.scene.describe().achievement(self.genes(), self.fitness());
-        own.unwrap_or_else(|| format!("fitness {}", number(self.fitness().into())))
+        self.environment.achievement(self.genes(), self.fitness())
     }
 
     pub(crate) fn export(&self) -> serde_json::Value {

@@ -10,6 +10,7 @@ use crate::ecs::Fitness;
 use crate::error::Result;
 use crate::evolution::{Archive, Population};
 use crate::files::SavedState;
+use crate::settings::Value;
 
 /// Evaluates a generation without entities, to the same bits as the systems.
 pub trait Batch {
@@ -70,6 +71,17 @@ pub struct Judgement {
     pub best: Option<f32>,
 }
 
+/// Scores champions in a league, where their fitness or their report card's figure will not do.
+pub trait Contest {
+    /// Changes to the first preset that make the usual world of a league: one in which good agents differ.
+    fn handicap(&self) -> Vec<(&'static str, Value)> {
+        Vec::new()
+    }
+
+    /// The score's name, and what `genes` score with one round's `fitness`. Higher is better.
+    fn score(&self, genes: &[f32], fitness: Fitness) -> (&'static str, f64);
+}
+
 /// What a scene learns during a run. A scene that only replays a champion is never started.
 pub trait SceneState {
     /// Begins a run, which may descend from a champion's genes.
@@ -107,6 +119,11 @@ pub trait Describe {
 
     /// A JSON object for other programs, in place of `genes`. Any network's layers are added to it.
     fn export(&self, genes: &[f32]) -> Option<serde_json::Value> {
+        None
+    }
+
+    /// What the network's inputs and outputs are, in lines that become a comment in exported code.
+    fn usage(&self) -> Option<String> {
         None
     }
 

@@ -135,6 +135,15 @@ impl Environment {
         rounds
     }
 
+    /// One genome's rounds on the present test.
+    pub fn rounds_of(&self, genes: &[f32], compute: Compute) -> Vec<Fitness> {
+        self.clone().evaluate(&Population::from_iter([genes]), compute)
+    }
+
+    pub fn fitness_of(&self, genes: &[f32], compute: Compute) -> f32 {
+        mean_score(&self.rounds_of(genes, compute))
+    }
+
     /// What runs exams, if the scene has [`Trials`].
     pub fn runner<'a>(&'a self, compute: Compute<'a>) -> Option<impl Runner> {
         Some(Engines { scene: &*self.scene, trials: self.scene.trials()?, compute })
@@ -163,6 +172,12 @@ impl Environment {
             (.., Some(fitness)) => format!("reach a fitness of {}", number(fitness.into())),
             _ => "get as fit as possible".to_owned(),
         }
+    }
+
+    /// What genes that earn `fitness` here have achieved, in a few words.
+    pub fn achievement(&self, genes: &[f32], fitness: f32) -> String {
+        let own = self.scene.describe().achievement(genes, fitness);
+        own.unwrap_or_else(|| format!("fitness {}", number(fitness.into())))
     }
 
     pub fn network(&self, genes: &[f32]) -> Option<Network> {

@@ -5,7 +5,7 @@ mod canvas;
 mod champion;
 mod duties;
 mod environment;
-
+mod label;
 pub(crate) mod registry;
 mod run;
 mod scene;
@@ -21,10 +21,11 @@ mod view;
 pub use canvas::{Art, Canvas, Picture, Pose};
 #[cfg(feature = "gui")]
 pub(crate) use canvas::{Item, Source};
+pub(crate) use champion::Assessment;
 pub use champion::{Champion, ChampionRecord};
-pub use duties::{Batch, Describe, Judge, Judgement, Obstacle, Results, SceneState};
+pub use duties::{Batch, Contest, Describe, Judge, Judgement, Obstacle, Results, SceneState};
 pub(crate) use environment::Environment;
-
+pub(crate) use label::Label;
 pub use run::Run;
 pub(crate) use run::RunState;
 pub use scene::{Rounds, Scene};

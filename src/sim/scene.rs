@@ -3,7 +3,7 @@ use std::any::Any;
 use bevy_ecs::prelude::*;
 use dyn_clone::DynClone;
 
-use super::{Batch, Describe, Judge, SceneState};
+use super::{Batch, Contest, Describe, Judge, SceneState};
 use crate::error::Result;
 use crate::evolution::GeneSpace;
 use crate::limits;
@@ -80,6 +80,11 @@ pub trait Scene: Any + DynClone + Send + Sync {
 
     /// For one fixed test, if the fittest ever seen is not simply the champion.
     fn judge(&self) -> Option<&dyn Judge> {
+        None
+    }
+
+    /// For a league's own score and world.
+    fn contest(&self) -> Option<&dyn Contest> {
         None
     }
 

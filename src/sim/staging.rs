@@ -91,7 +91,7 @@ pub struct EcsEngine(App);
 struct UnwatchedRun {
     run: Run,
     /// Given the generations evaluated.
-    is_cancelled: fn(u64) -> bool,
+    is_cancelled: Arc<dyn Fn(u64) -> bool + Send + Sync>,
 }
 
 impl StagedRun for UnwatchedRun {
@@ -100,7 +100,7 @@ impl StagedRun for UnwatchedRun {
     }
 
     fn finish_generation(&mut self, earned: &[Option<Fitness>]) -> bool {
-        let (is_cancelled, generations) = (self.is_cancelled, self.run.generations());
+        let (is_cancelled, generations) = (&self.is_cancelled, self.run.generations());
         self.run.finish_generation(
             earned,
             Compute::default().until(&|| is_cancelled(generations)),
@@ -110,8 +110,8 @@ impl StagedRun for UnwatchedRun {
 }
 
 impl EcsEngine {
-    pub fn new(run: Run, is_cancelled: fn(u64) -> bool) -> Self {
-        let mut app = App::new();
+    pub fn new(run: Run, is_cancelled: impl Fn(u64) -> bool + Send + Sync + 'static) -> Self {
+        let (mut app, is_cancelled) = (App::new(), Arc::new(is_cancelled));
         install_rules(app.world_mut(), run.scene());
         app.add_plugins(EvolutionPlugin::<UnwatchedRun>::with_source(None, Update));
         app.insert_resource(GenerationManager::new(UnwatchedRun { run, is_cancelled }, Vec::new()))
@@ -129,7 +129,7 @@ impl EcsEngine {
 
     /// Plays a generation and breeds. Returns `false`, with the run as it was, if cancelled.
     pub fn step(&mut self) -> bool {
-        let (is_cancelled, before) = (self.source().is_cancelled, self.run().generations());
+        let (is_cancelled, before) = (self.source().is_cancelled.clone(), self.run().generations());
         while self.run().generations() == before && !is_cancelled(before) {
             play_while(self.0.world_mut(), |_| !is_cancelled(before));
             self.0.update();

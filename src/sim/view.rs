@@ -5,9 +5,10 @@ use bevy_ecs::prelude::*;
 use egui::{InputState, Ui};
 
 use super::{Canvas, Run};
-use crate::ecs::{Alive, Stage};
+use crate::ecs::{Alive, Fitness, Stage};
 use crate::error::Result;
 use crate::settings::Value;
+use crate::words::number;
 
 /// Draws one scene. Drawing only reads; whatever should change is asked for with a [`Request`].
 #[allow(unused_variables, reason = "defaults name their parameters for the documentation")]
@@ -49,7 +50,12 @@ pub trait View {
 
     /// How an agent has done in a race, in a few words.
     fn result(&self, stage: Stage<'_>, agent: EntityRef<'_>) -> String {
-        String::new()
+        number(self.standing(stage, agent))
+    }
+
+    /// What orders a race while it is under way. Higher is ahead.
+    fn standing(&self, stage: Stage<'_>, agent: EntityRef<'_>) -> f64 {
+        agent.get::<Fitness>().map_or(0.0, |fitness| fitness.score.into())
     }
 
     /// Whether the view shows something else in the run's place, so that the run should wait.
@@ -114,7 +120,7 @@ pub struct Shot<'a> {
     pub run: &'a Run,
     /// Whether `stage` is the run's own generation.
     pub is_live: bool,
-    /// Whether `stage` is set in the run's world, and not in an opened champion's.
+    /// Whether `stage` is set in the run's world, and not in that of a champion or a race.
     pub is_own_world: bool,
     /// How far to draw things from where they were a tick ago (0) to where they are (1).
     pub blend: f32,

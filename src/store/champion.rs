@@ -6,13 +6,19 @@ use crate::compute::Compute;
 use crate::error::{Result, ensure};
 use crate::files::{Document, FileKind, Version, parse, to_ron};
 use crate::neural::Shape;
-use crate::sim::{Champion, ChampionRecord, RunSpec};
+use crate::sim::{Champion, ChampionRecord, Label, RunSpec};
 use crate::trials::{Report, Test};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Champion", deny_unknown_fields)]
 struct Written {
-    version: Version,
+    version: Version<2>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    name: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    author: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    made_at: Option<u64>,
     generation: u64,
     fitness: f32,
     report: Option<Report>,
@@ -26,7 +32,19 @@ impl Document for Champion {
     const KIND: FileKind = FileKind::Champion;
 
     fn from_ron(text: &str) -> Result<Self> {
-        let Written { generation, fitness, report, brain, genes, test, origin, .. } = parse(text)?;
+        let Written {
+            name,
+            author,
+            made_at,
+            generation,
+            fitness,
+            report,
+            brain,
+            genes,
+            test,
+            origin,
+            ..
+        } = parse(text)?;
         let record = ChampionRecord {
             generation,
             edits: origin.edits.len(),
@@ -40,7 +58,7 @@ impl Document for Champion {
             brain.as_ref() == champion.environment.scene.brain(),
             "`brain` is not the brain that the settings describe"
         );
-        Ok(Self { report, ..champion })
+        Ok(Self { report, label: Label::new(&name, &author), made_at, ..champion })
     }
 
     fn to_ron(&self) -> Result<String> {
@@ -49,11 +67,26 @@ impl Document for Champion {
             spec: origin,
             environment,
             report,
+            label,
+            made_at,
         } = self.clone();
+        let (name, author) = (label.name().to_owned(), label.author().to_owned());
         let (version, brain) = (Version::default(), environment.scene.brain().cloned());
         Ok(format!(
             "Champion{}",
-            to_ron(&Written { version, generation, fitness, report, brain, genes, test, origin })?
+            to_ron(&Written {
+                version,
+                name,
+                author,
+                made_at,
+                generation,
+                fitness,
+                report,
+                brain,
+                genes,
+                test,
+                origin
+            })?
         ))
     }
 }

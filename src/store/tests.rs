@@ -102,7 +102,7 @@ fn wrong_damaged_and_newer_files_are_told_apart() {
         (run.to_ron().unwrap(), "this is a checkpoint, not a champion"),
         ("hello".to_owned(), "this is not a champion"),
         (text[..text.len() / 2].to_owned(), "cut off"),
-        (text.replacen("version: 1,", "version: 9, wings: 2,", 1), "version 9 is from a newer"),
+        (text.replacen("version: 2,", "version: 9, wings: 2,", 1), "version 9 is from a newer"),
         (text.replacen("genes: [", "genes: [0.5, ", 1), "needs 37 genes, not 38"),
         (text.replacen("genes: [", "genes: [NaN, ", 1), "not a finite number"),
         (text.replacen("outputs: 1", "outputs: 2", 1), "`brain` is not"),

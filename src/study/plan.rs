@@ -56,7 +56,7 @@ impl Arm {
             axes.iter().fold(1_usize, |count, (_, values)| count.saturating_mul(values.len()));
         ensure!(
             count <= limits::STUDY_ARMS,
-            "{count} combinations are past the limit of {} arms",
+            "{count} combinations are past the limit of {}",
             limits::STUDY_ARMS
         );
         axes.iter().try_fold(vec![self], |arms, (key, values)| {

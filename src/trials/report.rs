@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Course, Failure, Runner, Test, Trials};
 use crate::random::{Purpose, stream};
+use crate::settings::Settings;
 use crate::statistics::{Confidence, wilson_interval};
 use crate::words::{count, percent};
 
@@ -30,6 +31,10 @@ impl Report {
     /// The number of courses on a champion's own card.
     pub(crate) const COURSES: usize = 1000;
 
+    pub(crate) fn test(trials: &dyn Trials, courses: usize, seed: u64) -> Test {
+        Test::fresh(trials.full_ticks(), courses, &mut stream(seed, 0, Purpose::ReportCard))
+    }
+
     /// `None` if the work is cancelled.
     pub(crate) fn of(
         runner: &dyn Runner,
@@ -38,8 +43,7 @@ impl Report {
         seed: u64,
     ) -> Option<Self> {
         let trials = runner.trials();
-        let test =
-            Test::fresh(trials.full_ticks(), courses, &mut stream(seed, 0, Purpose::ReportCard));
+        let test = Self::test(trials, courses, seed);
         let outcomes = runner.run(genes, &test)?;
         let (name, _) = trials.measure(outcomes.first()?.fitness);
         let total: f64 = outcomes.iter().map(|outcome| trials.measure(outcome.fitness).1).sum();
@@ -79,11 +83,12 @@ impl Report {
         Some((*failure, *times as f64 / self.courses as f64))
     }
 
-    /// The card in words, a sentence to a line.
-    pub(crate) fn lines(&self) -> Vec<String> {
+    /// The card in words, a sentence to a line. It names its `world` unless that is a preset's own.
+    pub(crate) fn lines(&self, world: &Settings) -> Vec<String> {
         let (low, high) = self.interval();
+        let place = world.place();
         let mut lines = vec![format!(
-            "Finishes {} of {} unseen courses (95% interval {} to {}).",
+            "Finishes {} of {} unseen courses{place} (95% interval {} to {}).",
             percent(self.share()),
             count(self.courses as u64),
             percent(low),

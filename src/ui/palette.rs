@@ -56,6 +56,15 @@ pub fn unfaded(colour: Color32) -> [u8; 4] {
     [red, green, blue, colour.a()]
 }
 
+/// One of many colours that differ from their neighbours in hue and lightness. None is the player's pink.
+pub fn nth(index: usize) -> Color32 {
+    let hue = 0.8 * (0.12 + 0.618_034 * index as f32).fract();
+    let (saturation, value) = [(0.95, 0.95), (0.7, 1.0), (0.85, 0.7)][index / 2 % 3];
+    // Pure blue is too dark to read on a dark ground.
+    let saturation = if hue > 0.58 { 0.88 * saturation } else { saturation };
+    egui::ecolor::Hsva::new(hue, saturation, value, 1.0).into()
+}
+
 /// From blue at -1 through dark at 0 to gold at 1.
 pub fn signed(value: f32) -> Color32 {
     PANEL.lerp_to_gamma(if value < 0.0 { BLUE } else { GOLD }, value.abs().min(1.0).sqrt())

@@ -33,19 +33,23 @@ pub fn still_plot<'a>(id: &'static str) -> Plot<'a> {
     .set_margin_fraction([0.01, 0.1].into())
 }
 
-/// Marks at 1, 2 or 5 times a power of ten, at least `spacing` points apart.
+/// 1, 2 or 5 times a power of ten, and no less than `least`.
+pub fn round_step(least: f64) -> f64 {
+    let power = libm::pow(10.0, libm::log10(least).floor());
+    [1.0, 2.0, 5.0, 10.0]
+        .map(|factor| factor * power)
+        .into_iter()
+        .find(|&step| step >= least)
+        .unwrap_or(least)
+}
+
+/// Marks at round numbers, at least `spacing` points apart.
 fn round_marks(
     GridInput { bounds: (low, high), base_step_size }: GridInput,
     spacing: f64,
 ) -> Vec<GridMark> {
     // The base step is what eight points on the screen are worth.
-    let least = base_step_size.abs() * spacing / 8.0;
-    let power = libm::pow(10.0, libm::log10(least).floor());
-    let step = [1.0, 2.0, 5.0, 10.0]
-        .map(|factor| factor * power)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(least);
+    let step = round_step(base_step_size.abs() * spacing / 8.0);
     let marks = (0..100)
         .map(|index| ((low / step).ceil() + f64::from(index)) * step)
         .take_while(|&value| value <= high);

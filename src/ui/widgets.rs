@@ -1,8 +1,12 @@
 //! Small pieces that several panels share.
 
-use egui::{Button, Color32, Frame, InnerResponse, Rect, Response, RichText, Sense, Ui, vec2};
+use egui::{
+    Align, Button, Color32, Frame, InnerResponse, Layout, Rect, Response, RichText, Sense, Ui,
+    UiBuilder, vec2,
+};
 
 use super::palette::{BACKDROP, GOLD, MUTED};
+pub use crate::words::spelled_out;
 
 /// A heading, with room above it.
 pub fn section(ui: &mut Ui, title: &str) {
@@ -46,10 +50,22 @@ pub fn canvas(ui: &mut Ui, height: f32) -> (Rect, Response) {
     ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click())
 }
 
-/// `random_search` as `Random search`.
-pub fn spelled_out(name: &str) -> String {
-    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
-    let text: String =
-        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    text.replace("Map elites", "MAP-Elites").replace("Relu", "ReLU")
+/// egui turns the letters of Hebrew and Arabic words around, but not the order of such words.
+pub(crate) fn as_read(text: &str) -> String {
+    let runs_left =
+        |word: &str| word.starts_with(|letter| ('\u{590}'..='\u{8ff}').contains(&letter));
+    let mut words: Vec<&str> = text.split(' ').collect();
+    words.chunk_by_mut(|a, b| runs_left(a) && runs_left(b)).for_each(<[&str]>::reverse);
+    words.join(" ")
+}
+
+/// One line of text in `place`, cut short if need be.
+pub(crate) fn put_text(ui: &mut Ui, place: Rect, align: Align, text: RichText) -> Response {
+    let layout = if align == Align::Max {
+        Layout::right_to_left(Align::Center)
+    } else {
+        Layout::left_to_right(Align::Center)
+    };
+    ui.new_child(UiBuilder::new().max_rect(place).layout(layout))
+        .add(egui::Label::new(text).truncate())
 }

@@ -1,7 +1,9 @@
 //! The built program, as scripts and people use it.
 
 mod commands;
+mod exported;
 mod layers;
+mod other_worlds;
 mod own_scenes;
 mod refusals;
 mod saved;
@@ -67,6 +69,7 @@ impl Shell {
     }
 }
 
+#[cfg(unix)]
 #[track_caller]
 fn wait_until(is_done: impl Fn() -> bool) {
     let started = std::time::Instant::now();

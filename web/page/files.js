@@ -2,28 +2,77 @@
 
 import { tell } from "./messages.js";
 
-const picker = Object.assign(document.createElement("input"), { type: "file" });
+/** @typedef {{path: string, file: File}} Found */
 
-/** @param {number} mostBytes A larger file is not read, and the app refuses it. */
-export function acceptFiles(mostBytes) {
-  /** @param {FileList | null | undefined} files */
-  const open = async (files) => {
-    for (const file of [...(files ?? [])]) {
-      const read = file.size <= mostBytes ? await file.arrayBuffer().catch(() => null) : null;
-      tell("file", file.name, { size: file.size, bytes: read ? new Uint8Array(read) : undefined });
-    }
+const picker = Object.assign(document.createElement("input"), { type: "file" });
+const most = { bytes: 0, entryBytes: 0, entries: 0 };
+
+/**
+ * What is past these limits is not read, and the app refuses it.
+ * @param {number} bytes
+ * @param {number} entryBytes For a file in a league.
+ * @param {number} entries
+ */
+export function acceptFiles(bytes, entryBytes, entries) {
+  Object.assign(most, { bytes, entryBytes, entries });
+  picker.onchange = () => {
+    const found = [...(picker.files ?? [])].map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+    deliver(found, picker.multiple);
+    // Emptied, it notices the same file again.
+    picker.value = "";
   };
-  // Emptied, it notices the same file again.
-  picker.onchange = () => open(picker.files).then(() => (picker.value = ""));
   addEventListener("dragover", (event) => event.preventDefault());
-  addEventListener("drop", (event) => {
+  addEventListener("drop", async (event) => {
     event.preventDefault();
-    open(event.dataTransfer?.files);
+    const items = [...(event.dataTransfer?.items ?? [])].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }));
+    const found = items.map(({ entry, file }) => (entry?.isDirectory ? filesIn(entry) : file ? [{ path: file.name, file }] : []));
+    const all = (await Promise.all(found)).flat();
+    deliver(all, all.length > 1 || items.some(({ entry }) => entry?.isDirectory));
   });
 }
 
+/**
+ * @param {FileSystemEntry} entry
+ * @returns {Promise<Found[]>}
+ */
+async function filesIn(entry) {
+  if (entry.isFile) {
+    const file = await new Promise((done) => /** @type {FileSystemFileEntry} */ (entry).file(done, () => done(null)));
+    return file ? [{ path: entry.fullPath.slice(1), file }] : [];
+  }
+  const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
+  /** @type {Found[]} */
+  const found = [];
+  while (found.length <= most.entries) {
+    /** @type {FileSystemEntry[]} */
+    const some = await new Promise((done) => reader.readEntries(done, () => done([])));
+    if (some.length === 0) break;
+    found.push(...(await Promise.all(some.map(filesIn))).flat());
+  }
+  return found;
+}
+
+/**
+ * @param {Found[]} found
+ * @param {boolean} isLeague
+ */
+async function deliver(found, isLeague) {
+  const shown = found.filter(({ path }) => !path.includes("/.")).sort((a, b) => (a.path < b.path ? -1 : 1));
+  for (const { path, file } of shown.length <= most.entries ? shown : []) {
+    const fits = file.size <= (isLeague ? most.entryBytes : most.bytes);
+    const read = fits ? await file.arrayBuffer().catch(() => null) : null;
+    tell(isLeague ? "entry" : "file", path, { size: file.size, bytes: read ? new Uint8Array(read) : undefined });
+  }
+  if (isLeague) tell("rank", "", { size: shown.length });
+}
+
 export function pickFile() {
-  picker.click();
+  Object.assign(picker, { multiple: false, webkitdirectory: false }).click();
+}
+
+/** @param {boolean} isFolder */
+export function pickEntries(isFolder) {
+  Object.assign(picker, { multiple: true, webkitdirectory: isFolder }).click();
 }
 
 /**

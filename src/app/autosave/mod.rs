@@ -16,7 +16,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use web_time::Instant;
 
-pub use self::champions::{ListedChampion, world_of};
+pub use self::champions::{KeptChampions, ListedChampion, fingerprint, world_of};
 pub use self::runs::ListedRun;
 use self::writer::{Writer, Written};
 use super::loading::{Loader, triggering};
@@ -27,6 +27,7 @@ use super::session::{Branch, Session};
 use super::{Files, Frame};
 use crate::compute::Compute;
 use crate::error::{Error, Result, invalid};
+use crate::sim::{Champion, Label};
 use crate::work::Work;
 
 const SECONDS_BETWEEN_SAVES: f32 = 20.0;
@@ -43,8 +44,7 @@ pub struct Autosave {
     seconds_since_saving: f32,
     has_failed: bool,
     listing: Option<Work<Vec<ListedChampion>>>,
-    /// Newest first.
-    pub champions: Vec<ListedChampion>,
+    pub champions: KeptChampions,
     /// Newest first.
     pub runs: Vec<ListedRun>,
     /// Each scene's last run from before this window, newest first, until the user has answered.
@@ -78,12 +78,12 @@ pub fn plugin(app: &mut App) {
         writer: SharedWriter(Arc::new(Mutex::new(Writer::new(files, preferences)))),
         seconds_since_saving: 0.0,
         has_failed: false,
-        champions: Vec::new(),
+        champions: KeptChampions::default(),
         runs,
     };
     let continue_run = |event: On<ContinueRun>, files: Res<Files>, mut loader: ResMut<Loader>| {
         let (listed, files) = (event.0.clone(), files.clone());
-        loader.load(move |_| listed.load(&**files).map(triggering));
+        loader.load(move || listed.load(&**files).map(triggering));
     };
     // In `Last`, so that an edit on the frame of closing is among what is saved.
     app.insert_resource(autosave)
@@ -139,24 +139,13 @@ fn take_in_writes(
 ) {
     let Autosave { writer, listing, champions, runs, has_failed, .. } = &mut *autosave;
     match Work::poll(listing) {
-        Ok(listed) => {
-            let earlier: Vec<_> = listed
-                .into_iter()
-                .flatten()
-                .filter(|kept| champions.iter().all(|other| other.path != kept.path))
-                .collect();
-            champions.extend(earlier);
-        }
+        Ok(listed) => listed.into_iter().for_each(|listed| champions.found(listed)),
         Err(fault) => notices.report_standing(fault),
     }
     match writer.lock().queue.poll().map(|written| written.unwrap_or_else(Written::CannotKeep)) {
-        None | Some(Written::Preferences) => {}
+        None | Some(Written::Quietly) => {}
         Some(Written::Run(listed)) => *runs = listed,
-        Some(Written::Champion(kept)) => {
-            champions.retain(|other| other.path != kept.path);
-            champions.insert(0, kept);
-            champions.truncate(champions::MOST_LISTED);
-        }
+        Some(Written::Champion(kept)) => champions.written(*kept),
         Some(Written::Asked(outcome)) => notices.report(outcome),
         Some(Written::CannotKeep(error)) => {
             sessions
@@ -185,6 +174,25 @@ impl Autosave {
         content: impl Fn(Compute<'_>) -> Result<Vec<u8>> + Send + 'static,
     ) {
         self.writer.lock().save(path, content);
+    }
+
+    /// What the champion is called, here or among those that are kept.
+    pub fn label_of(&self, champion: &Champion) -> Label {
+        let own = fingerprint(champion);
+        let kept = self.champions.all().iter().find(|kept| kept.fingerprint == own);
+        kept.map_or(&champion.label, |kept| &kept.label).clone()
+    }
+
+    pub fn keep_named(&mut self, champion: Champion) {
+        self.writer.lock().keep_named(champion);
+    }
+
+    pub fn rename(&mut self, kept: &ListedChampion, label: Label) {
+        self.writer.lock().rename(kept.clone(), label);
+    }
+
+    pub fn delete(&mut self, kept: &ListedChampion) {
+        self.writer.lock().remove(self.champions.forget(kept.fingerprint));
     }
 
     pub fn champion_path(&self, branch: &Branch) -> PathBuf {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bevy::prelude::Entity;
-use web_time::Instant;
+use web_time::{Instant, SystemTime};
 
 use super::io_queue::IoQueue;
 use super::{ListedChampion, ListedRun, champions, runs};
@@ -15,14 +15,16 @@ use crate::app::session::Branch;
 use crate::compute::Compute;
 use crate::error::{Error, InFile, Result, invalid};
 use crate::files::Storage;
+use crate::sim::{Champion, Label};
 
 /// Once the window is closing, how long report cards may go on. Champions are saved either way.
 const GRACE: Duration = Duration::from_millis(400);
 
 /// What a write has done.
 pub enum Written {
-    Preferences,
-    Champion(ListedChampion),
+    /// With nothing to show for it.
+    Quietly,
+    Champion(Box<ListedChampion>),
     /// With all that are now kept.
     Run(Vec<ListedRun>),
     /// A file that the user asked for.
@@ -98,11 +100,48 @@ impl Writer {
                 move |storage, champion| {
                     let champion =
                         champion.ok_or_else(|| invalid!("the champion does not fit its run"))?;
-                    storage.save(&path, &champion)?;
-                    Ok(Written::Champion(ListedChampion::new(path.clone(), &champion)))
+                    save_champion(storage, path.clone(), &champion)
                 },
             );
         }
+    }
+
+    pub fn keep_named(&mut self, champion: Champion) {
+        self.write(
+            move |compute| champion.clone().with_report(compute),
+            |storage, champion| save_champion(storage, named_path(storage, &champion), &champion),
+        );
+    }
+
+    pub fn rename(&mut self, kept: ListedChampion, label: Label) {
+        self.write(
+            |_| (),
+            move |storage, ()| {
+                // Its run may have put a better one in its place.
+                let own = storage
+                    .load(&kept.path)
+                    .ok()
+                    .filter(|own| champions::fingerprint(own) == kept.fingerprint);
+                let Some(own) = own else {
+                    return Ok(Written::Asked(Err(invalid!(
+                        "That champion is no longer kept, so it was not renamed."
+                    ))));
+                };
+                let champion =
+                    Champion { label: label.clone(), made_at: Some(kept.made_at), ..own };
+                save_champion(storage, named_path(storage, &champion), &champion)
+            },
+        );
+    }
+
+    pub fn remove(&mut self, paths: Vec<PathBuf>) {
+        self.write(
+            |_| (),
+            move |storage, ()| {
+                paths.iter().for_each(|path| storage.remove(path));
+                Ok(Written::Quietly)
+            },
+        );
     }
 
     pub fn keep_unsaved(&mut self) {
@@ -114,7 +153,7 @@ impl Writer {
             let preferences = self.preferences.clone();
             self.write(
                 |_| (),
-                move |storage, ()| preferences.save(storage).map(|()| Written::Preferences),
+                move |storage, ()| preferences.save(storage).map(|()| Written::Quietly),
             );
         }
     }
@@ -126,4 +165,20 @@ impl Writer {
         std::mem::take(&mut self.hurried_at).get_or_init(Instant::now);
         self.queue.finish();
     }
+}
+
+fn named_path(storage: &dyn Storage, champion: &Champion) -> PathBuf {
+    storage
+        .data_folder()
+        .join(champions::FOLDER)
+        .join(champions::named_file(champions::fingerprint(champion)))
+}
+
+fn save_champion(
+    storage: &(dyn Storage + 'static),
+    path: PathBuf,
+    champion: &Champion,
+) -> Result<Written> {
+    storage.save(&path, champion)?;
+    Ok(Written::Champion(ListedChampion::new(path, champion, SystemTime::now()).into()))
 }

@@ -3,7 +3,7 @@
 mod page;
 mod storage;
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -14,16 +14,19 @@ use serde_json::json;
 use self::storage::BrowserStorage;
 use super::autosave::{Autosave, not_kept};
 use super::files::{self, Pick, SaveAs};
+use super::league::Rank;
 use super::links::{LinkMade, LinkOpened, OpenLink};
 use super::loading::Loader;
 use super::notices::Notices;
 use super::screens::Shown;
 use super::session::Session;
-use super::window;
-use crate::error::{InFile, invalid};
-use crate::files::check_length;
+use super::{fonts, window};
+use crate::error::{InFile, Result, invalid};
+use crate::files::{Document, check_length};
+use crate::league::Entries;
 use crate::limits;
 use crate::random::fresh_seed;
+use crate::sim::Champion;
 
 /// Shows the app in the page that has loaded it, with every [registered](crate::scene::register) scene.
 pub fn main() -> ExitCode {
@@ -49,8 +52,12 @@ pub fn main() -> ExitCode {
         event_loop.send_event(WinitUserEvent::WakeUp).unwrap_or_default()
     }));
     page::before_leaving(page::callback(move || writer.flush()));
-    page::accept_files(limits::FILE_BYTES as f64);
-    app.add_plugins(window::plugin)
+    page::accept_files(
+        limits::FILE_BYTES as f64,
+        limits::LEAGUE_FILE_BYTES as f64,
+        limits::LEAGUE_FILES,
+    );
+    app.add_plugins((window::plugin, fonts::plugin(trace_font)))
         .add_observer(pick)
         .add_observer(copy_link)
         .add_systems(Startup, |mut commands: Commands| follow(&page::address(), &mut commands))
@@ -81,10 +88,22 @@ fn follow(address: &str, commands: &mut Commands) {
 }
 
 fn pick(event: On<Pick>, mut commands: Commands) {
-    match event.0.clone() {
-        Some((name, output)) => commands.trigger(SaveAs(name.into(), output)),
-        None => page::pick_file(),
+    match event.clone() {
+        Pick::Place(name, output) => commands.trigger(SaveAs(name.into(), output)),
+        Pick::File => page::pick_file(),
+        Pick::LeagueFiles => page::pick_entries(false),
+        Pick::LeagueFolder => page::pick_entries(true),
     }
+}
+
+fn trace_font(letters: Vec<char>) -> Vec<egui::FontData> {
+    let font = egui::FontData::from_owned(page::trace_font(&String::from_iter(letters)));
+    vec![font.tweak(egui::FontTweak { hinting: Some(false), ..default() })]
+}
+
+fn bytes_of(file: &page::Message, limit: u64) -> Result<Vec<u8>> {
+    check_length(file.size() as u64, limit)?;
+    file.bytes().ok_or_else(|| invalid!("the browser cannot read this as a file"))
 }
 
 fn copy_link(link: On<LinkMade>) {
@@ -97,25 +116,30 @@ fn take_messages(
     session: Single<&Session, With<Shown>>,
     mut loader: ResMut<Loader>,
     mut notices: ResMut<Notices>,
+    mut entries: Local<Vec<(PathBuf, Result<Champion>)>>,
 ) {
     while let Some(message) = page::next_message() {
         let text = message.text();
         match message.kind().as_str() {
             "file" => {
-                let (size, bytes, seed) =
-                    (message.size() as u64, message.bytes(), session.run().seed());
+                let (bytes, path, seed) = (
+                    bytes_of(&message, limits::FILE_BYTES),
+                    PathBuf::from(text),
+                    session.run().seed(),
+                );
                 notices.clear_errors();
-                loader.load(move |compute| {
-                    let bytes = check_length(size, limits::FILE_BYTES).and(
-                        bytes.ok_or_else(|| invalid!("the browser cannot read this as a file")),
-                    );
-                    files::interpret(
-                        Path::new(&text),
-                        &bytes.in_file(Path::new(&text))?,
-                        seed,
-                        compute,
-                    )
-                });
+                loader.load(move || files::interpret(&path, &bytes.in_file(&path)?, seed));
+            }
+            "entry" => {
+                let champion = bytes_of(&message, limits::LEAGUE_FILE_BYTES)
+                    .and_then(|bytes| Champion::from_bytes(&bytes));
+                entries.push((text.into(), champion));
+            }
+            "rank" => {
+                let entries: Entries = entries.drain(..).collect();
+                if notices.unless_refused(Entries::check_count(message.size() as usize)).is_some() {
+                    commands.trigger(Rank(entries.into()));
+                }
             }
             "link" => follow(&text, &mut commands),
             "storageFailed" => {

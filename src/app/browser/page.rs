@@ -11,10 +11,18 @@ extern "C" {
 #[wasm_bindgen(raw_module = "./files.js")]
 extern "C" {
     #[wasm_bindgen(js_name = acceptFiles)]
-    pub fn accept_files(most_bytes: f64);
+    pub fn accept_files(most_bytes: f64, most_entry_bytes: f64, most_entries: usize);
     #[wasm_bindgen(js_name = pickFile)]
     pub fn pick_file();
+    #[wasm_bindgen(js_name = pickEntries)]
+    pub fn pick_entries(is_folder: bool);
     pub fn download(name: &str, bytes: Vec<u8>);
+}
+
+#[wasm_bindgen(raw_module = "./font.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = traceFont)]
+    pub fn trace_font(letters: &str) -> Vec<u8>;
 }
 
 #[wasm_bindgen(raw_module = "./messages.js")]

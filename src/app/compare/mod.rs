@@ -4,7 +4,7 @@ mod analysis;
 mod arm_name;
 mod charts;
 mod sweep;
-mod sweep_charts;
+mod sweep_curve;
 
 use std::time::Duration;
 
@@ -45,8 +45,10 @@ pub struct ToggleCompare;
 
 pub fn plugin(app: &mut App) {
     keep_for_each_scene::<Compare>(app);
-    let toggle = |_: On<ToggleCompare>, mode: Res<State<Mode>>, mut screen: Screen| {
-        screen.set_mode(if **mode == Mode::Compare { Mode::Evolving } else { Mode::Compare })
+    let toggle = |_: On<ToggleCompare>, mode: Res<State<Mode>>, mut screen: Screen| match **mode {
+        Mode::Evolving => screen.set_mode(Mode::Compare),
+        Mode::Compare => screen.set_mode(Mode::Evolving),
+        _ => {}
     };
     app.add_observer(toggle).add_systems(Update, poll.in_set(Frame::Poll)).add_systems(
         EguiPrimaryContextPass,

@@ -4,12 +4,13 @@ use bevy::ecs::system::Commands;
 use egui::{ComboBox, DragValue, Ui};
 
 use super::analysis::Analysis;
-use super::sweep_charts::{Axis, curve, heat_map};
+use super::sweep_curve::curve;
 use crate::app::runs::EditSettings;
 use crate::error::Result;
 use crate::evolution::Breeding;
 use crate::settings::{Kind, Role, Setting, Settings, Value};
 use crate::study::{Arm, Measure};
+use crate::ui::heat_map::{Axis, HeatMap, relative};
 use crate::ui::widgets::note;
 
 #[derive(Clone)]
@@ -205,7 +206,21 @@ impl Sweep {
         let label = |arm: usize| measure.label(&analysis.summaries[arm], results.runs[arm].len());
         let pointed = match &*axes.axes {
             [across] => curve(ui, across, &values, measure, label, height - 34.0),
-            [across, down] => heat_map(ui, [across, down], &values, measure, label, height - 34.0),
+            [across, down] => {
+                // Fewer evaluations are better, and differ by factors.
+                let is_cost = matches!(measure, Measure::Evaluations | Measure::Ticks);
+                let merit = |value: &Option<f64>| {
+                    value.map(|value| if is_cost { -libm::log(value) } else { value })
+                };
+                let warmth = relative(&values.iter().map(merit).collect::<Vec<_>>());
+                let map = HeatMap {
+                    axes: [across, down],
+                    warmth,
+                    marked: None,
+                    legend: "Lighter is better",
+                };
+                map.show(ui, label, height - 34.0)
+            }
             _ => None,
         };
         let Some((arm, response)) = pointed else { return };

@@ -9,12 +9,13 @@ use egui_file_dialog::{DialogState, FileDialog};
 
 use crate::app::files::{OpenFile, Output, Pick, SaveAs};
 use crate::app::layout::{self, Keyboard, Layout, RootUi};
+use crate::app::league::RankFiles;
 
 #[derive(Resource)]
 pub struct Picker {
     dialog: FileDialog,
-    /// While the dialog is open, what it is to save, if anything.
-    asking: Option<Option<Output>>,
+    /// What the dialog is open for.
+    asking: Option<Pick>,
 }
 
 impl Picker {
@@ -48,38 +49,60 @@ pub fn plugin(app: &mut App) {
 }
 
 fn open_dropped_files(mut commands: Commands, ui: NonSend<RootUi>) {
-    ui.borrow().input(|input| {
-        input
-            .raw
-            .dropped_files
-            .iter()
-            .for_each(|file| commands.trigger(OpenFile(file.path().to_owned())))
-    });
+    let paths: Vec<_> = ui
+        .borrow()
+        .input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+    match &*paths {
+        [] => {}
+        [file] if !file.is_dir() => commands.trigger(OpenFile(file.clone())),
+        _ => commands.trigger(RankFiles(paths)),
+    }
 }
 
 fn open(event: On<Pick>, mut picker: ResMut<Picker>) {
-    picker.asking = Some(event.0.clone().map(|(_, output)| output));
-    let config = picker.dialog.config_mut();
-    if let Some((name, _)) = event.0 {
-        config.title = Some(format!("Save the {}", name.split('.').next().unwrap_or(name)));
-        config.default_file_name = name.to_owned();
-        picker.dialog.save_file();
-    } else {
-        config.title = Some("Open a champion, settings, a run, a lesson or a maze".to_owned());
-        picker.dialog.pick_file();
-    }
+    let Picker { dialog, asking } = &mut *picker;
+    let (title, start): (String, fn(&mut FileDialog)) = match asking.insert(event.clone()) {
+        Pick::File => (
+            "Open a champion, settings, a run, a lesson or a maze".to_owned(),
+            FileDialog::pick_file,
+        ),
+        Pick::LeagueFiles => (
+            "Choose the champions to rank, with Shift or Ctrl".to_owned(),
+            FileDialog::pick_multiple,
+        ),
+        Pick::LeagueFolder => {
+            ("Choose a folder of champions to rank".to_owned(), FileDialog::pick_directory)
+        }
+        Pick::Place(name, output) => {
+            dialog.config_mut().default_file_name = name.clone();
+            let what = if matches!(output, Output::Champion(_)) {
+                "champion"
+            } else {
+                name.split('.').next().unwrap_or(name)
+            };
+            (format!("Save the {}", what.to_lowercase()), FileDialog::save_file)
+        }
+    };
+    dialog.config_mut().title = Some(title);
+    start(dialog);
 }
 
 /// The dialog asks before a file is overwritten.
 fn show(mut commands: Commands, ui: NonSend<RootUi>, mut picker: ResMut<Picker>) {
-    if picker.asking.is_none()
-        || *picker.dialog.update(ui.borrow().ctx()).state() == DialogState::Open
-    {
+    let Picker { dialog, asking } = &mut *picker;
+    let Some(asked) =
+        asking.take_if(|_| *dialog.update(ui.borrow().ctx()).state() != DialogState::Open)
+    else {
         return;
-    }
-    match (picker.asking.take().flatten(), picker.dialog.take_picked()) {
+    };
+    let paths = dialog
+        .take_picked_multiple()
+        .or_else(|| Some(vec![dialog.take_picked()?]))
+        .unwrap_or_default();
+    match (asked, paths.first().cloned()) {
         (_, None) => {}
-        (None, Some(path)) => commands.trigger(OpenFile(path)),
-        (Some(output), Some(path)) => commands.trigger(SaveAs(path, output)),
+        (Pick::File, Some(path)) => commands.trigger(OpenFile(path)),
+        (Pick::Place(_, output), Some(path)) => commands.trigger(SaveAs(path, output)),
+        (Pick::LeagueFiles | Pick::LeagueFolder, _) => commands.trigger(RankFiles(paths)),
     }
 }

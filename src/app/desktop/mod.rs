@@ -4,6 +4,7 @@ mod accessibility;
 #[cfg(windows)]
 mod console;
 pub(super) mod dialog;
+mod fonts;
 mod graphics;
 mod links;
 mod placement;
@@ -25,7 +26,6 @@ use super::loading::{Loaded, Loader, triggering};
 use super::preferences::{Preferences, SMALLEST_WINDOW};
 use super::runs::OpenSettings;
 use super::{files, window};
-use crate::compute::Compute;
 use crate::error::{Result, ensure, invalid};
 use crate::files::Disk;
 use crate::interrupts::{catch_interrupts, is_interrupted};
@@ -52,12 +52,13 @@ fn run(source: Option<PathBuf>) -> Result<()> {
         window::plugin,
         accessibility::plugin,
         dialog::plugin,
+        super::fonts::plugin(fonts::find),
         links::plugin,
         placement::plugin,
     ));
     if let Some((source, opened)) = source.zip(opened) {
         app.world_mut().resource_mut::<Autosave>().offered_runs.clear();
-        app.world_mut().resource_mut::<Loader>().load(|_| Ok(opened));
+        app.world_mut().resource_mut::<Loader>().load(|| Ok(opened));
         if let Some(folder) = source.canonicalize().ok().as_deref().and_then(Path::parent) {
             app.world_mut().resource_mut::<Picker>().start_in(folder.to_owned());
         }
@@ -77,7 +78,11 @@ fn run(source: Option<PathBuf>) -> Result<()> {
 fn read_source(disk: &Disk, source: &Path, seed: u64) -> Result<Loaded> {
     let text = source.to_string_lossy();
     if Settings::preset(&text).is_err() && source.exists() {
-        files::read(disk, source, seed, Compute::default())
+        if source.is_dir() {
+            super::league::read(&[source.to_owned()])
+        } else {
+            files::read(disk, source, seed)
+        }
     } else if Link::resembles(&text) {
         super::links::read(&text)
     } else {
@@ -133,6 +138,7 @@ fn start_engine([width, height]: [f32; 2]) -> Result<App> {
         let cause = match message {
             _ if message.contains("event loop") => "there is no display to open it on",
             _ if message.contains("GPU") || message.contains("surface") => "no graphics driver was found (Vulkan, OpenGL, Metal or DirectX 12)",
+            _ if message.contains("RequestDevice") => "the graphics driver would not start; the variable WGPU_BACKEND=vulkan or gl chooses another",
             other => other,
         };
         invalid!("cannot open the window: {cause}.\nEverything else works without one: try `finchlab train flappy`.")

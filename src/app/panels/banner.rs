@@ -3,15 +3,15 @@
 use bevy::prelude::{Commands, Event, State, World};
 use egui::{RichText, Ui};
 
-use crate::app::champion::{ChampionCard, ChampionOnShow};
+use crate::app::champion::{ChampionOnShow, RunChampion};
 use crate::app::playback::Control;
 use crate::app::race::StartRace;
 use crate::app::runs::{Restart, Rewind};
-use crate::app::screens::{Back, Mode};
+use crate::app::screens::{Back, Mode, way_back};
 use crate::app::session::{Session, Task};
-use crate::app::staging::{Manager, Replay, ReplayKind};
+use crate::app::staging::{Manager, Race, Replay, ReplayKind};
 use crate::app::views::pass_on;
-use crate::ecs::{Ghost, Stage};
+use crate::ecs::Stage;
 use crate::evolution::Breeding;
 use crate::sim::{Request, Run, View};
 use crate::ui::palette::{GOLD, GREEN, MUTED, PINK, RED};
@@ -21,16 +21,17 @@ use crate::words::{count, counted};
 pub fn show(
     ui: &mut Ui,
     world: &World,
-    (session, card): (&Session, &ChampionCard),
+    (session, card): (&Session, &RunChampion),
     view: &dyn View,
     commands: &mut Commands,
 ) {
     let run = session.run();
-    if let Some(replay) =
-        world.get_resource().filter(|_| **world.resource::<State<Mode>>() != Mode::Evolving)
-    {
-        describe_replay(ui, world, replay, view);
-        return offer(ui, "Back to the run", Back, commands);
+    if **world.resource::<State<Mode>>() != Mode::Evolving {
+        offer(ui, way_back(world).1, Back, commands);
+        return world
+            .get_resource()
+            .into_iter()
+            .for_each(|replay| describe_replay(ui, world, replay, view));
     }
     if view.holds_the_run() {
         return;
@@ -150,29 +151,44 @@ fn suggest(ui: &mut Ui, run: &Run, view: &dyn View, commands: &mut Commands) {
 }
 
 fn describe_replay(ui: &mut Ui, world: &World, replay: &Replay, view: &dyn View) {
-    let (stage, on_show) = (Stage::of(world), world.get_resource::<ChampionOnShow>());
-    match (&replay.kind, on_show.and_then(|on_show| on_show.confirmation.as_ref())) {
-        (ReplayKind::Race { has_started: false, .. }, _) => {
-            drop(ui.colored_label(PINK, view.controls().map_or("", |(how, _)| how)))
+    let (stage, place) = (Stage::of(world), replay.world().world_name());
+    let controls = view.controls().map_or("", |(how, _)| how);
+    let (title, detail) = match &replay.kind {
+        ReplayKind::Race(Race { has_player: false, .. }) => {
+            (format!("The league races in {place}"), None)
         }
-        (ReplayKind::Race { .. }, _) => {
-            for agent in stage.agents().rev() {
-                let (name, colour) =
-                    agent.get::<Ghost>().map_or(("You", PINK), |ghost| (&ghost.0, MUTED));
-                ui.colored_label(colour, format!("{name}: {}", view.result(stage, agent)));
-            }
-            if !Replay::is_player_alive(stage) {
-                ui.end_row();
-                ui.label(format!("Go again? {}", view.controls().map_or("", |(how, _)| how)));
-            }
+        ReplayKind::Race(_) if Replay::is_player_alive(stage) => {
+            (format!("A race in {place}"), Some((PINK, controls.to_owned())))
         }
-        (ReplayKind::Failure { tick, .. }, _) => drop(ui.label(format!(
-            "An unseen course that the champion fails, at tick {}.",
-            count((*tick).into())
-        ))),
-        (ReplayKind::Champion { .. }, Some(confirmation)) => {
-            drop(ui.label(format!("A saved champion. {confirmation}")))
+        ReplayKind::Race(_) => {
+            let result = stage.agents().next_back().map(|player| view.result(stage, player));
+            (
+                format!("You: {}", result.unwrap_or_default()),
+                Some((PINK, format!("Go again? {controls}"))),
+            )
         }
-        (ReplayKind::Champion { .. }, None) => {}
+        ReplayKind::Failure { tick, .. } => (
+            format!("The champion in {place}"),
+            Some((
+                MUTED,
+                format!("An unseen course that it fails, at tick {}.", count((*tick).into())),
+            )),
+        ),
+        ReplayKind::Champion { .. } => {
+            let on_show = world.get_resource::<ChampionOnShow>();
+            let at_home = on_show.filter(|on_show| {
+                replay.world().world_changes_from(on_show.champion.settings()).is_empty()
+            });
+            let detail = at_home
+                .map_or(Some("This is not the world that it was bred in.".to_owned()), |own| {
+                    own.confirmation.clone()
+                });
+            (format!("The champion in {place}"), detail.map(|detail| (MUTED, detail)))
+        }
+    };
+    ui.add(egui::Label::new(RichText::new(title).size(15.0)).truncate());
+    if let Some((colour, detail)) = detail {
+        ui.end_row();
+        ui.colored_label(colour, detail);
     }
 }

@@ -1,21 +1,25 @@
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::{AppExit, Commands, Event, NonSend, Res, ResMut};
+use bevy::prelude::{AppExit, Commands, Event, NonSend, Res, ResMut, State};
 use egui::containers::menu::{MenuButton, MenuConfig};
 use egui::{Button, Panel, PopupCloseBehavior, Ui};
 
+use super::champion::languages;
 use crate::app::IS_DESKTOP;
 use crate::app::autosave::{Autosave, ContinueRun};
 use crate::app::champion::ChosenChampion;
-use crate::app::files::AskFor;
+use crate::app::files::{AskFor, Pick};
 use crate::app::layout::{RootUi, panel_frame};
+use crate::app::league::{LeagueOnShow, RankKept, ShowLeague};
 use crate::app::lessons::{Lessons, OpenLesson};
 use crate::app::links::{CopyLink, PasteLink};
 use crate::app::preferences::{Preferences, SCALES};
 use crate::app::race::StartRace;
+use crate::app::screens::Mode;
 use crate::app::session::Session;
 use crate::app::shortcuts::Help;
 use crate::app::staging::PATIENCE_SECONDS;
 use crate::app::views::Views;
+use crate::settings::Settings;
 use crate::ui::widgets::{primary_button, spelled_out};
 
 #[derive(SystemParam)]
@@ -24,7 +28,9 @@ pub struct Menus<'w, 's> {
     help: ResMut<'w, Help>,
     autosave: Res<'w, Autosave>,
     lessons: Res<'w, Lessons>,
-    champion: ChosenChampion<'w, 's>,
+    pub champion: ChosenChampion<'w, 's>,
+    league: Option<Res<'w, LeagueOnShow>>,
+    mode: Res<'w, State<Mode>>,
     views: NonSend<'w, Views>,
 }
 
@@ -46,11 +52,17 @@ fn item(
 }
 
 impl Menus<'_, '_> {
+    pub fn league_world(&self) -> Option<&Settings> {
+        self.league.as_ref().filter(|_| **self.mode == Mode::League).map(|league| league.world())
+    }
+
     pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Commands) {
-        let (scene, has_champion) =
-            (session.run().settings().schema().name, self.champion.exists());
+        let (scene, is_league) =
+            (session.run().settings().schema().name, **self.mode == Mode::League);
+        let (has_champion, has_run) =
+            (self.champion.exists() && !is_league, self.mode.is_about_the_run());
         title("File").ui(ui, |ui| {
-            item(ui, "Open…", true, AskFor::FileToOpen, commands);
+            item(ui, "Open…", true, Pick::File, commands);
             let mut earlier =
                 self.autosave.runs.iter().filter(|kept| kept.scene == scene).peekable();
             ui.add_enabled_ui(earlier.peek().is_some(), |ui| {
@@ -67,10 +79,13 @@ impl Menus<'_, '_> {
             }
             ui.separator();
             item(ui, "Save champion…", has_champion, AskFor::ChampionPath, commands);
+            ui.add_enabled_ui(has_champion && self.champion.has_network(), |ui| {
+                ui.menu_button("Export as code", |ui| languages(ui, commands))
+            });
             item(ui, "Export champion as JSON…", has_champion, AskFor::JsonPath, commands);
             item(ui, "Save settings…", true, AskFor::SettingsPath, commands);
-            item(ui, "Save whole run…", true, AskFor::RunPath, commands);
-            item(ui, "Copy link", true, CopyLink, commands);
+            item(ui, "Save whole run…", has_run, AskFor::RunPath, commands);
+            item(ui, "Copy link", has_run, CopyLink, commands);
             if IS_DESKTOP {
                 ui.separator();
                 if ui.button("Quit").clicked() {
@@ -84,15 +99,27 @@ impl Menus<'_, '_> {
             })
         });
         title("Race").ui(ui, |ui| {
-            let has_rival =
-                has_champion || self.autosave.champions.iter().any(|kept| kept.scene == scene);
-            let is_playable = self.views.of(session.run()).controls().is_some();
+            let has_kept = self.autosave.champions.of(scene).next().is_some();
+            let is_playable = self.views.of(session.run()).controls().is_some() && !is_league;
             item(ui, "Play alone", is_playable, StartRace::Alone, commands);
             item(
                 ui,
                 "Race the champions",
-                is_playable && has_rival,
+                is_playable && (has_champion || has_kept),
                 StartRace::Champions,
+                commands,
+            );
+            ui.separator();
+            ui.menu_button("Rank champions", |ui| {
+                item(ui, "In a folder…", true, Pick::LeagueFolder, commands);
+                item(ui, "In several files…", true, Pick::LeagueFiles, commands);
+                item(ui, "Those that are kept", has_kept, RankKept, commands);
+            });
+            item(
+                ui,
+                "Show the last ranking",
+                self.league.is_some() && !is_league,
+                ShowLeague,
                 commands,
             );
         });

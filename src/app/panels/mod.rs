@@ -3,9 +3,11 @@
 mod ancestry;
 mod banner;
 mod breeding_show;
+mod champion;
 mod chart;
 mod fitness_plot;
 mod genes;
+mod kept;
 mod menus;
 mod settings;
 mod stage;
@@ -20,21 +22,27 @@ use super::preferences::Preferences;
 use super::screens::Mode;
 
 pub fn plugin(app: &mut App) {
-    let (has_stage, has_status) = (
-        || not(in_state(Mode::Compare)),
-        |preferences: Res<Preferences>| !preferences.is_projector,
-    );
+    let in_mode = |modes: &'static [Mode]| move |mode: Res<State<Mode>>| modes.contains(&mode);
+    let is_projector = |preferences: Res<Preferences>| preferences.is_projector;
     app.add_plugins((ancestry::plugin, breeding_show::plugin, chart::plugin)).add_systems(
         EguiPrimaryContextPass,
         (
             (toolbar::toolbar, menus::offer_earlier_runs)
                 .chain_ignore_deferred()
                 .in_set(Layout::Top),
-            chart::chart.in_set(Layout::Bottom).run_if(has_stage()),
-            (settings::settings, status::status.run_if(has_stage()).run_if(has_status))
-                .chain_ignore_deferred()
-                .in_set(Layout::Sides),
-            stage::stage.in_set(Layout::Centre).run_if(has_stage()),
+            chart::chart.in_set(Layout::Bottom).run_if(in_state(Mode::Evolving)),
+            settings::settings
+                .in_set(Layout::Left)
+                .run_if(in_mode(&[Mode::Evolving, Mode::Compare])),
+            status::status.in_set(Layout::Right).run_if(
+                in_state(Mode::Champion)
+                    .or_else(in_state(Mode::Evolving).and_then(not(is_projector))),
+            ),
+            stage::stage.in_set(Layout::Centre).run_if(in_mode(&[
+                Mode::Evolving,
+                Mode::Champion,
+                Mode::Race,
+            ])),
         ),
     );
 }

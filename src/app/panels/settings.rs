@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use egui::{CollapsingHeader, RichText, Ui};
 
 use crate::app::compare::Compare;
-use crate::app::layout::{RootUi, Side, side_panel};
+use crate::app::layout::{RootUi, settings_panel};
 use crate::app::lessons::{AnswerLesson, CloseLesson};
 use crate::app::preferences::Preferences;
 use crate::app::runs::EditSettings;
@@ -23,8 +23,7 @@ pub fn settings(
     mut preferences: ResMut<Preferences>,
 ) {
     let ((session, compare), ui, commands) = (*shown, &mut *ui.borrow_mut(), &mut commands);
-    let (settings, widths) =
-        (session.run().settings(), 300.0..=(0.3 * ui.ctx().viewport_rect().width()).max(304.0));
+    let settings = session.run().settings();
     let contents = |ui: &mut Ui| match &session.branch.lesson {
         Some(lesson) => {
             lesson_card(ui, lesson, compare.has_answered(), commands);
@@ -35,8 +34,7 @@ pub fn settings(
         }
         None => groups(ui, settings, preferences.is_projector, commands),
     };
-    preferences.settings_width =
-        side_panel(ui, Side::Left, preferences.settings_width, widths, contents);
+    preferences.settings_width = settings_panel(ui, &preferences, contents);
 }
 
 fn rows(ui: &mut Ui, members: &[&Setting], settings: &Settings, commands: &mut Commands) {

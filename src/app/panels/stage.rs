@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use egui::{CentralPanel, Frame, Margin, UiBuilder};
 
 use super::{banner, breeding_show};
-use crate::app::champion::ChampionCard;
+use crate::app::champion::RunChampion;
 use crate::app::layout::RootUi;
 use crate::app::renderer::Drawing;
 use crate::app::screens::{Mode, Shown};
@@ -20,7 +20,7 @@ pub fn stage(
     world: &World,
     ui: NonSend<RootUi>,
     views: NonSend<Views>,
-    shown: Single<(&Session, &ChampionCard), With<Shown>>,
+    shown: Single<(&Session, &RunChampion), With<Shown>>,
     mode: Res<State<Mode>>,
 ) {
     let (session, _) = *shown;

@@ -1,24 +1,24 @@
 //! The right-hand panel: the run's figures, the inspector and the champions.
 
 use bevy::prelude::*;
-use egui::{CollapsingHeader, RichText, TextEdit, Ui};
+use egui::{RichText, TextEdit, Ui};
 
-use crate::app::autosave::{Autosave, world_of};
-use crate::app::champion::{BreedFromChampion, ChosenChampion, WatchFailure};
-use crate::app::files::{AskFor, OpenFile};
-use crate::app::layout::{RootUi, Side, side_panel};
+use super::champion::Card;
+use super::kept;
+use crate::app::autosave::Autosave;
+use crate::app::champion::{ChampionOnShow, RunChampion};
+use crate::app::layout::{RootUi, status_panel};
 use crate::app::notices::ShowError;
 use crate::app::preferences::Preferences;
-use crate::app::race::StartRace;
 use crate::app::runs::Restart;
 use crate::app::screens::Shown;
 use crate::app::session::Session;
 use crate::app::views::{self, Focus, ToggleFollowing, Views};
 use crate::ecs::Fitness;
 use crate::random::fresh_seed;
-use crate::sim::{Canvas, Champion, Run, Shot, View};
+use crate::sim::{Canvas, Run, Shot, View};
 use crate::ui::palette::{GOLD, INK};
-use crate::ui::widgets::{card, note, section, section_title, spelled_out};
+use crate::ui::widgets::{card, note, section};
 use crate::words::{count, excerpt, number};
 
 pub fn status(
@@ -26,28 +26,37 @@ pub fn status(
     world: &World,
     ui: NonSend<RootUi>,
     views: NonSend<Views>,
-    shown: Single<(&Session, &Focus), With<Shown>>,
-    chosen: ChosenChampion,
+    shown: Single<(&Session, &Focus, &RunChampion), With<Shown>>,
 ) {
-    let ((session, &focus), ui, canvas) = (*shown, &mut *ui.borrow_mut(), Canvas::default());
+    let ((session, &focus, best), ui, canvas) = (*shown, &mut *ui.borrow_mut(), Canvas::default());
     let (shot, mut view) = (views::shot(world, session, &canvas), views.of(session.run()));
+    let (autosave, is_playable) = (world.resource::<Autosave>(), view.controls().is_some());
     let contents = |ui: &mut Ui| {
-        figures(ui, &shot, session.has_stopped());
-        seed_field(ui, shot.run, &mut commands);
-        inspector(ui, &shot, &mut **view, focus, &mut commands);
-        let mut requests = Vec::new();
-        view.panel(ui, &shot, &mut requests);
-        views::pass_on(&mut commands, shot.run, requests);
-        section(ui, "Champion");
-        match chosen.reported() {
-            Some(champion) => champion_card(ui, champion, &mut commands),
-            None => drop(note(ui, "The best so far appears here when a generation has finished.")),
+        let on_show = world.get_resource::<ChampionOnShow>();
+        if let Some(on_show) = on_show {
+            section(ui, "Champion");
+            Card::on_show(on_show, is_playable).show(ui, &mut commands);
+            inspector(ui, &shot, &mut **view, focus, &mut commands);
+        } else {
+            figures(ui, &shot, session.has_stopped());
+            seed_field(ui, shot.run, &mut commands);
+            inspector(ui, &shot, &mut **view, focus, &mut commands);
+            let mut requests = Vec::new();
+            view.panel(ui, &shot, &mut requests);
+            views::pass_on(&mut commands, shot.run, requests);
+            section(ui, "Champion");
+            match &best.champion {
+                Some(champion) => {
+                    Card::of_run(champion, autosave.label_of(champion)).show(ui, &mut commands)
+                }
+                None => {
+                    drop(note(ui, "The best so far appears here when a generation has finished."))
+                }
+            }
         }
-        kept_champions(ui, shot.run, &**view, world.resource(), &mut commands);
+        kept::show(ui, shot.run.settings().schema().name, is_playable, autosave, &mut commands);
     };
-    let widths = 236.0..=(0.28 * ui.ctx().viewport_rect().width()).max(244.0);
-    let width =
-        side_panel(ui, Side::Right, world.resource::<Preferences>().status_width, widths, contents);
+    let width = status_panel(&mut *ui, world.resource(), contents);
     commands
         .queue(move |world: &mut World| world.resource_mut::<Preferences>().status_width = width);
 }
@@ -100,7 +109,10 @@ fn inspector(
 ) {
     section(ui, "Inspector");
     if ui
-        .checkbox(&mut (focus == Focus::Leader), "Follow the leader")
+        .checkbox(
+            &mut (focus == Focus::Leader),
+            if shot.is_own_world { "Follow the leader" } else { "Look inside" },
+        )
         .on_hover_text("Or click any agent (L)")
         .changed()
     {
@@ -152,81 +164,4 @@ fn seed_field(ui: &mut Ui, run: &Run, commands: &mut Commands) {
             commands.trigger(Restart { settings: None, seed: Some(fresh_seed()) });
         }
     });
-}
-
-fn champion_card(ui: &mut Ui, champion: &Champion, commands: &mut Commands) {
-    let report = &champion.report;
-    card(ui, |ui| {
-        ui.colored_label(GOLD, spelled_out(&champion.describe()));
-        note(
-            ui,
-            format!(
-                "From generation {} of seed {}",
-                count(champion.record.generation),
-                champion.spec.seed
-            ),
-        );
-        for (index, line) in report.iter().flat_map(|report| report.lines()).enumerate() {
-            if index == 0 {
-                ui.label(line)
-            } else {
-                note(ui, line)
-            };
-        }
-        ui.horizontal_wrapped(|ui| {
-            let has_failed =
-                report.as_ref().is_some_and(|report| !report.failed_courses.is_empty());
-            let mut is_chosen =
-                |text: &str, hint: &str| ui.button(text).on_hover_text(hint).clicked();
-            if is_chosen("Save…", "Save it as a file that stands alone") {
-                commands.trigger(AskFor::ChampionPath);
-            }
-            if is_chosen("Breed from it", "Start a new run from it and mutated copies of it") {
-                commands.trigger(BreedFromChampion);
-            }
-            if has_failed
-                && is_chosen("Watch it fail", "Watch an unseen course that it does not finish")
-            {
-                commands.trigger(WatchFailure);
-            }
-        });
-    });
-}
-
-fn kept_champions(
-    ui: &mut Ui,
-    run: &Run,
-    view: &dyn View,
-    autosave: &Autosave,
-    commands: &mut Commands,
-) {
-    let kept: Vec<_> = autosave
-        .champions
-        .iter()
-        .filter(|kept| kept.scene == run.settings().schema().name)
-        .collect();
-    ui.add_space(4.0);
-    CollapsingHeader::new(section_title(&format!("Kept champions ({})", kept.len())))
-        .id_salt("kept")
-        .show_unindented(ui, |ui| {
-            note(ui, "The best of every run is kept in your data folder.");
-            let here = world_of(run.settings());
-            for kept in kept {
-                card(ui, |ui| {
-                    ui.label(&kept.title).on_hover_text(kept.path.display().to_string());
-                    note(ui, &kept.detail);
-                    ui.horizontal(|ui| {
-                        if ui.small_button("Watch").clicked() {
-                            commands.trigger(OpenFile(kept.path.clone()));
-                        }
-                        if view.controls().is_some()
-                            && kept.world == here
-                            && ui.small_button("Race it").clicked()
-                        {
-                            commands.trigger(StartRace::Against(kept.path.clone()));
-                        }
-                    });
-                });
-            }
-        });
 }

@@ -43,12 +43,15 @@ pub fn toolbar(
                 }
             }
             if !menus.preferences.is_projector {
-                presets(ui, session.run().settings(), commands);
+                let settings = menus.champion.world();
+                presets(ui, menus.league_world().unwrap_or(settings), commands);
             }
             ui.separator();
-            transport(ui, *playback, !is_comparing, has_words, commands);
+            transport(ui, *playback, **mode, has_words, commands);
             let mut is_toggled = |text: &str, is_on: bool, hint: &str| {
-                ui.add(Button::new(text).selected(is_on)).on_hover_text(hint).clicked()
+                ui.add_enabled(mode.is_about_the_run(), Button::new(text).selected(is_on))
+                    .on_hover_text(hint)
+                    .clicked()
             };
             if is_toggled("⚡ Turbo", session.is_turbo(), "Evolve as fast as the machine can (T)")
             {
@@ -65,11 +68,13 @@ pub fn toolbar(
 fn transport(
     ui: &mut Ui,
     playback: Playback,
-    is_enabled: bool,
+    mode: Mode,
     has_words: bool,
     commands: &mut Commands,
 ) {
     let mut is_chosen = |icon: &str, word: &str, hint: &str| {
+        let is_enabled =
+            mode == Mode::Evolving || word != "Next" && matches!(mode, Mode::Champion | Mode::Race);
         let (text, width) =
             if has_words { (format!("{icon} {word}"), 72.0) } else { (icon.to_owned(), 28.0) };
         let button = ui

@@ -1,20 +1,27 @@
 //! What is played for show and takes no part in evolution: champions and races.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 
 use super::Clock;
 use crate::app::Frame;
 use crate::app::playback::{Playback, Step};
 use crate::app::screens::{Mode, SceneShown};
+use crate::compute::Compute;
 use crate::ecs::{Alive, Genome, Ghost, Player, Stage, stage};
 use crate::random::{Purpose, stream};
 use crate::scenes;
+use crate::settings::Settings;
 use crate::sim::staging::{install_rules, open_round};
 use crate::sim::{Champion, Environment};
 use crate::trials::{Course, Test};
 
 const PAUSE_BETWEEN_LOOPS: f32 = 1.2;
 const SECONDS_BEFORE_A_FAILURE: f32 = 5.0;
+/// Once the player is out, ghosts go on at their pace for this long, and then twice as fast each second.
+const SECONDS_BEFORE_HURRYING: f32 = 3.0;
+const MOST_DOUBLINGS: f32 = 7.0;
 
 /// While this is present it has the stage. Leaving a mode or a scene removes it.
 #[derive(Resource)]
@@ -29,12 +36,25 @@ pub struct Replay {
 }
 
 pub enum ReplayKind {
-    /// A champion's recorded test, in a loop.
-    Champion { genes: Vec<f32> },
+    /// A champion's test, in a loop.
+    Champion {
+        genes: Vec<f32>,
+    },
     /// The approach to a champion's failure, in a loop.
-    Failure { genes: Vec<f32>, tick: u32 },
-    /// The player, who is the last agent, against any ghosts.
-    Race { ghosts: Vec<Champion>, seed: u64, has_started: bool },
+    Failure {
+        genes: Vec<f32>,
+        tick: u32,
+    },
+    Race(Race),
+}
+
+pub struct Race {
+    ghosts: Vec<Arc<Champion>>,
+    seed: u64,
+    /// The player is the last agent.
+    pub has_player: bool,
+    pub has_started: bool,
+    pub seconds_without_player: f32,
 }
 
 pub fn plugin(app: &mut App) {
@@ -53,31 +73,58 @@ impl Replay {
         Self { kind, starts_again: true, environment, ticks_per_second, attempt: 0 }
     }
 
-    pub fn of_champion(champion: &Champion) -> Self {
-        let mut replay = Self::new(
-            champion.environment.clone(),
-            ReplayKind::Champion { genes: champion.genes().to_vec() },
-            1.0,
-        );
-        if let Some(seconds) = champion.environment.scene.rounds().longest_replay {
-            replay.ticks_per_second =
-                replay.ticks_per_second.max(champion.replayed_rounds()[0].ticks as f32 / seconds);
-        }
-        replay
+    pub fn of_champion(environment: Environment, genes: &[f32]) -> Self {
+        Self::new(environment, ReplayKind::Champion { genes: genes.to_vec() }, 1.0)
+            .brief_enough_for(genes)
     }
 
-    pub fn failure(champion: &Champion, course: &Course, tick: u32) -> Self {
-        let mut environment = champion.environment.clone();
+    fn brief_enough_for(mut self, genes: &[f32]) -> Self {
+        if let Some(seconds) = self.environment.scene.rounds().longest_replay {
+            let ticks = self.environment.rounds_of(genes, Compute::one_thread())[0].ticks;
+            self.ticks_per_second = self.ticks_per_second.max(ticks as f32 / seconds);
+        }
+        self
+    }
+
+    pub fn failure(
+        mut environment: Environment,
+        genes: &[f32],
+        course: &Course,
+        tick: u32,
+    ) -> Self {
         environment.test = environment
             .scene
             .trials()
             .map(|trials| Test { ticks: trials.full_ticks(), courses: vec![course.clone()] });
-        Self::new(environment, ReplayKind::Failure { genes: champion.genes().to_vec(), tick }, 1.0)
+        Self::new(environment, ReplayKind::Failure { genes: genes.to_vec(), tick }, 1.0)
     }
 
-    /// `pace` is relative to 1x.
-    pub fn race(environment: Environment, ghosts: Vec<Champion>, seed: u64, pace: f32) -> Self {
-        Self::new(environment, ReplayKind::Race { ghosts, seed, has_started: false }, pace)
+    /// A person takes part if there is a `player_pace`, which is relative to 1x.
+    pub fn race(
+        environment: Environment,
+        ghosts: Vec<Arc<Champion>>,
+        seed: u64,
+        player_pace: Option<f32>,
+    ) -> Self {
+        let has_player = player_pace.is_some();
+        let pacemaker =
+            ghosts.first().filter(|_| !has_player && environment.scene.trials().is_none()).cloned();
+        let race =
+            Race { ghosts, seed, has_player, has_started: false, seconds_without_player: 0.0 };
+        let replay = Self::new(environment, ReplayKind::Race(race), player_pace.unwrap_or(1.0));
+        pacemaker.into_iter().fold(replay, |replay, best| replay.brief_enough_for(best.genes()))
+    }
+
+    /// The race on stage, if there is one.
+    pub fn race_in(world: &World) -> Option<&Race> {
+        match &world.get_resource::<Self>()?.kind {
+            ReplayKind::Race(race) => Some(race),
+            _ => None,
+        }
+    }
+
+    pub fn world(&self) -> &Settings {
+        &self.environment.settings
     }
 
     pub fn end(world: &mut World) {
@@ -98,7 +145,13 @@ impl Replay {
             ReplayKind::Champion { genes } | ReplayKind::Failure { genes, .. } => {
                 scene.add_brain(&mut stage::enter(world, 0, Genome(genes[..].into())), genes);
             }
-            ReplayKind::Race { ghosts, seed, has_started } => {
+            ReplayKind::Race(Race {
+                ghosts,
+                seed,
+                has_player,
+                has_started,
+                seconds_without_player,
+            }) => {
                 // Counting down from the end keeps these courses apart from those of the run.
                 let generation = u64::MAX - self.attempt;
                 scene.begin(*seed, generation);
@@ -110,14 +163,17 @@ impl Replay {
                     )
                 });
                 for (id, ghost) in ghosts.iter().enumerate() {
-                    let parts = (Genome(ghost.genes().into()), Ghost(format!("Ghost {}", id + 1)));
+                    let parts =
+                        (Genome(ghost.genes().into()), Ghost(ghost.title().name().to_owned()));
                     ghost
                         .environment
                         .scene
                         .add_brain(&mut stage::enter(world, id, parts), ghost.genes());
                 }
-                stage::enter(world, ghosts.len(), Player);
-                *has_started = false;
+                if *has_player {
+                    stage::enter(world, ghosts.len(), Player);
+                }
+                (*has_started, *seconds_without_player) = (!*has_player, 0.0);
             }
         }
         let round = self.attempt as usize % self.environment.rounds();
@@ -140,22 +196,25 @@ fn play(world: &mut World) {
     world.resource_scope(|world, mut replay: Mut<Replay>| {
         let has_rested =
             world.resource::<Clock>().afterwards > PAUSE_BETWEEN_LOOPS * playback.speed();
-        let loops = !matches!(replay.kind, ReplayKind::Race { .. })
+        let loops = !matches!(replay.kind, ReplayKind::Race(_))
             && (has_rested || is_stepped && Stage::of(world).alive() == 0);
         if replay.starts_again || loops {
             replay.put_on_stage(world);
         } else if is_stepped {
             Clock::tick(world);
         }
-        match replay.kind {
-            ReplayKind::Race { has_started, .. } => {
-                Clock::run(world, if has_started { seconds } else { 0.0 }, Replay::is_player_alive)
+        let pace = match &mut replay.kind {
+            ReplayKind::Race(race) if race.has_player => {
+                if !Replay::is_player_alive(Stage::of(world)) {
+                    race.seconds_without_player += seconds;
+                }
+                let doublings = (race.seconds_without_player - SECONDS_BEFORE_HURRYING)
+                    .clamp(0.0, MOST_DOUBLINGS);
+                if race.has_started { libm::exp2f(doublings) } else { 0.0 }
             }
-            _ => Clock::run(
-                world,
-                if playback.is_paused { 0.0 } else { seconds * playback.speed() },
-                |_| true,
-            ),
-        }
+            _ if playback.is_paused => 0.0,
+            _ => playback.speed(),
+        };
+        Clock::run(world, pace * seconds, |_| true);
     });
 }

@@ -2,14 +2,16 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::*;
-use crate::app::champion::{BreedFromChampion, WatchFailure};
+use crate::app::champion::{BreedFromChampion, Examine};
 use crate::app::compare::ToggleCompare;
 use crate::app::desktop::dialog::Picker;
+use crate::app::league::RankFiles;
 use crate::app::lessons::{AnswerLesson, CloseLesson, Lessons, OpenLesson};
 use crate::app::race::StartRace;
 use crate::app::runs::OpenSettings;
 use crate::app::screens::{Back, ShowScene};
 use crate::app::views::{Focus, SetFocus, ToggleFollowing};
+use crate::app::worlds;
 use crate::random::Random;
 use crate::settings::{Changes, Value};
 use crate::testing::{any_value, finished, random, stepped};
@@ -29,11 +31,14 @@ fn any_edit(window: &Window, random: &mut Random) -> Option<EditSettings> {
 
 fn do_anything(window: &mut Window, files: &[std::path::PathBuf], random: &mut Random) {
     if let Some(edit) = any_edit(window, random).filter(|_| random.random_bool(0.35)) {
-        return window.trigger(edit);
+        return match worlds::on_show(window.world()) {
+            Some(_) => window.trigger(worlds::EditWorld((edit.wanted.changes)().unwrap())),
+            None => window.trigger(edit),
+        };
     }
     let preset = window.run().settings().schema().presets.choose(random).unwrap().name;
     let lesson = window.world().resource::<Lessons>().0.get(random.random_range(0..20)).cloned();
-    match (random.random_range(0..24), lesson) {
+    match (random.random_range(0..28), lesson) {
         (0, _) => window.trigger(ShowScene(random.random_range(0..3))),
         (1, _) => window.trigger(Control::TogglePause),
         (2, _) => window.trigger(Control::Step(Step::Tick)),
@@ -52,12 +57,14 @@ fn do_anything(window: &mut Window, files: &[std::path::PathBuf], random: &mut R
         (14, _) => window.trigger(SetFocus(Focus::Agent(random.random_range(0..200)))),
         (15, _) => window.trigger(ToggleFollowing),
         (16, _) => window.trigger(ToggleCompare),
-        (17, _) => window.trigger(WatchFailure),
+        (17, _) => window.trigger(Examine { failure: random.random() }),
         (18, _) => window.trigger(StartRace::Champions),
         (19, Some(lesson)) => window.trigger(OpenLesson(lesson)),
         (19, None) => window.trigger(CloseLesson),
         (20, _) => window.trigger(AnswerLesson),
         (21, _) => window.trigger(OpenFile(files.choose(random).unwrap().clone())),
+        (22, _) => window.trigger(RankFiles(files.to_vec())),
+        (23, _) => window.trigger(StartRace::League),
         _ => window.trigger(Back),
     }
 }

@@ -28,10 +28,15 @@ fn restarting_changing_preset_and_closing_all_keep_the_champion() {
     window.act(Restart { settings: Some(settings("flappy", "")), seed: Some(3) });
     window.act(NEXT);
     let window = window.reopened();
-    let mut kept: Vec<String> =
-        window.autosave().champions.iter().map(|kept| kept.title.clone()).collect();
+    let mut kept: Vec<String> = window
+        .autosave()
+        .champions
+        .all()
+        .iter()
+        .map(|kept| format!("{}, {}", kept.world_name, kept.title))
+        .collect();
     kept.sort();
-    assert_eq!(kept, ["flappy, seed 3", "flappy-textbook, seed 1", "flappy-textbook, seed 2"]);
+    assert_eq!(kept, ["flappy, Seed 3", "flappy-textbook, Seed 1", "flappy-textbook, Seed 2"]);
 }
 
 #[test]
@@ -122,7 +127,7 @@ fn a_change_of_world_keeps_the_last_worlds_champion() {
     window.act(edit("world.gap=90"));
     window.act(NEXT);
 
-    assert_eq!(window.reopened().autosave().champions.len(), 2);
+    assert_eq!(window.reopened().autosave().champions.all().len(), 2);
 }
 
 #[test]
@@ -182,7 +187,7 @@ fn the_strokes_of_one_drawing_share_one_champion() {
         window.act(stroke(&format!("world.maze=S{}G", ".".repeat(length))));
         window.act(NEXT);
     }
-    assert_eq!(window.reopened().autosave().champions.len(), 2);
+    assert_eq!(window.reopened().autosave().champions.all().len(), 2);
 }
 
 #[test]
@@ -304,7 +309,7 @@ fn the_app_needs_no_disk() {
     window.click("Continue");
     window.settle();
     assert!(window.run().generations() == 1 && window.get::<Preferences>().is_projector);
-    assert!(window.autosave().champions.len() == 1 && !Path::new("in memory").exists());
+    assert!(window.autosave().champions.all().len() == 1 && !Path::new("in memory").exists());
 }
 
 #[test]

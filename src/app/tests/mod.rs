@@ -1,5 +1,6 @@
 //! The whole app without a renderer, driven through egui_kittest.
 
+mod champions;
 mod endurance;
 mod faults;
 mod keeping;
@@ -18,7 +19,7 @@ use egui_kittest::kittest::Queryable;
 use tempfile::TempDir;
 
 use super::autosave::Autosave;
-use super::champion::ChampionCard;
+use super::champion::RunChampion;
 use super::compare::Compare;
 use super::files::OpenFile;
 use super::headless;
@@ -169,7 +170,7 @@ impl Window {
     #[track_caller]
     fn until_reported(&mut self) {
         self.until(|window| {
-            window.shown::<ChampionCard>().champion.as_ref().map(|champion| champion.genes())
+            window.shown::<RunChampion>().champion.as_ref().map(|champion| champion.genes())
                 == window.run().champion_genes()
         });
     }

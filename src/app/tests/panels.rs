@@ -227,7 +227,8 @@ fn typed_numbers_are_understood_or_refused() {
 #[test]
 fn on_an_upright_screen_the_side_panels_stand_under_the_stage() {
     let mut window = Window::open("flappy");
-    window.harness.set_size(vec2(900.0, 1200.0));
+    // The harness keeps a margin of eight points.
+    window.harness.set_size(vec2(916.0, 1200.0));
     window.frames(4);
     let place = |label| window.harness.get_by_label(label).rect();
     let gravity = window.harness.get_by_role_and_label(Role::Slider, "Gravity").rect();

@@ -115,9 +115,9 @@ fn the_player_is_an_entity_that_never_touches_the_run() {
     window.settle();
     window.harness.key_press(Key::Space);
     window.until(|window| !Replay::is_player_alive(window.stage()));
-    let stage = window.stage();
-    // One flap lasts 48 ticks, where none lasts 34. The ghost flies on.
-    assert_eq!((stage.ticks(), stage.agents().len(), stage.alive()), (48, 2, 1));
+    let player = window.stage().agent(1).unwrap().get::<crate::ecs::Fitness>().unwrap();
+    // One flap lasts 48 ticks, where none lasts 34.
+    assert_eq!((player.ticks, window.stage().alive()), (48, 1));
     assert!(window.shows("You: 0 pipes, crashed") && window.run().digest() == digest);
 }
 
@@ -184,7 +184,7 @@ fn a_walker_makes_every_move_that_is_tapped_or_pointed_at() {
 
     window.act(crate::app::screens::Back);
     window.act(StartRace::Alone);
-    window.drag(&[egui::pos2(1050.0, 400.0); 60]);
+    window.drag(&[egui::pos2(950.0, 400.0); 60]);
     assert!(window.shows("You: arrived in 3 moves"));
 }
 

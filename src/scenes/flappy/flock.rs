@@ -90,14 +90,14 @@ impl Flappy {
         let (state, genes) = block.split_at_mut(GAPS + slots);
         let (mut y, mut velocity, mut fate): (Wide<S, K>, _, Wide<S, K>) =
             (state[Y].load(), state[VELOCITY].load(), state[FATE].load());
-        let gap_centre = state[GAPS + stretch.sensed as usize % slots].load();
+        let gap_of = |pipe: u32| physics.gap_at(pipe, state[GAPS + pipe as usize % slots].load());
+        let gap = gap_of(stretch.sensed);
         let mut corridor = physics.open_sky(y);
         for &pipe in &stretch.overlapped {
-            corridor = physics.through_gap(corridor, state[GAPS + pipe as usize % slots].load());
+            corridor = physics.through_gap(corridor, gap_of(pipe));
         }
         for tick in stretch.ticks.start..stretch.ticks.end.min(ticks) {
-            let inputs =
-                physics.sense(y, velocity, gap_centre, self.track.sensed_left[tick as usize]);
+            let inputs = physics.sense(y, velocity, gap, self.track.sensed_left[tick as usize]);
             let output = shape.forward(genes, &inputs, values)[0];
             (y, velocity) = physics.fly(y, velocity, rules::wants_to_flap(output));
             let [too_high, too_low] = corridor.crossed_by(y);

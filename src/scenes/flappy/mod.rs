@@ -17,7 +17,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use finchlab::scene::trials::{Training, Trials, trial_settings};
 use finchlab::scene::{
-    Brain, BrainSettings, Describe, Preset, Rounds, Scene, Schema, Settings, real_genes,
+    Brain, BrainSettings, Contest, Describe, Preset, Rounds, Scene, Schema, Settings, real_genes,
 };
 use finchlab::{GeneSpace, Network, Result, Shape};
 
@@ -38,6 +38,13 @@ pub struct Flappy {
 impl Scene for Flappy {
     fn schema() -> Schema {
         let brain = BrainSettings::declared_for(&rules::INPUT_NAMES);
+        // Short courses would never reach the narrow gaps.
+        let trials = trial_settings().into_iter().map(|setting| {
+            match setting.key() == Training::KEYS.ticks.name() {
+                true => setting.used_when(|settings| settings.get(Physics::KEYS.narrowing) == 0.0),
+                false => setting,
+            }
+        });
         Schema {
             name: "flappy",
             title: "Flappy",
@@ -45,7 +52,7 @@ impl Scene for Flappy {
                 real_genes(),
                 Physics::declared(),
                 brain,
-                trial_settings(),
+                trials.collect(),
                 Goal::declared(),
             ]
             .concat(),
@@ -68,7 +75,7 @@ impl Scene for Flappy {
             (Physics::read(settings), BrainSettings::read(settings).network(1));
         physics.check_passable()?;
         Ok(Self {
-            training_ticks: settings.get(Training::KEYS.ticks).min(physics.ticks),
+            training_ticks: settings.effective(Training::KEYS.ticks).min(physics.ticks),
             goal_pipes: settings.uses(Goal::KEYS.pipes).then(|| Goal::read(settings).pipes),
             track: Arc::new(Track::new(&physics)),
             physics: Arc::new(physics),
@@ -109,6 +116,10 @@ impl Scene for Flappy {
     }
 
     fn trials(&self) -> Option<&dyn Trials> {
+        Some(self)
+    }
+
+    fn contest(&self) -> Option<&dyn Contest> {
         Some(self)
     }
 

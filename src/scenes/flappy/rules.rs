@@ -15,6 +15,13 @@ pub struct Column {
     pub number: u32,
 }
 
+/// A pipe's opening. Its height is the same on every course.
+#[derive(Clone, Copy)]
+pub struct Gap<L> {
+    pub centre: L,
+    pub half_height: f32,
+}
+
 /// The heights that a bird's centre may have.
 #[derive(Clone, Copy)]
 pub struct Corridor<L> {
@@ -35,6 +42,11 @@ impl Physics {
         self.gap_min + index as u32 as f32 * self.gap_step
     }
 
+    #[inline(always)]
+    pub fn gap_at<L>(&self, pipe: u32, centre: L) -> Gap<L> {
+        Gap { centre, half_height: (self.gap - self.narrowing * pipe as f32).max(0.0) / 2.0 }
+    }
+
     /// The leftmost pipe that the bird has not left behind, or else the rightmost.
     pub fn column_ahead(&self, columns: impl Iterator<Item = Column>) -> Column {
         let order = |column: &Column| {
@@ -48,11 +60,11 @@ impl Physics {
 
     /// The network's inputs, before the brain's own scale.
     #[inline(always)]
-    pub fn sense<L: Lanes>(&self, y: L, velocity: L, gap_centre: L, pipe_left: f32) -> [L; 4] {
-        let (half_gap, per_height) = (y.filled(self.gap / 2.0), y.filled(1.0 / self.height));
+    pub fn sense<L: Lanes>(&self, y: L, velocity: L, gap: Gap<L>, pipe_left: f32) -> [L; 4] {
+        let (half_gap, per_height) = (y.filled(gap.half_height), y.filled(1.0 / self.height));
         [
-            (gap_centre - half_gap - y) * per_height,
-            (y - (gap_centre + half_gap)) * per_height,
+            (gap.centre - half_gap - y) * per_height,
+            (y - (gap.centre + half_gap)) * per_height,
             y.filled(pipe_left / self.width),
             velocity * y.filled(0.1),
         ]
@@ -102,11 +114,11 @@ impl Physics {
 
     /// The part of `corridor` that is also within a pipe's gap.
     #[inline(always)]
-    pub fn through_gap<L: Lanes>(&self, corridor: Corridor<L>, gap_centre: L) -> Corridor<L> {
-        let leeway = gap_centre.filled(self.gap / 2.0 - self.bird_half_height);
+    pub fn through_gap<L: Lanes>(&self, corridor: Corridor<L>, gap: Gap<L>) -> Corridor<L> {
+        let leeway = gap.centre.filled(gap.half_height - self.bird_half_height);
         Corridor {
-            top: corridor.top.at_least(gap_centre - leeway),
-            bottom: corridor.bottom.at_most(gap_centre + leeway),
+            top: corridor.top.at_least(gap.centre - leeway),
+            bottom: corridor.bottom.at_most(gap.centre + leeway),
         }
     }
 }

@@ -16,6 +16,9 @@ finchlab::settings! {
         gap: f32 = Setting::number("Gap", 120.0, 1.0..=4000.0).usually(40.0..=260.0).main().replays(),
         /// How far the pipes move with each tick.
         pipe_speed: f32 = Setting::number("Pipe speed", 3.0, 0.1..=100.0).usually(1.0..=10.0).main().replays(),
+        /// How much the gap shrinks with each pipe, so that even perfect birds get different scores.
+        /// Training courses are then of the default length, since short ones never narrow enough.
+        narrowing: f32 = Setting::number("Narrowing", 0.0, 0.0..=100.0).usually(0.0..=5.0).replays(),
         /// The speed that a falling bird cannot exceed; 0 means no limit.
         fastest_fall: f32 = Setting::number("Fastest fall", 0.0, 0.0..=200.0).usually(0.0..=30.0).replays(),
         /// The width of the field, which also scales the bird's sense of distance.

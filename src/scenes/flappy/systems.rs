@@ -7,7 +7,7 @@ use finchlab::Network;
 use finchlab::scene::trials::Course;
 use finchlab::scene::{Alive, Brain, Fitness, Step};
 
-use super::rules::{self, Column};
+use super::rules::{self, Column, Gap};
 use super::settings::Physics;
 
 /// The world and the course of this round.
@@ -45,8 +45,8 @@ pub struct Pipe(pub Column);
 struct Skipped(Option<Column>);
 
 impl Sky {
-    pub fn gap_centre(&self, column: Column) -> f32 {
-        self.physics.gap_centre(&self.course, column.number)
+    pub fn gap(&self, Column { number, .. }: Column) -> Gap<f32> {
+        self.physics.gap_at(number, self.physics.gap_centre(&self.course, number))
     }
 }
 
@@ -73,9 +73,9 @@ pub fn set_stage(world: &mut World, agents: &[Entity], physics: &Arc<Physics>) {
 
 fn sense(sky: Res<Sky>, pipes: Query<&Pipe>, mut birds: Query<(&Bird, &mut Senses), With<Alive>>) {
     let ahead = sky.physics.column_ahead(pipes.iter().map(|pipe| pipe.0));
-    let gap_centre = sky.gap_centre(ahead);
+    let gap = sky.gap(ahead);
     for (bird, mut senses) in &mut birds {
-        senses.0 = sky.physics.sense(bird.y, bird.velocity, gap_centre, ahead.left);
+        senses.0 = sky.physics.sense(bird.y, bird.velocity, gap, ahead.left);
     }
 }
 
@@ -119,7 +119,7 @@ fn collide(
         physics.overlaps_bird(column).then_some(column).into_iter().chain(skipped.0)
     });
     let corridor = met.fold(physics.open_sky(0.0), |corridor, column| {
-        physics.through_gap(corridor, sky.gap_centre(column))
+        physics.through_gap(corridor, sky.gap(column))
     });
     for (entity, bird) in &birds {
         if corridor.crossed_by(bird.y).contains(&true) {

@@ -49,6 +49,21 @@ fn touching_is_not_crossing() {
 }
 
 #[test]
+fn a_narrowing_gap_closes_on_a_perfect_flight() {
+    let closing =
+        scene("flappy", "world.gravity=0 world.gap_min=300 world.gap_max=300 world.narrowing=10");
+    // The bird is 30 high, so it fits through ten gaps, from 120 down to 30. A pipe takes 154 ticks.
+    assert_eq!(fitness_with_bias(&closing, -1.0), rules::score(10, 10 * 154 + 107));
+    assert!(closing.obstacle().unwrap().reason.starts_with("After 10 pipes"));
+}
+
+#[test]
+fn training_in_a_narrowing_world_gets_to_its_narrow_gaps() {
+    let run = stepped(Run::new(settings("flappy", "world.narrowing=2"), 1).unwrap(), 30);
+    assert!(mean_pipes(&run) > 22.0, "{}", mean_pipes(&run));
+}
+
+#[test]
 fn a_bird_senses_the_pipe_that_it_has_not_left_behind() {
     let physics = scene("flappy-arcade", "").physics;
     let ahead = |lefts: [f32; 3]| {
@@ -60,7 +75,10 @@ fn a_bird_senses_the_pipe_that_it_has_not_left_behind() {
         [ahead([300.0, 6.0, 150.0]), ahead([300.0, 5.0, 150.0]), ahead([-40.0, 5.0, -9.0])],
         [1, 2, 1]
     );
-    assert_eq!(physics.sense(256.0, -10.0, 178.0, 144.0), [-0.25, 28.0 / 512.0, 0.5, -1.0]);
+    assert_eq!(
+        physics.sense(256.0, -10.0, physics.gap_at(0, 178.0), 144.0),
+        [-0.25, 28.0 / 512.0, 0.5, -1.0]
+    );
 }
 
 #[test]

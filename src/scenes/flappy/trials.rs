@@ -1,11 +1,11 @@
 //! A course is a row of gaps, and a bird finishes it by lasting.
 
 use finchlab::scene::trials::{Course, Failure, Outcome, Test, Trials};
-use finchlab::scene::{Compute, Fitness, Population, Random};
+use finchlab::scene::{Compute, Contest, Fitness, Population, Random, Value};
 use rand::RngExt;
 
 use super::Flappy;
-use super::settings::MOST_PIPES;
+use super::settings::{MOST_PIPES, Physics};
 
 /// In the open and then in a pipe, each too high and then too low.
 const CRASHES: [Failure; 4] = [
@@ -79,6 +79,16 @@ impl Trials for Flappy {
                 ))
             })
             .collect()
+    }
+}
+
+impl Contest for Flappy {
+    fn handicap(&self) -> Vec<(&'static str, Value)> {
+        vec![(Physics::KEYS.narrowing.name(), 2.0.into())]
+    }
+
+    fn score(&self, _genes: &[f32], fitness: Fitness) -> (&'static str, f64) {
+        self.measure(fitness)
     }
 }
 

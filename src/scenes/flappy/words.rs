@@ -4,6 +4,7 @@ use finchlab::scene::{Describe, Obstacle};
 use serde_json::{Value, json};
 
 use super::Flappy;
+use super::settings::Physics;
 
 const INPUTS: [&str; 4] =
     ["(gap_top - y) / height", "(y - gap_bottom) / height", "pipe_left / width", "velocity / 10"];
@@ -27,10 +28,39 @@ impl Describe for Flappy {
         )
     }
 
+    fn usage(&self) -> Option<String> {
+        let Physics { width, height, gravity, flap, fastest_fall, ticks_per_second, .. } =
+            *self.physics;
+        let Physics { gap, pipe_speed, pipe_width, bird_left, bird_right, .. } = *self.physics;
+        let fall =
+            if fastest_fall > 0.0 { format!(", up to {fastest_fall},") } else { ",".to_owned() };
+        Some(format!(
+            "Call it once a tick, {ticks_per_second} times a second, and flap if outputs[0] is above 0.5.\n\
+             \n\
+             inputs[0] = (gap_top - y) / {height}\n\
+             inputs[1] = (y - gap_bottom) / {height}\n\
+             inputs[2] = pipe_left / {width}\n\
+             inputs[3] = velocity / 10\n\
+             \n\
+             Lengths are in pixels from the field's top left, so y grows downwards. y is the bird's centre.\n\
+             The pipe is the nearest that the bird has not left behind, and pipe_left is its left edge.\n\
+             \n\
+             The bird expects the world that it learnt in. It is {} high, and reaches from x = {bird_left} to {bird_right}.\n\
+             A flap sets velocity to -{flap}. Each tick then adds {gravity} to velocity{fall} and velocity to y.\n\
+             Pipes are {pipe_width} wide with a gap of {gap}, and move left by {pipe_speed} a tick.",
+            2.0 * self.physics.bird_half_height
+        ))
+    }
+
     fn obstacle(&self) -> Option<Obstacle> {
         let (physics, most) = (&self.physics, self.track.pipes_scored(self.training_ticks));
         let reason = if physics.pipe_return + physics.pipe_width <= physics.bird_left {
             "Pipes return behind the birds, and so score without being passed.".to_owned()
+        } else if let Some(pipes) = self.pipes_before_closing() {
+            format!(
+                "After {} the narrowing gap is smaller than a bird, so none can reach the goal. They can still get further.",
+                counted(pipes.into(), "pipe")
+            )
         } else {
             let goal = self.goal_pipes.filter(|&goal| goal > most)?;
             format!(
@@ -39,5 +69,14 @@ impl Describe for Flappy {
             )
         };
         Some(Obstacle { reason, is_hopeless: false })
+    }
+}
+
+impl Flappy {
+    /// How many gaps a bird fits through, if the goal lies beyond them.
+    fn pipes_before_closing(&self) -> Option<u32> {
+        let needed = self.goal_pipes.unwrap_or(self.track.pipes_scored(self.physics.ticks));
+        (0..needed)
+            .find(|&pipe| self.physics.gap_at(pipe, ()).half_height < self.physics.bird_half_height)
     }
 }

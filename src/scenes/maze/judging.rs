@@ -1,7 +1,7 @@
 //! Which route is champion: the nearest to a goal and, where that matters, the shortest.
 
-use finchlab::scene::mazes::{Move, Walk};
-use finchlab::scene::{Judge, Judgement, Results};
+use finchlab::scene::mazes::{Move, Walk, moves};
+use finchlab::scene::{Contest, Fitness, Judge, Judgement, Results};
 
 use super::MazeScene;
 use super::settings::FitnessKind;
@@ -56,7 +56,24 @@ impl Judge for MazeScene {
     }
 }
 
+impl Contest for MazeScene {
+    fn score(&self, genes: &[f32], _fitness: Fitness) -> (&'static str, f64) {
+        ("points", self.points(self.terrain.walk(self.terrain.start, moves(genes))))
+    }
+}
+
 impl MazeScene {
+    /// 100 for the shortest route and less for a longer one. Short of the goal, minus the moves to go.
+    pub(super) fn points(&self, Walk { cell, moves_made }: Walk) -> f64 {
+        match self.terrain.shortest() {
+            Some(shortest) if self.terrain.is_goal(cell) => {
+                100.0 * f64::from(shortest) / f64::from(moves_made.max(1))
+            }
+            Some(_) => -f64::from(self.terrain.true_distance(cell)),
+            None => 0.0,
+        }
+    }
+
     /// Novelty changes with every generation, so it has no part in this.
     fn standing(&self, Walk { cell, moves_made }: Walk) -> Standing {
         let arrival = self.terrain.is_goal(cell).then_some(moves_made);

@@ -16,8 +16,8 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use finchlab::scene::mazes::{Layout, Terrain, moves};
 use finchlab::scene::{
-    Batch, Brain, Cells, Describe, Judge, Preset, Rounds, Scene, SceneState, Schema, Settings,
-    bit_genes,
+    Batch, Brain, Cells, Contest, Describe, Judge, Preset, Rounds, Scene, SceneState, Schema,
+    Settings, bit_genes,
 };
 use finchlab::{Error, GeneSpace, Result};
 
@@ -116,6 +116,10 @@ impl Scene for MazeScene {
     }
 
     fn state(&mut self) -> Option<&mut dyn SceneState> {
+        Some(self)
+    }
+
+    fn contest(&self) -> Option<&dyn Contest> {
         Some(self)
     }
 

@@ -9,7 +9,7 @@ use finchlab::scene::palette::{Fade, GOLD, GREEN, INK};
 use finchlab::scene::ui::art::{burst, gradient, ribbon, scatter, swell};
 use finchlab::scene::ui::widgets::note;
 use finchlab::scene::ui::{Art, Pose};
-use finchlab::scene::{Brain, Choice, Request, Shot, Value, View};
+use finchlab::scene::{Brain, Choice, Ghost, Request, Shot, Value, View};
 
 use super::landscape::{Landscape, RANGE};
 use super::{Ground, Peaks, Spot};
@@ -85,7 +85,11 @@ impl View for PeaksView {
             let leap =
                 4.0 * progress * (1.0 - progress) * (0.6 * size + 0.25 * (end.x - start.x).abs());
             let place = start.lerp(end, progress) - vec2(0.0, leap + 0.42 * size);
-            let colour = if index + 1 == cast.len() { GOLD } else { INK };
+            let colour = match agent.contains::<Ghost>() {
+                true => shot.colour(*id, agent),
+                false if index + 1 == cast.len() => GOLD,
+                false => INK,
+            };
             let (grown, lean) = (
                 size * swell(4.0 * progress),
                 1.6 * progress * (1.0 - progress) * (2.0 * progress - 1.0),
@@ -121,6 +125,7 @@ impl View for PeaksView {
                 burst(&water, place, 0.7 * size, SURF, 2.0 * shot.overtime, id)
             });
         }
+        shot.name_tags(&painter, &places, 0.6 * size);
         requests.extend(Request::select(&response, &places, 0.7 * size));
     }
 

@@ -189,6 +189,12 @@ impl Run {
         Some(&self.progress.champion.as_ref()?.genes)
     }
 
+    /// Changes whenever there is a better champion, or an archive has reached more cells.
+    pub(crate) fn headway(&self) -> (Option<u64>, usize) {
+        let crowned = self.progress.champion.as_ref().map(|champion| champion.generation);
+        (crowned, self.archive().map_or(0, |archive| archive.found().len()))
+    }
+
     /// A hash of the last evaluated generation's genes and fitness.
     pub fn digest(&self) -> u64 {
         match self.evolution.parents() {

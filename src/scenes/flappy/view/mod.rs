@@ -13,7 +13,7 @@ use finchlab::scene::ui::network_diagram;
 use finchlab::scene::ui::widgets::note;
 use finchlab::scene::ui::{Art, Pose};
 use finchlab::scene::words::counted;
-use finchlab::scene::{Alive, Brain, Fitness, Ghost, Request, Shot, Stage, Value, View};
+use finchlab::scene::{Alive, Brain, Fitness, Ghost, Player, Request, Shot, Stage, Value, View};
 use finchlab::{Network, Run};
 
 use super::rules::INPUT_NAMES;
@@ -22,6 +22,8 @@ use super::systems::{Bird, Crashed, Flap, Pipe, Senses, Sky};
 
 /// More birds than this only hide each other.
 const MOST_BIRDS: usize = 250;
+/// More names than this do not fit beside their birds.
+const MOST_TAGS: usize = 4;
 const HATCHING_TICKS: f32 = 14.0;
 const FADING_TICKS: f32 = 36.0;
 /// The strip of ground below the floor, as a share of the floor's depth.
@@ -177,8 +179,10 @@ fn birds(
         };
     let size = vec2(1.5 * (physics.bird_right - physics.bird_left), 3.3 * physics.bird_half_height)
         * camera.scale;
+    let has_player =
+        shot.stage.agent(shot.leader).is_some_and(|leader| leader.contains::<Player>());
     let hatched = shot.time() / HATCHING_TICKS;
-    let (mut places, mut names) = (Vec::new(), Vec::new());
+    let (mut places, mut ghosts) = (Vec::new(), Vec::new());
     for (id, agent) in shot.cast(MOST_BIRDS, |bird| dead_for(bird) < FADING_TICKS) {
         let Some(&Bird { y, velocity }) = agent.get::<Bird>() else { continue };
         let dead_for = dead_for(&agent);
@@ -196,6 +200,8 @@ fn birds(
             0.6 * (1.0 - fallen / FADING_TICKS)
         } else if is_star {
             1.0
+        } else if agent.contains::<Ghost>() && has_player {
+            0.7
         } else {
             0.96
         };
@@ -224,7 +230,7 @@ fn birds(
                 id,
             );
         }
-        names.extend(agent.get::<Ghost>().filter(|_| fallen == 0.0).map(|ghost| (place, &ghost.0)));
+        ghosts.extend((agent.contains::<Ghost>() && fallen == 0.0).then_some((id, place)));
         places.push((id, place));
     }
     let nest = camera.at(
@@ -232,12 +238,11 @@ fn birds(
         physics.start_y,
     );
     (0..2).for_each(|shell| burst(behind, nest, 1.5 * size.x, INK, hatched / 2.0, shell));
-    for (index, (place, name)) in names.into_iter().enumerate() {
-        let text = painter.layout_no_wrap(name.clone(), FontId::proportional(12.0), INK);
-        let tag = Align2::RIGHT_CENTER
-            .anchor_size(place - vec2(0.7 * size.x, 18.0 * index as f32), text.size());
-        painter.rect_filled(tag.expand2(vec2(5.0, 1.0)), 8.0, BACKDROP.faded(0.7));
-        painter.galley(tag.min, text, INK);
+    if ghosts.len() > MOST_TAGS {
+        let column = camera.area.with_max_x(camera.at(physics.bird_left, 0.0).x - 1.2 * size.x);
+        shot.name_column(painter, &ghosts, column.shrink(8.0));
+    } else {
+        shot.name_tags(painter, &ghosts, 0.7 * size.x);
     }
     if let Some(&(_, place)) = places.iter().find(|(id, _)| Some(*id) == shot.focus) {
         painter.circle_stroke(place, 0.56 * size.max_elem(), (1.5 * shot.boldness, Color32::WHITE));

@@ -8,7 +8,7 @@ use finchlab::scene::palette::Fade;
 use finchlab::scene::ui::art::{gradient, ribbon};
 use finchlab::scene::ui::{Art, Canvas, Pose};
 
-use super::super::rules::Column;
+use super::super::rules::{Column, Gap};
 use super::super::settings::Physics;
 use super::super::systems::Sky;
 use super::Camera;
@@ -126,10 +126,11 @@ pub fn pipes(canvas: &Canvas, pipe: Entity, camera: Camera, sky: &Sky, column: C
         .into_iter()
         .chain(earlier.into_iter().chain(later).filter(|column| visible.contains(&column.left)))
     {
-        let (left, centre) = (column.left + lag * physics.pipe_speed, sky.gap_centre(column));
+        let (left, Gap { centre, half_height }) =
+            (column.left + lag * physics.pipe_speed, sky.gap(column));
         for (mouth, end) in [
-            (centre - physics.gap / 2.0, camera.area.top() - 4.0),
-            (centre + physics.gap / 2.0, camera.area.bottom()),
+            (centre - half_height, camera.area.top() - 4.0),
+            (centre + half_height, camera.area.bottom()),
         ] {
             let (corner, width) = (camera.at(left, mouth), physics.pipe_width * camera.scale);
             let shaft = Rect::from_two_pos(

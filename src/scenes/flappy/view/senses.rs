@@ -7,7 +7,7 @@ use finchlab::scene::Brain;
 use finchlab::scene::palette::{BACKDROP, Fade, GOLD, INK};
 use finchlab::scene::ui::art::ribbon;
 
-use super::super::rules::Column;
+use super::super::rules::{Column, Gap};
 use super::super::systems::{Bird, Sky, decide};
 use super::Camera;
 
@@ -20,7 +20,7 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
     else {
         return;
     };
-    let (physics, gap_centre) = (&*sky.physics, sky.gap_centre(ahead));
+    let (physics, gap) = (&*sky.physics, sky.gap(ahead));
     let rows = (MAP_BUDGET / network.genes().len()).isqrt().clamp(12, 110);
     let columns = rows / 2;
     let centre = physics.bird_left.midpoint(physics.bird_right);
@@ -31,8 +31,7 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
     let mut corner = |column: usize, row: usize| {
         let pipe_left = furthest + (nearest - furthest) * column as f32 / columns as f32;
         let y = physics.floor * row as f32 / rows as f32;
-        let flaps =
-            decide(network, physics.sense(y, bird.velocity, gap_centre, pipe_left), &mut values);
+        let flaps = decide(network, physics.sense(y, bird.velocity, gap, pipe_left), &mut values);
         (
             camera.at(centre + ahead.left - pipe_left, y),
             if flaps { GOLD.faded(0.5) } else { Color32::TRANSPARENT },
@@ -57,8 +56,8 @@ pub fn sensors(
 ) {
     let Some(&Bird { y, velocity }) = agent.get::<Bird>() else { return };
     let physics = &*sky.physics;
-    let (y, left, centre) =
-        (y - velocity * lag, ahead.left + lag * physics.pipe_speed, sky.gap_centre(ahead));
+    let (y, left, Gap { centre, half_height }) =
+        (y - velocity * lag, ahead.left + lag * physics.pipe_speed, sky.gap(ahead));
     let eye = camera.at(physics.bird_left.midpoint(physics.bird_right), y);
     let stroke = Stroke::new(1.5 * boldness, INK);
     let label = |place, anchor: Align2, text: &str| {
@@ -68,8 +67,8 @@ pub fn sensors(
         labels.galley(rect.min, text, INK);
     };
     for (edge, anchor, name) in [
-        (centre - physics.gap / 2.0, Align2::RIGHT_BOTTOM, "gap top"),
-        (centre + physics.gap / 2.0, Align2::RIGHT_TOP, "gap bottom"),
+        (centre - half_height, Align2::RIGHT_BOTTOM, "gap top"),
+        (centre + half_height, Align2::RIGHT_TOP, "gap bottom"),
     ] {
         let lip = camera.at(left, edge);
         painter.line_segment([eye, lip], stroke);

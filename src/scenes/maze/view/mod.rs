@@ -190,7 +190,16 @@ impl View for MazeView {
             return String::new();
         };
         let moves = counted(walker.walk.moves_made.into(), "move");
-        if scene.terrain.is_goal(walker.walk.cell) { format!("arrived in {moves}") } else { moves }
+        match scene.terrain.true_distance(walker.walk.cell) {
+            0 => format!("arrived in {moves}"),
+            u32::MAX => moves,
+            to_go => format!("{} to go", counted(to_go.into(), "move")),
+        }
+    }
+
+    fn standing(&self, stage: Stage<'_>, agent: EntityRef<'_>) -> f64 {
+        let walk = stage.world().get_resource::<MazeScene>().zip(agent.get::<Walker>());
+        walk.map_or(0.0, |(scene, walker)| scene.points(walker.walk))
     }
 
     fn holds_the_run(&self) -> bool {

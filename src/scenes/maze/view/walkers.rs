@@ -114,6 +114,7 @@ pub fn draw(
         }
         places.push((*id, place));
     }
+    shot.name_tags(overlay, &places, (0.5 * camera.cell).max(14.0));
     places
 }
 

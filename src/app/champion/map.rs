@@ -1,0 +1,226 @@
+//! The bottom panel under a champion: where it survives, over two settings of the world.
+
+use bevy::prelude::*;
+use bevy_egui::EguiPrimaryContextPass;
+use egui::{ComboBox, Panel, Ui};
+
+use super::ChampionOnShow;
+use crate::app::layout::{Layout, RootUi, panel_frame};
+use crate::app::notices::Notices;
+use crate::app::screens::Mode;
+use crate::app::worlds::EditWorld;
+use crate::error::Result;
+use crate::settings::{Changes, Kind, Role, Setting, Settings, Value};
+use crate::sim::Champion;
+use crate::trials::Report;
+use crate::ui::heat_map::{Axis, HeatMap, relative};
+use crate::ui::plots::round_step;
+use crate::ui::widgets::note;
+use crate::words::{number, percent};
+use crate::work::Work;
+
+/// The most steps across and up.
+const STEPS: [f64; 2] = [12.0, 5.0];
+
+#[derive(Resource, Default)]
+struct WorldMap {
+    /// The keys that the user has chosen.
+    wanted: [&'static str; 2],
+    /// What `cells` are of: the genes, the axes' keys, and the rest of the world.
+    subject: (Vec<f32>, [&'static str; 2], Changes),
+    axes: Vec<Axis>,
+    /// Those that are done, or why their world cannot be.
+    cells: Vec<Result<Cell, String>>,
+    work: Option<Work<Vec<Result<Cell, String>>>>,
+}
+
+#[derive(Clone)]
+struct Cell {
+    fitness: f32,
+    report: Option<Report>,
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<WorldMap>()
+        .add_systems(OnExit(Mode::Champion), |mut map: ResMut<WorldMap>| {
+            *map = WorldMap { wanted: map.wanted, ..default() }
+        })
+        .add_systems(
+            EguiPrimaryContextPass,
+            show.in_set(Layout::Bottom)
+                .run_if(in_state(Mode::Champion).and_then(resource_exists::<ChampionOnShow>)),
+        );
+}
+
+fn choices(world: &Settings) -> Vec<&'static Setting> {
+    let numbers = world
+        .iter()
+        .map(|(setting, _)| setting)
+        .filter(|setting| matches!(setting.kind, Kind::Number(_)));
+    numbers.filter(|setting| setting.role == Role::World && (setting.is_used)(world)).collect()
+}
+
+/// Round steps over the setting's slider, through the value that the champion was bred with.
+fn axis(setting: &'static Setting, home: &Settings, steps: f64) -> Axis {
+    let (Kind::Number(numbers), &Value::Number(own)) = (&setting.kind, home.value(setting)) else {
+        return (setting, Vec::new());
+    };
+    let (low, high) = (numbers.usual.start().min(own), numbers.usual.end().max(own));
+    let step =
+        round_step((high - low) / steps).max(if numbers.whole { 1.0 } else { f64::MIN_POSITIVE });
+    let offsets =
+        ((low - own) / step - 1e-9).ceil() as i32..=((high - own) / step + 1e-9).floor() as i32;
+    let values = offsets.map(|offset| {
+        if offset == 0 { own } else { ((own + f64::from(offset) * step) * 1e6).round() / 1e6 }
+    });
+    (setting, values.map(Value::Number).collect())
+}
+
+/// The changes that lead to one cell.
+fn changes_for(axes: &[Axis], index: usize) -> Changes {
+    let rows = axes[1].1.len();
+    let chosen = axes.iter().zip([index / rows, index % rows]);
+    chosen
+        .map(|((setting, values), place)| (setting.key.to_owned(), values[place].clone()))
+        .collect()
+}
+
+impl WorldMap {
+    fn size(&self) -> usize {
+        self.axes.iter().map(|(_, values)| values.len()).product()
+    }
+
+    /// Starts again if the champion, the axes or another setting has changed.
+    fn follow(&mut self, champion: &Champion, world: &Settings, settings: [&'static Setting; 2]) {
+        let (keys, mut rest) = (settings.map(Setting::key), world.of_role(Role::World));
+        rest.retain(|key, _| !keys.contains(&&**key));
+        let subject = (champion.genes().to_vec(), keys, rest);
+        if subject == self.subject {
+            return;
+        }
+        self.axes = settings
+            .into_iter()
+            .zip(STEPS)
+            .map(|(setting, steps)| axis(setting, champion.settings(), steps))
+            .collect();
+        let (champion, world, axes, size) =
+            (champion.clone(), world.clone(), self.axes.clone(), self.size());
+        let work = Work::in_slices(|slices, publisher| async move {
+            let mut cells = Vec::new();
+            let fill = slices.repeat(|slice| {
+                while cells.len() < size {
+                    (!slice.is_over()).then_some(())?;
+                    let assessed = slice.piece(|compute| {
+                        let there = world.changed(&changes_for(&axes, cells.len()))?;
+                        champion.assess(&there, Report::COURSES, champion.spec.seed, compute)
+                    })?;
+                    let cell =
+                        assessed.map(|known| Cell { fitness: known.fitness, report: known.report });
+                    cells.push(cell.map_err(|error| world.relabel(&error.to_string())));
+                    publisher.publish(cells.clone());
+                }
+                Some(cells.clone())
+            });
+            fill.await
+        });
+        (self.subject, self.cells, self.work) = (subject, Vec::new(), Some(work));
+    }
+
+    fn draw(&self, ui: &mut Ui, world: &Settings, commands: &mut Commands) {
+        let cell = |index: usize| self.cells.get(index)?.as_ref().ok();
+        let reports = || self.cells.iter().flatten().flat_map(|cell| &cell.report);
+        // Where it finishes nowhere, how far it gets says more.
+        let shows_shares = reports().any(|report| report.finished > 0)
+            || self.work.is_some() && reports().count() > 0;
+        let figure = |index: usize| {
+            Some(match &cell(index)?.report {
+                Some(report) if shows_shares => report.share(),
+                Some(report) => report.means.first()?.1,
+                None => cell(index)?.fitness.into(),
+            })
+        };
+        let figures: Vec<_> = (0..self.size()).map(figure).collect();
+        let legend = match reports().find_map(|report| report.means.first()) {
+            Some(_) if shows_shares => "Unseen courses finished".to_owned(),
+            Some((name, _)) => format!("Mean {name}"),
+            None => "Fitness".to_owned(),
+        };
+        let label = |index: usize| match (figures[index], self.cells.get(index)) {
+            (Some(share), _) if shows_shares => percent(share),
+            (Some(figure), _) => number((figure * 10.0).round() / 10.0),
+            (None, known) => known.map_or("", |_| "–").to_owned(),
+        };
+        let here = world.of_role(Role::World);
+        let map = HeatMap {
+            axes: [&self.axes[0], &self.axes[1]],
+            warmth: match shows_shares {
+                true => figures.iter().map(|share| share.map(|share| share as f32)).collect(),
+                false => relative(&figures),
+            },
+            marked: (0..self.size()).find(|&index| {
+                changes_for(&self.axes, index).iter().all(|(key, value)| here[key] == *value)
+            }),
+            legend: &legend,
+        };
+        let Some((index, response)) = map.show(ui, label, ui.available_height()) else { return };
+        let changes = changes_for(&self.axes, index);
+        let detail = match self.cells.get(index) {
+            Some(Ok(Cell { report: Some(report), .. })) => report.lines(&world.base()),
+            Some(Err(reason)) => vec![reason.clone()],
+            _ => Vec::new(),
+        };
+        if response
+            .on_hover_text_at_pointer([vec![world.describe(&changes)], detail].concat().join("\n"))
+            .clicked()
+        {
+            commands.trigger(EditWorld(changes));
+        }
+    }
+}
+
+fn show(
+    mut commands: Commands,
+    ui: NonSend<RootUi>,
+    on_show: Res<ChampionOnShow>,
+    mut map: ResMut<WorldMap>,
+    mut notices: ResMut<Notices>,
+) {
+    let (ui, world) = (&mut *ui.borrow_mut(), on_show.world());
+    let choices = choices(world);
+    let main: Vec<_> = choices.iter().copied().filter(|setting| setting.is_main).collect();
+    let Some(&usual) = main.last_chunk().or(choices.first_chunk()) else { return };
+    let settings = match map.wanted.map(|key| choices.iter().find(|setting| setting.key == key)) {
+        [Some(across), Some(up)] => [*across, *up],
+        _ => usual,
+    };
+    map.follow(&on_show.champion, world, settings);
+    if let Some(Some(cells)) = notices.unless_refused(Work::poll(&mut map.work)) {
+        map.cells = cells;
+    }
+    let height = (0.3 * ui.ctx().viewport_rect().height()).clamp(176.0, 240.0);
+    Panel::bottom("map").frame(panel_frame()).resizable(false).exact_size(height).show(ui, |ui| {
+        ui.horizontal(|ui| {
+            for (index, word) in ["Where it survives:", "against"].into_iter().enumerate() {
+                let label = ui.label(word);
+                let menu = ComboBox::from_id_salt(word)
+                    .selected_text(settings[index].label)
+                    .show_ui(ui, |ui| {
+                        for setting in
+                            choices.iter().filter(|setting| setting.key != settings[1 - index].key)
+                        {
+                            if ui
+                                .selectable_label(setting.key == settings[index].key, setting.label)
+                                .clicked()
+                            {
+                                map.wanted = settings.map(Setting::key);
+                                map.wanted[index] = setting.key;
+                            }
+                        }
+                    });
+                menu.response.labelled_by(label.id);
+            }
+            note(ui, "Click a cell to watch it there.");
+        });
+        map.draw(ui, world, &mut commands);
+    });
+}

@@ -1,0 +1,132 @@
+//! A champion's card: who it is, how it does, and what can be done with it.
+
+use bevy::prelude::Commands;
+use egui::{RichText, Ui};
+
+use crate::app::champion::{BreedFromChampion, ChampionOnShow, Examine};
+use crate::app::files::AskFor;
+use crate::app::race::StartRace;
+use crate::code::Language;
+use crate::settings::{Choice, Settings};
+use crate::sim::{Champion, Label};
+use crate::trials::Report;
+use crate::ui::palette::GOLD;
+use crate::ui::widgets::{as_read, card, note, spelled_out};
+use crate::words::count;
+
+pub struct Card<'a> {
+    champion: &'a Champion,
+    label: Label,
+    world: &'a Settings,
+    /// Its achievement and report card in `world`, once they are known.
+    result: Option<(String, Option<&'a Report>)>,
+    /// Whether it has the window to itself.
+    is_on_show: bool,
+    may_race: bool,
+}
+
+impl<'a> Card<'a> {
+    pub fn of_run(champion: &'a Champion, label: Label) -> Self {
+        let result = Some((champion.describe(), champion.report.as_ref()));
+        Self {
+            champion,
+            label,
+            world: champion.settings(),
+            result,
+            is_on_show: false,
+            may_race: false,
+        }
+    }
+
+    pub fn on_show(on_show: &'a ChampionOnShow, may_race: bool) -> Self {
+        let ChampionOnShow { champion, assessment, .. } = on_show;
+        let result = assessment.as_ref().map(|known| {
+            (known.environment.achievement(champion.genes(), known.fitness), known.report.as_ref())
+        });
+        Self {
+            champion,
+            label: champion.label.clone(),
+            world: on_show.world(),
+            result,
+            is_on_show: true,
+            may_race,
+        }
+    }
+
+    pub fn show(&self, ui: &mut Ui, commands: &mut Commands) {
+        card(ui, |ui| {
+            self.describe(ui);
+            ui.horizontal_wrapped(|ui| self.offer(ui, commands));
+        });
+    }
+
+    fn describe(&self, ui: &mut Ui) {
+        let Self { champion, label, .. } = self;
+        if !label.name().is_empty() {
+            ui.label(RichText::new(as_read(label.name())).heading().color(GOLD));
+        }
+        if !label.author().is_empty() {
+            ui.label(format!("by {}", as_read(label.author())));
+        }
+        let origin = format!(
+            "From generation {} of seed {}",
+            count(champion.record.generation),
+            champion.spec.seed
+        );
+        note(
+            ui,
+            if self.is_on_show {
+                format!("{origin}, in {}", champion.settings().world_name())
+            } else {
+                origin
+            },
+        );
+        let Some((achievement, report)) = &self.result else {
+            return drop(ui.spinner());
+        };
+        let Some(report) = report else {
+            return drop(ui.colored_label(GOLD, spelled_out(achievement) + &self.world.place()));
+        };
+        let lines = report.lines(self.world);
+        ui.label(&lines[0]);
+        lines[1..].iter().for_each(|line| drop(note(ui, line)));
+    }
+
+    fn offer(&self, ui: &mut Ui, commands: &mut Commands) {
+        let report = self.result.as_ref().and_then(|(_, report)| *report);
+        let mut is_chosen = |text: &str, hint: &str| ui.button(text).on_hover_text(hint).clicked();
+        if is_chosen("Save…", "Name it, and save it as a file that stands alone") {
+            commands.trigger(AskFor::ChampionPath);
+        }
+        if is_chosen(
+            "Breed from it",
+            "Start a new run in this world, from it and mutated copies of it",
+        ) {
+            commands.trigger(BreedFromChampion);
+        }
+        if !self.is_on_show
+            && is_chosen("Try other worlds", "See how it copes where it was not bred")
+        {
+            commands.trigger(Examine { failure: false });
+        }
+        if self.may_race && is_chosen("Race it", "Play against it in this world") {
+            commands.trigger(StartRace::Champions);
+        }
+        if report.is_some_and(|report| !report.failed_courses.is_empty())
+            && is_chosen("Watch it fail", "Watch an unseen course that it does not finish")
+        {
+            commands.trigger(Examine { failure: true });
+        }
+        if self.is_on_show && self.champion.environment.scene.brain().is_some() {
+            ui.menu_button("Export as code", |ui| languages(ui, commands));
+        }
+    }
+}
+
+pub fn languages(ui: &mut Ui, commands: &mut Commands) {
+    for &language in Language::ALL {
+        if ui.button(format!("{}…", language.title())).clicked() {
+            commands.trigger(AskFor::CodePath(language));
+        }
+    }
+}

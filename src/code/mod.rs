@@ -1,0 +1,154 @@
+//! A champion's brain as one function in another language.
+
+use crate::error::{Result, invalid};
+use crate::neural::{Activation, Network};
+use crate::settings::Choice;
+use crate::sim::Champion;
+
+crate::choice! {
+    pub enum Language {
+        Rust = "rust",
+        Python = "python",
+        JavaScript = "javascript",
+        CSharp = "csharp",
+    }
+}
+
+const ABOUT_TANH: &str =
+    "The brain evolved with this very formula. An exact tanh or sigmoid can change what it does.";
+const ABOUT_NEURONS: &str = "A neuron is its bias, and then a weight for each value before it.";
+
+/// How one language is written. In each text, a word after `$` stands for something to fill in.
+struct Syntax {
+    title: &'static str,
+    file_name: &'static str,
+    function: &'static str,
+    comment: &'static str,
+    /// What follows a number.
+    suffix: &'static str,
+    layer: &'static str,
+    neuron: &'static str,
+}
+
+impl Language {
+    fn syntax(self) -> Syntax {
+        match self {
+            Self::Rust => Syntax {
+                title: "Rust",
+                file_name: "champion.rs",
+                function: include_str!("rust.txt"),
+                comment: "//",
+                suffix: "",
+                layer: "    let values = layer(&values, $ACTIVATION, [\n$NEURONS\n    ]);",
+                neuron: "        &[$NUMBERS],",
+            },
+            Self::Python => Syntax {
+                title: "Python",
+                file_name: "champion.py",
+                function: include_str!("python.txt"),
+                comment: "#",
+                suffix: "",
+                layer: "    values = layer(values, $ACTIVATION, [\n$NEURONS\n    ])",
+                neuron: "        [$NUMBERS],",
+            },
+            Self::JavaScript => Syntax {
+                title: "JavaScript",
+                file_name: "champion.js",
+                function: include_str!("javascript.txt"),
+                comment: "//",
+                suffix: "",
+                layer: "  values = layer(values, $ACTIVATION, [\n$NEURONS\n  ]);",
+                neuron: "    [$NUMBERS],",
+            },
+            Self::CSharp => Syntax {
+                title: "C#",
+                file_name: "Champion.cs",
+                function: include_str!("csharp.txt"),
+                comment: "//",
+                suffix: "f",
+                layer: "        values = layer(values, $ACTIVATION, new[] {\n$NEURONS\n        });",
+                neuron: "            new[] { $NUMBERS },",
+            },
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        self.syntax().title
+    }
+
+    pub fn file_name(self) -> &'static str {
+        self.syntax().file_name
+    }
+
+    /// A whole file, which explains itself.
+    pub fn write(self, champion: &Champion) -> Result<String> {
+        let network = champion.network().ok_or_else(|| {
+            invalid!(
+                "a champion of the {} scene has no network to write as code; export it as JSON instead, as `finchlab eval --json` does",
+                champion.settings().schema().name
+            )
+        })?;
+        let syntax = self.syntax();
+        let comment =
+            |line: &str| format!("{} {line}", syntax.comment).trim_end().to_owned() + "\n";
+        Ok(introduction(champion, &network).lines().map(comment).collect::<String>()
+            + &syntax.function(&network))
+    }
+}
+
+fn introduction(champion: &Champion, network: &Network) -> String {
+    let usage = champion.environment.scene.describe().usage().unwrap_or_else(|| {
+        let inputs = champion.export()["inputs"].as_array().cloned().unwrap_or_default();
+        let named =
+            inputs.iter().enumerate().map(|(index, name)| format!("\ninputs[{index}]: {name}"));
+        format!(
+            "It takes the {} senses of its scene.{}",
+            network.shape().input_scale.len(),
+            named.collect::<String>()
+        )
+    });
+    // Python reads an encoding from the first two lines, and a page ends a script at `</script>`.
+    let credit = champion.title().credit().replace('<', "‹");
+    format!(
+        "A brain that evolved in Finch Lab. Each of its outputs is from 0 to 1.\n\n\"{credit}\", a champion of {}.\n\n{usage}",
+        champion.settings().world_name()
+    )
+}
+
+impl Syntax {
+    fn numbers<'a>(&self, numbers: impl IntoIterator<Item = &'a f32>) -> String {
+        numbers
+            .into_iter()
+            .map(|number| format!("{number:?}{}", self.suffix))
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+
+    fn function(&self, network: &Network) -> String {
+        let shape = network.shape();
+        let layers = network.layers().enumerate().map(|(index, neurons)| {
+            let neurons = neurons.filter_map(<[f32]>::split_last).map(|(bias, weights)| {
+                self.neuron.replace("$NUMBERS", &self.numbers([bias].into_iter().chain(weights)))
+            });
+            self.layer
+                .replace("$ACTIVATION", shape.activation_of(index).name())
+                .replace("$NEURONS", &neurons.collect::<Vec<_>>().join("\n"))
+        });
+        let has_relu = shape.activation_of(0) == Activation::Relu;
+        let function = self.function.lines().filter(|line| has_relu || !line.contains("relu"));
+        let parts = [
+            ("ABOUT_TANH", ABOUT_TANH.to_owned()),
+            ("ABOUT_NEURONS", ABOUT_NEURONS.to_owned()),
+            ("INPUTS", shape.input_scale.len().to_string()),
+            ("OUTPUTS", shape.outputs.to_string()),
+            ("SCALE", self.numbers(&shape.input_scale)),
+            ("LAYERS", layers.collect::<Vec<_>>().join("\n")),
+        ];
+        let constants = Activation::TANH.map(|(name, value)| (name, self.numbers([&value])));
+        let function: String = function.flat_map(|line| [line, "\n"]).collect();
+        constants
+            .into_iter()
+            .chain(parts)
+            .fold(function, |text, (name, part)| text.replace(&format!("${name}"), &part))
+    }
+}

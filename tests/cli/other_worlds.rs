@@ -1,0 +1,152 @@
+//! A champion outside the run that made it.
+
+use serde_json::json;
+
+use super::Shell;
+
+fn with_bird() -> Shell {
+    let shell = Shell::new();
+    shell.text("train flappy --seed 1 --name Swift --author 雀 --out bird.ron");
+    shell
+}
+
+#[track_caller]
+fn assert_refused(shell: &Shell, line: &str, cause: &str) {
+    let output = shell.run(line);
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && said.contains(cause), "{line}: {said}");
+}
+
+#[test]
+fn eval_tests_a_champion_in_other_worlds_and_names_them() {
+    let shell = with_bird();
+    let [home, narrow] =
+        ["", "--set world.gap=70"].map(|change| shell.json(&format!("eval bird.ron {change}")));
+    assert_eq!(
+        (&home["world"], &home["survived"], &home["name"]),
+        (&json!({}), &json!(1000), &json!("Swift"))
+    );
+    assert_eq!(
+        (&narrow["world"], &narrow["champion"]["world"]["gap"]),
+        (&json!({ "world.gap": 70 }), &json!(70.0))
+    );
+    assert!(narrow["survived"].as_u64() < Some(500));
+    let cells =
+        &shell.json("eval bird.ron --vary world.gap=70,120 --vary world.pipe_speed=3,5")["cells"];
+    assert_eq!((&cells[0], &cells[2], cells.as_array().unwrap().len()), (&narrow, &home, 4));
+    assert!(
+        shell
+            .text("eval bird.ron --set world.gap=70")
+            .contains("unseen courses in flappy with Gap 70")
+    );
+    assert!(
+        shell
+            .text("train flappy --seed 1 --set world.gap=300")
+            .contains("unseen courses in flappy with Gap 300")
+    );
+    assert_refused(&shell, "eval bird.ron --set brain.hidden=[2]", "does not change the world");
+    assert_refused(
+        &shell,
+        "eval bird.ron --vary world.gap=100,5",
+        "with gap=5: this world cannot be passed",
+    );
+}
+
+#[test]
+fn a_route_is_walked_in_another_maze() {
+    let shell = Shell::new();
+    shell.write("short.txt", "S.G");
+    shell.write("long.txt", "S....G");
+    shell.text("train maze --maze short.txt --seed 1 --out route.ron");
+    assert!(
+        shell
+            .text("eval route.ron --maze long.txt")
+            .contains("Maze changed: stops 3 cells from the goal")
+    );
+    assert_eq!(
+        shell.json("train maze --from route.ron --maze long.txt --seed 1")["champion"]["route"],
+        "EEEEE"
+    );
+}
+
+#[test]
+fn training_goes_on_from_a_champion_with_its_own_brain() {
+    let shell = Shell::new();
+    let first = shell.json("train flappy --set brain.hidden=[3] --seed 1 --out bird.ron");
+    let again = shell.json("train flappy --from bird.ron --set world.gap=125 --seed 2");
+    assert!(
+        first["generations"].as_u64() > Some(2)
+            && again["generations"] == 1
+            && again["solved"] == true
+    );
+    assert_eq!(again["world_name"], "flappy with Gap 125");
+    assert_eq!(
+        shell.json("train --from bird.ron --set world.gap=125 --seed 2")["digest"],
+        again["digest"]
+    );
+    assert_refused(
+        &shell,
+        "train --from bird.ron --set brain.hidden=[4]",
+        "cannot change with --from",
+    );
+    assert_refused(&shell, "train peaks --from bird.ron", "of the flappy scene");
+    assert_refused(&shell, "train --from bird.ron --out bird.ron", "named twice");
+}
+
+#[test]
+fn a_run_stops_by_time_or_when_it_stalls_and_can_be_repeated() {
+    let shell = Shell::new();
+    let endless = "train peaks --seed 1 --keep-going --generations 1000000000";
+    for (limit, reason) in [
+        ("--seconds 0.2", "seconds"),
+        ("--seconds 0.2 --engine ecs", "seconds"),
+        ("--stall 30", "stall"),
+    ] {
+        let stopped = shell.json(&format!("{endless} {limit}"));
+        let again = shell.json(&format!(
+            "train peaks --seed 1 --keep-going --generations {}",
+            stopped["generations"]
+        ));
+        assert_eq!(
+            (&stopped["stopped_by"], &stopped["digest"]),
+            (&json!(reason), &again["digest"])
+        );
+    }
+    let generations =
+        shell.json(&format!("{endless} --stall 30 --out top.ron"))["generations"].as_u64().unwrap();
+    assert!(shell.read("top.ron").contains(&format!("generation: {},", generations - 30)));
+}
+
+#[test]
+fn a_folder_is_ranked_whatever_else_is_in_it() {
+    let shell = with_bird();
+    std::fs::create_dir_all(shell.path("class/seat-2")).unwrap();
+    shell.text("train flappy --seed 1 --set world.gap=300 --out class/seat-2/champion.ron");
+    shell.write("class/best.ron", shell.read("bird.ron"));
+    shell.write("class/torn.ron", &shell.read("bird.ron")[..400]);
+    shell.write("class/.DS_Store", "");
+    for _ in 0..2 {
+        let table =
+            shell.json("rank class class/best.ron missing.ron --seed 1 --csv class/table.csv");
+        let names: Vec<_> = table["ranking"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|row| (row["rank"].clone(), row["name"].clone()))
+            .collect();
+        assert_eq!(names, [(json!(1), json!("Swift")), (json!(2), json!("seat-2"))]);
+        assert!(
+            table["skipped"].as_array().unwrap().len() == 2
+                && table["skipped"][0]["reason"].to_string().contains("cut off")
+        );
+    }
+    assert_eq!(shell.read("class/table.csv").lines().count(), 5);
+    assert!(
+        shell
+            .text("rank class --world flappy-arcade --set world.gap=110")
+            .contains("2 champions in flappy-arcade with Gap 110")
+    );
+    assert_refused(&shell, "rank class --csv class/best.ron", "named twice");
+    assert_refused(&shell, "rank class --world peaks", "no champion can be ranked");
+    assert_refused(&shell, "rank class/torn.ron", "no champion to rank");
+}
