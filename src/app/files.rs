@@ -147,8 +147,8 @@ pub fn interpret(path: &Path, bytes: &[u8], seed: u64) -> Result<Loaded> {
         Some(FileKind::Lesson) => Ok(triggering(OpenLesson(Lesson::from_text(&text)?.into()))),
         Some(FileKind::Champion) => {
             let champion = Champion::from_text(&text)?;
-            let confirmation = Some(champion.confirmation(champion.replay()));
-            Ok(triggering(ShowChampion { champion, confirmation, league: None }))
+            let replayed = Some(champion.replay());
+            Ok(triggering(ShowChampion { champion, replayed, league: None }))
         }
         None => offer_to_scenes(bytes, seed),
     };

@@ -57,6 +57,7 @@ fn control(
 ) {
     let fastest = SPEEDS.len() - 1;
     match *event {
+        Control::TogglePause if **mode == Mode::League => {}
         Control::TogglePause => {
             playback.is_paused = !playback.is_paused || session.is_turbo();
             session.stop_turbo();

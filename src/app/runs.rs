@@ -10,6 +10,7 @@ use super::playback::Playback;
 use super::screens::{Mode, Screen, Shown, place_of};
 use super::session::{Gesture, Session, WantedEdit};
 use super::staging::Replay;
+use super::worlds::SetWorld;
 use crate::error::Result;
 use crate::scenes;
 use crate::settings::{Changes, Settings};
@@ -32,6 +33,7 @@ impl From<Run> for StartRun {
 }
 
 /// Starts a run that has nothing to do with the one on show but its seed.
+/// Beside a champion or a league of their scene, the settings become its world instead.
 #[derive(Event)]
 pub struct OpenSettings(pub Settings);
 
@@ -118,9 +120,13 @@ fn open_settings(
     event: On<OpenSettings>,
     mut commands: Commands,
     session: Single<&Session, With<Shown>>,
+    mode: Res<State<Mode>>,
     mut notices: ResMut<Notices>,
 ) {
     let OpenSettings(settings) = event.event();
+    if mode.has_own_world() && place_of(settings) == place_of(session.run().settings()) {
+        return commands.trigger(SetWorld(settings.clone()));
+    }
     for remark in settings.explain_lowered(&settings.base()) {
         notices.report(Ok(settings.relabel(&remark)));
     }

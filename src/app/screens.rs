@@ -28,6 +28,11 @@ pub enum Mode {
 }
 
 impl Mode {
+    /// Whether the sliders set a world for champions to be tested in.
+    pub fn has_own_world(self) -> bool {
+        matches!(self, Self::Champion | Self::League)
+    }
+
     /// Whether the panels are about the scene's run. Otherwise no button or key may change it.
     pub fn is_about_the_run(self) -> bool {
         matches!(self, Self::Evolving | Self::Compare)

@@ -7,11 +7,12 @@ use egui::{CollapsingHeader, RichText, Ui};
 use super::champion::ChampionOnShow;
 use super::layout::{Layout, RootUi, settings_panel};
 use super::league::LeagueOnShow;
+use super::notices::ShowError;
 use super::preferences::Preferences;
 use super::screens::{Mode, Shown};
 use super::session::Session;
-use crate::league::League;
 use crate::settings::{Changes, Role, Setting, Settings};
+use crate::sim::Environment;
 use crate::ui::setting_row::{has_row, setting_rows};
 use crate::ui::widgets::{note, section};
 
@@ -19,8 +20,12 @@ use crate::ui::widgets::{note, section};
 #[derive(Event)]
 pub struct EditWorld(pub Changes);
 
+/// Puts another world of the same scene in its place.
+#[derive(Event)]
+pub struct SetWorld(pub Settings);
+
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, panel.in_set(Layout::Left));
+    app.add_observer(edit).add_systems(EguiPrimaryContextPass, panel.in_set(Layout::Left));
 }
 
 /// The world that [`EditWorld`] would change, if one is on show.
@@ -29,6 +34,14 @@ pub fn on_show(world: &World) -> Option<&Settings> {
         Mode::Champion => world.get_resource().map(ChampionOnShow::world),
         Mode::League => world.get_resource().map(LeagueOnShow::world),
         _ => None,
+    }
+}
+
+fn edit(event: On<EditWorld>, world: &World, mut commands: Commands) {
+    let Some(settings) = on_show(world) else { return };
+    match settings.changed(&event.0).and_then(|changed| Environment::build(&changed)) {
+        Ok(built) => commands.trigger(SetWorld(built.settings)),
+        Err(error) => commands.trigger(ShowError(settings.relabel(&error.to_string()))),
     }
 }
 
@@ -51,30 +64,24 @@ fn panel(
                 None => "All are tested here, whichever world they were bred in.",
             },
         );
-        let mut changes = sliders(ui, settings);
+        sliders(ui, settings).into_iter().for_each(|changes| commands.trigger(EditWorld(changes)));
         for (setting, _) in settings.documents() {
             note(ui, format!("Open a {0} file to try that {0}.", setting.label.to_lowercase()));
         }
         ui.add_space(6.0);
+        let home = match champion {
+            Some(own) => ("Its own world", own),
+            None => ("The usual world", &world.resource::<LeagueOnShow>().usual_world),
+        };
         ui.horizontal_wrapped(|ui| {
-            let mut offer = |text: &str, other: &dyn Fn() -> Option<Settings>, is_enabled: bool| {
-                if ui.add_enabled(is_enabled, egui::Button::new(text)).clicked() {
-                    changes = other().map(|other| other.world_changes_from(settings));
-                }
-            };
-            let differs = |other: &Settings| {
-                other.schema().name == settings.schema().name
-                    && !other.world_changes_from(settings).is_empty()
-            };
-            match champion {
-                Some(own) => offer("Its own world", &|| Some(own.clone()), differs(own)),
-                None => {
-                    offer("The usual world", &|| League::usual_world(settings.schema()).ok(), true)
+            for (text, other) in [home, ("The run's world", run)] {
+                let differs = other.schema().name == settings.schema().name
+                    && !other.world_changes_from(settings).is_empty();
+                if ui.add_enabled(differs, egui::Button::new(text)).clicked() {
+                    commands.trigger(SetWorld(other.clone()));
                 }
             }
-            offer("The run's world", &|| Some(run.clone()), differs(run));
         });
-        changes.into_iter().for_each(|changes| commands.trigger(EditWorld(changes)));
     };
     let width = settings_panel(&mut ui.borrow_mut(), world.resource(), contents);
     commands

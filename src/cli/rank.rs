@@ -86,7 +86,7 @@ impl Rank {
 }
 
 fn summary(table: &Table) -> String {
-    let row = |Place { rank, entrant, score }: &Place| {
+    let row = |Place { rank, entrant, score, .. }: &Place| {
         let label = &entrant.champion.label;
         [
             rank.to_string(),
@@ -103,7 +103,7 @@ fn summary(table: &Table) -> String {
     let rows: Vec<_> = [titles].into_iter().chain(table.places.iter().map(row)).collect();
     let mut lines = vec![table.heading(), String::new()];
     lines.extend(aligned(&rows, |column| matches!(column, 0 | 3 | 4)));
-    lines.extend(table.caveat().map(|caveat| format!("\n{caveat}")));
+    lines.extend(table.caveats().iter().map(|caveat| format!("\n{caveat}")));
     if !table.skipped.is_empty() {
         lines.push(format!("\nSkipped {}:", counted(table.skipped.len() as u64, "file")));
         lines.extend(table.skipped.iter().map(|skipped| {

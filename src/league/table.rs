@@ -1,5 +1,7 @@
 //! A league's result, for people, spreadsheets and programs.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -12,6 +14,8 @@ use crate::words::{counted, one_line, spelled_out};
 pub struct Place {
     /// From 1. Equal scores share one.
     pub rank: usize,
+    /// Its place among the entrants, which no change of world alters.
+    pub number: usize,
     pub entrant: Entrant,
     pub score: Score,
 }
@@ -46,13 +50,14 @@ impl Score {
 impl Place {
     fn row(&self, text: fn(&str) -> String) -> Row {
         let (label, (low, high)) = (&self.entrant.champion.label, self.score.interval().unzip());
+        let rounded = |end: f64| (end * 1e4).round() / 1e4;
         Row {
             rank: Some(self.rank),
             name: text(label.name()),
             author: text(label.author()),
             score: Some(self.score.mean.value),
-            low,
-            high,
+            low: low.map(rounded),
+            high: high.map(rounded),
             remark: text(&self.score.remark),
             file: text(&self.entrant.file),
         }
@@ -65,12 +70,13 @@ impl Table {
         let (mut places, mut skipped) = (Vec::new(), entries.skipped.clone());
         for (entrant, score) in entries.entrants.iter().cloned().zip(scores) {
             match score {
-                Ok(score) => places.push(Place { rank: 1, entrant, score }),
+                Ok(score) => places.push(Place { rank: 1, number: places.len(), entrant, score }),
                 Err(error) => {
                     skipped.push(Skipped { file: entrant.file, reason: error.to_string() })
                 }
             }
         }
+        mark_copies(&mut places);
         places.sort_by(|a, b| b.score.mean.value.total_cmp(&a.score.mean.value));
         for index in 1..places.len() {
             let is_level = places[index].score.mean.value == places[index - 1].score.mean.value;
@@ -116,15 +122,33 @@ impl Table {
         words.unwrap_or_default()
     }
 
-    /// A warning against reading too much into the order, where one is due.
-    pub fn caveat(&self) -> Option<&'static str> {
+    /// Warnings against reading too much into the order.
+    pub fn caveats(&self) -> Vec<String> {
         let overlap = |pair: &[Place]| {
             pair[0].score.interval().zip(pair[1].score.interval()).is_some_and(|(a, b)| a.0 < b.1)
         };
-        self.places
-            .windows(2)
-            .any(overlap)
-            .then_some("Where intervals overlap, other courses might change the order.")
+        let is_close = self.places.windows(2).any(overlap);
+        let world = &self.league.world;
+        let strangers = world.documents().filter_map(|(setting, _)| {
+            let is_stranger = |place: &&Place| {
+                place
+                    .entrant
+                    .champion
+                    .settings()
+                    .world_changes_from(world)
+                    .contains_key(setting.key)
+            };
+            let strangers = self.places.iter().filter(is_stranger).count();
+            (strangers > 0).then(|| {
+                format!(
+                    "Bred in another {} than this: {strangers} of them.",
+                    setting.label.to_lowercase()
+                )
+            })
+        });
+        let close = is_close
+            .then(|| "Where intervals overlap, other courses might change the order.".to_owned());
+        close.into_iter().chain(strangers).collect()
     }
 
     /// The places, and then the files that were skipped, each with its reason as a remark.
@@ -164,6 +188,34 @@ impl Table {
             "unit": best.map(|best| best.score.unit),
             "ranking": self.places.iter().map(|place| place.row(str::to_owned)).collect::<Vec<_>>(),
             "skipped": self.skipped,
+        "caveats": self.caveats(),
         })
+    }
+}
+
+/// Two brains are never the same by chance, as two routes may be.
+fn mark_copies(places: &mut [Place]) {
+    let mut owners: BTreeMap<Vec<u32>, Vec<usize>> = BTreeMap::new();
+    for (index, place) in
+        places.iter().enumerate().filter(|(_, place)| place.entrant.champion.network().is_some())
+    {
+        owners
+            .entry(place.entrant.champion.genes().iter().map(|gene| gene.to_bits()).collect())
+            .or_default()
+            .push(index);
+    }
+    for group in owners.values().filter(|group| group.len() > 1) {
+        for &index in group {
+            let twin = places[if index == group[0] { group[1] } else { group[0] }]
+                .entrant
+                .champion
+                .clone();
+            let remark = &mut places[index].score.remark;
+            *remark = format!(
+                "same genes as {}{}{remark}",
+                twin.label.name(),
+                if remark.is_empty() { "" } else { ", " }
+            );
+        }
     }
 }

@@ -56,6 +56,10 @@ fn only_genes_count_and_perfect_birds_differ() {
             .unwrap()
     };
     assert_eq!(score("0.ron"), score("1.ron"));
+    assert!(
+        table.places.iter().filter(|place| place.score.remark.starts_with("same genes as")).count()
+            == 2
+    );
     assert!(score("2.ron").0 == 4 && score("3.ron").0 != score("0.ron").0);
     assert!(score("2.ron").1.high < score("0.ron").1.low);
 }
@@ -82,6 +86,7 @@ fn a_route_scores_by_its_length_in_the_leagues_maze() {
         entries([&[2.0; 2][..], &[2.0, 3.0, 2.0, 2.0, 2.0, 2.0], &[2.0; 9]].map(with_route));
     let table =
         ranked(&routes, settings("maze-textbook", "world.maze=S...G"), Slices::whole(|| false));
+    assert_eq!(table.caveats(), ["Bred in another maze than this: 3 of them."]);
     assert_eq!(order(&table), [(1, "2"), (2, "1"), (3, "0")]);
     assert_eq!(
         table.places.iter().map(|place| table.figure(place.score.mean.value)).collect::<Vec<_>>(),

@@ -67,8 +67,14 @@ impl HeatMap<'_> {
                 text(cell.left_center() - vec2(6.0, 0.0), Align2::RIGHT_CENTER, &value, MUTED);
             }
             if self.marked == Some(index) {
-                ui.painter().rect_stroke(cell, 3.0, (5.0, BACKDROP), StrokeKind::Inside);
-                ui.painter().rect_stroke(cell, 3.0, (3.0, PINK), StrokeKind::Inside);
+                let width = (size.y / 9.0).clamp(1.5, 3.0);
+                ui.painter().rect_stroke(
+                    cell.expand(1.0),
+                    3.0,
+                    (width + 1.0, BACKDROP),
+                    StrokeKind::Inside,
+                );
+                ui.painter().rect_stroke(cell.expand(1.0), 3.0, (width, PINK), StrokeKind::Inside);
             }
             // A finger that has just tapped no longer hovers.
             if response

@@ -98,6 +98,18 @@ fn drags_a_slider_switches_scene_and_saves_a_champion() {
     );
 }
 
+/// Only some of so many are drawn, and which ones changes all the time.
+#[test]
+#[ignore = "needs a display and xdotool"]
+fn a_link_opens_a_large_flock() {
+    let shell = Shell::new();
+    let app = App::open(&shell, "#preset=flappy-textbook&seed=1&evolution.population=1000");
+    xdotool("key Down key Down key r sleep 6");
+    app.quit();
+    let run = std::fs::read_dir(shell.path("data/runs")).unwrap().next().unwrap().unwrap().path();
+    assert_eq!(Run::load(run).unwrap().population().size(), 1000);
+}
+
 /// `ENDURANCE=SEED` runs another sequence, of 4,000 actions.
 #[test]
 #[ignore = "needs a display and xdotool"]

@@ -15,7 +15,7 @@ const longs = (...numbers) => numbers.flatMap((number) => shorts(number >> 16, n
  * @returns {Uint8Array} A TrueType font.
  */
 export function traceFont(letters) {
-  const canvas = Object.assign(document.createElement("canvas"), { width: 2 * EM, height: HEIGHT });
+  const canvas = Object.assign(document.createElement("canvas"), { width: 3 * EM, height: HEIGHT });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   context.font = `${EM}px sans-serif`;
   const glyphs = [...letters].map((letter) => trace(context, letter)).sort((a, b) => a.code - b.code);
@@ -40,18 +40,21 @@ export function traceFont(letters) {
  * @returns {Glyph}
  */
 function trace(context, letter) {
-  context.clearRect(0, 0, 2 * EM, HEIGHT);
-  context.fillText(letter, 0, ASCENT);
-  const pixels = context.getImageData(0, 0, 2 * EM, HEIGHT).data;
+  context.clearRect(0, 0, 3 * EM, HEIGHT);
+  // Alone, a mark would be drawn on a dotted circle. It may reach back over the letter before it.
+  const base = /\p{M}/u.test(letter) ? "\u00a0" : "";
+  const [before, after] = [base, base + letter].map((text) => context.measureText(text).width);
+  context.fillText(base + letter, EM - before, ASCENT);
+  const pixels = context.getImageData(0, 0, 3 * EM, HEIGHT).data;
   /** @type {[number[], number[]]} */
   const [xs, ys] = [[], []];
   for (let row = 0; row < HEIGHT; row++) {
-    const isDark = (/** @type {number} */ x) => x < 2 * EM && pixels[4 * (row * 2 * EM + x) + 3] > 127;
-    for (let x = 0; x < 2 * EM; x++) {
+    const isDark = (/** @type {number} */ x) => x < 3 * EM && pixels[4 * (row * 3 * EM + x) + 3] > 127;
+    for (let x = 0; x < 3 * EM; x++) {
       if (!isDark(x)) continue;
-      const [left, top] = [x, ASCENT - row];
+      const [left, top] = [x - EM, ASCENT - row];
       while (isDark(x)) x++;
-      xs.push(left, left, x, x);
+      xs.push(left, left, x - EM, x - EM);
       ys.push(top - 1, top, top, top - 1);
     }
   }
@@ -60,7 +63,7 @@ function trace(context, letter) {
   const header = shorts(ends.length, 0, ASCENT - HEIGHT, 2 * EM, ASCENT, ...ends, 0);
   return {
     code: letter.codePointAt(0) ?? 0,
-    advance: Math.round(context.measureText(letter).width),
+    advance: Math.round(after - before),
     outline: xs.length ? [...header, ...xs.map(() => 1), ...steps(xs), ...steps(ys)] : [],
   };
 }

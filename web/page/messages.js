@@ -1,6 +1,6 @@
 // What the page has to tell the app, which takes it in on its next frame.
 
-/** @typedef {"file" | "entry" | "rank" | "link" | "news" | "storageFailed"} Kind */
+/** @typedef {"file" | "entry" | "rank" | "link" | "text" | "news" | "storageFailed"} Kind */
 /** @typedef {{kind: Kind, text: string, size: number, bytes?: Uint8Array}} Message */
 
 /** @type {Message[]} */

@@ -1,12 +1,13 @@
 // The built page, as people use it.
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { after, afterEach, test } from "node:test";
 import { Tab, openSite } from "./site.js";
 
 const FILE_MENU = [28, 18];
-const SAVE_SETTINGS = [64, 166];
-const COPY_LINK = [46, 220];
+const SAVE_SETTINGS = [64, 193];
+const COPY_LINK = [46, 247];
 const CONTINUE = [498, 55];
 const DRAW = [386, 110];
 const GAP_SLIDER = [[164, 330], [190, 330], [230, 330]];
@@ -66,7 +67,7 @@ test("a slider's edit is in the copied link, and in a download that opens again"
   await tab.click(FILE_MENU, COPY_LINK);
   await tab.says("Copied a link");
   const link = await tab.page.evaluate(() => navigator.clipboard.readText());
-  const run = await tab.download(() => tab.click(FILE_MENU, [64, 193]));
+  const run = await tab.download(() => tab.click(FILE_MENU, [64, 220]));
   await tab.close();
 
   const other = await Tab.open(await visitor(), link);
@@ -93,6 +94,35 @@ test("a dropped maze opens, and a bad file or link changes nothing", async () =>
     dispatchEvent(new DragEvent("drop", { dataTransfer }));
   });
   await tab.until("run.scene == 'maze'");
+  await tab.close();
+});
+
+test("champions are named with an input method, ranked together and exported", async () => {
+  const tab = await open("");
+  const tools = await tab.page.context().newCDPSession(tab.page);
+  const files = [];
+  for (const [fields, name] of [["seed=1", "小鸟"], ["seed=2&world.gap=300", "懒鸟"]]) {
+    await follow(tab, `preset=flappy&${fields}`);
+    await tab.until("!run.solved");
+    await solve(tab);
+    await tab.press("Control+s", "x");
+    await tools.send("Input.imeSetComposition", { text: "niao", selectionStart: 4, selectionEnd: 4 });
+    await tools.send("Input.insertText", { text: name });
+    await tab.frames();
+    files.push({ ...(await tab.download(() => tab.press("Enter"))), mimeType: "text/plain" });
+    assert.equal(files.at(-1).name, `x${name}.ron`);
+  }
+  const code = await tab.download(() => tab.click(FILE_MENU, [64, 139], [240, 193]));
+  const think = new Function(`${code.buffer}; return think;`)();
+  assert.ok(think([-0.3, 0.2, 0.5, 0.5])[0] > think([0.2, -0.3, 0.5, -0.5])[0]);
+
+  const [picker] = await Promise.all([tab.page.waitForEvent("filechooser"), tab.click([148, 18], [190, 112], [320, 139])]);
+  await picker.setFiles([...files, { name: "notes.txt", mimeType: "text/plain", buffer: Buffer.from("hello") }]);
+  await tab.frames(20);
+  let csv;
+  tab.page.once("download", (file) => (csv = file));
+  while (!csv) await tab.click([540, 60]);
+  assert.match(await readFile(await csv.path(), "utf8"), /\n1,"x小鸟".*\n2,"x懒鸟".*\n.*not a champion.*notes.txt/);
   await tab.close();
 });
 
@@ -153,6 +183,7 @@ test("a finger moves a slider, picks a field to type in and switches scene", asy
   assert.match(file.buffer.toString(), /gap: 260,/);
   await tab.touch([246, 330]);
   await tab.touch([246, 330]);
+  assert.equal(await tab.page.evaluate("document.activeElement.tagName"), "INPUT");
   await tab.press("Control+a", "9", "9", "Enter");
   assert.match(await savedSettings(tab), /gap: 99,/);
   await tab.touch([376, 18]);

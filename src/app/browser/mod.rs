@@ -9,6 +9,8 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy::winit::{EventLoopProxyWrapper, WinitUserEvent};
+use bevy_egui::input::EguiInputEvent;
+use bevy_egui::{EguiContext, EguiOutput};
 use serde_json::json;
 
 use self::storage::BrowserStorage;
@@ -62,7 +64,7 @@ pub fn main() -> ExitCode {
         .add_observer(copy_link)
         .add_systems(Startup, |mut commands: Commands| follow(&page::address(), &mut commands))
         .add_systems(Update, take_messages)
-        .add_systems(Last, (publish_status, forget_link, announce))
+        .add_systems(Last, (publish_status, forget_link, announce, follow_cursor))
         .run();
     ExitCode::SUCCESS
 }
@@ -116,6 +118,7 @@ fn take_messages(
     session: Single<&Session, With<Shown>>,
     mut loader: ResMut<Loader>,
     mut notices: ResMut<Notices>,
+    egui: Single<Entity, With<EguiOutput>>,
     mut entries: Local<Vec<(PathBuf, Result<Champion>)>>,
 ) {
     while let Some(message) = page::next_message() {
@@ -141,6 +144,12 @@ fn take_messages(
                     commands.trigger(Rank(entries.into()));
                 }
             }
+            "text" => {
+                _ = commands.write_message(EguiInputEvent {
+                    context: *egui,
+                    event: egui::Event::Text(text),
+                })
+            }
             "link" => follow(&text, &mut commands),
             "storageFailed" => {
                 notices.report_standing(not_kept(&invalid!("This browser's storage is {text}.")))
@@ -159,6 +168,19 @@ fn forget_link(
     let (now, is_links) = ((session.0, session.1.revision), opened.read().count() > 0);
     if last.replace(now).is_some_and(|last| last != now) && !is_links {
         page::forget_link();
+    }
+}
+
+fn follow_cursor(
+    egui: Single<(&EguiOutput, &mut EguiContext)>,
+    mut last: Local<Option<egui::Pos2>>,
+) {
+    let (output, mut context) = egui.into_inner();
+    let cursor =
+        output.platform_output.ime.map(|ime| ime.cursor_rect.min * context.get_mut().zoom_factor());
+    if std::mem::replace(&mut *last, cursor) != cursor {
+        let place = cursor.unwrap_or_default();
+        page::follow_cursor(cursor.is_some(), place.x, place.y);
     }
 }
 

@@ -25,6 +25,12 @@ extern "C" {
     pub fn trace_font(letters: &str) -> Vec<u8>;
 }
 
+#[wasm_bindgen(raw_module = "./input.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = followCursor)]
+    pub fn follow_cursor(is_typing: bool, x: f32, y: f32);
+}
+
 #[wasm_bindgen(raw_module = "./messages.js")]
 extern "C" {
     pub type Message;

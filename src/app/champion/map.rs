@@ -40,6 +40,29 @@ struct Cell {
     report: Option<Report>,
 }
 
+impl Cell {
+    fn figure(&self) -> f64 {
+        self.report
+            .iter()
+            .flat_map(|report| &report.means)
+            .next()
+            .map_or(self.fitness.into(), |(_, mean)| *mean)
+    }
+
+    fn label(&self) -> String {
+        match &self.report {
+            Some(report)
+                if report.finished == 0
+                    && let Some((name, 1.5..)) = report.means.first() =>
+            {
+                format!("{:.0} {name}", self.figure())
+            }
+            Some(report) => percent(report.share()),
+            None => number(self.figure()),
+        }
+    }
+}
+
 pub fn plugin(app: &mut App) {
     app.init_resource::<WorldMap>()
         .add_systems(OnExit(Mode::Champion), |mut map: ResMut<WorldMap>| {
@@ -127,40 +150,37 @@ impl WorldMap {
     }
 
     fn draw(&self, ui: &mut Ui, world: &Settings, commands: &mut Commands) {
-        let cell = |index: usize| self.cells.get(index)?.as_ref().ok();
-        let reports = || self.cells.iter().flatten().flat_map(|cell| &cell.report);
-        // Where it finishes nowhere, how far it gets says more.
-        let shows_shares = reports().any(|report| report.finished > 0)
-            || self.work.is_some() && reports().count() > 0;
-        let figure = |index: usize| {
-            Some(match &cell(index)?.report {
-                Some(report) if shows_shares => report.share(),
-                Some(report) => report.means.first()?.1,
-                None => cell(index)?.fitness.into(),
-            })
+        let cell = |index: usize| self.cells.get(index).and_then(|cell| cell.as_ref().ok());
+        let has_reports = self.cells.iter().flatten().any(|cell| cell.report.is_some());
+        let label = |index: usize| match cell(index) {
+            Some(cell) => cell.label(),
+            None => self.cells.get(index).map_or("", |_| "–").to_owned(),
         };
-        let figures: Vec<_> = (0..self.size()).map(figure).collect();
-        let legend = match reports().find_map(|report| report.means.first()) {
-            Some(_) if shows_shares => "Unseen courses finished".to_owned(),
-            Some((name, _)) => format!("Mean {name}"),
-            None => "Fitness".to_owned(),
-        };
-        let label = |index: usize| match (figures[index], self.cells.get(index)) {
-            (Some(share), _) if shows_shares => percent(share),
-            (Some(figure), _) => number((figure * 10.0).round() / 10.0),
-            (None, known) => known.map_or("", |_| "–").to_owned(),
-        };
+        let mut warmth = relative(
+            &(0..self.size()).map(|index| Some(cell(index)?.figure())).collect::<Vec<_>>(),
+        );
+        for (warmth, cell) in warmth.iter_mut().zip(&self.cells) {
+            // Any finish is warmer than none, however far it gets.
+            if let (Some(warmth), Ok(Cell { report: Some(report), .. })) = (warmth, cell) {
+                *warmth = if report.finished > 0 {
+                    0.3 + 0.7 * report.share() as f32
+                } else {
+                    0.3 * *warmth
+                };
+            }
+        }
         let here = world.of_role(Role::World);
         let map = HeatMap {
             axes: [&self.axes[0], &self.axes[1]],
-            warmth: match shows_shares {
-                true => figures.iter().map(|share| share.map(|share| share as f32)).collect(),
-                false => relative(&figures),
-            },
+            warmth,
             marked: (0..self.size()).find(|&index| {
                 changes_for(&self.axes, index).iter().all(|(key, value)| here[key] == *value)
             }),
-            legend: &legend,
+            legend: if has_reports {
+                "Unseen courses finished, or else how far it gets"
+            } else {
+                "Fitness"
+            },
         };
         let Some((index, response)) = map.show(ui, label, ui.available_height()) else { return };
         let changes = changes_for(&self.axes, index);

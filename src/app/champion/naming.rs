@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Grid, Id, Key, Modal, TextEdit, Ui};
+use egui::{Grid, Id, Key, Modal, Modifiers, TextEdit, Ui};
 
 use super::ChampionOnShow;
 use crate::app::autosave::{Autosave, ListedChampion};
@@ -71,7 +71,9 @@ impl Naming {
                 if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
                     field.request_focus();
                 }
-                is_entered |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+                // Left there, the key would also answer the file dialog.
+                is_entered |= field.lost_focus()
+                    && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
                 ui.end_row();
             }
         });

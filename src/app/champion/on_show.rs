@@ -8,8 +8,8 @@ use crate::app::notices::Notices;
 use crate::app::playback::Playback;
 use crate::app::screens::{Mode, Screen, Shown, place_of};
 use crate::app::staging::Replay;
-use crate::app::worlds::EditWorld;
-use crate::error::{Result, invalid};
+use crate::app::worlds::SetWorld;
+use crate::error::Result;
 use crate::settings::Settings;
 use crate::sim::{Assessment, Champion, Environment};
 use crate::trials::Report;
@@ -21,8 +21,8 @@ const COURSES_REPLAYED: usize = 20;
 #[derive(Resource)]
 pub struct ChampionOnShow {
     pub champion: Champion,
-    /// What its replay confirmed, if it comes from a file.
-    pub confirmation: Option<String>,
+    /// What it scored when its record was checked, if it comes from a file.
+    pub replayed: Option<f32>,
     pub is_from_league: bool,
     /// In the present world, once it has been worked out.
     pub assessment: Option<Assessment>,
@@ -37,7 +37,7 @@ pub struct ChampionOnShow {
 #[derive(Event)]
 pub struct ShowChampion {
     pub champion: Champion,
-    pub confirmation: Option<String>,
+    pub replayed: Option<f32>,
     /// The world of the league that it is picked from, in place of its own.
     pub league: Option<Settings>,
 }
@@ -45,7 +45,7 @@ pub struct ShowChampion {
 pub fn plugin(app: &mut App) {
     let leave = |mut commands: Commands| commands.remove_resource::<ChampionOnShow>();
     let has_left = |mode: Res<State<Mode>>| !matches!(**mode, Mode::Champion | Mode::Race);
-    app.add_observer(show).add_observer(examine).add_observer(edit_world).add_systems(
+    app.add_observer(show).add_observer(examine).add_observer(set_world).add_systems(
         Update,
         (poll, replay.run_if(in_state(Mode::Champion)), leave.run_if(has_left))
             .chain()
@@ -64,7 +64,7 @@ impl ChampionOnShow {
         }));
         Ok(Self {
             champion,
-            confirmation: None,
+            replayed: None,
             is_from_league: false,
             assessment: None,
             environment,
@@ -86,12 +86,12 @@ fn show(
     mut playback: ResMut<Playback>,
     mut notices: ResMut<Notices>,
 ) {
-    let ShowChampion { champion, confirmation, league } = event.event();
+    let ShowChampion { champion, replayed, league } = event.event();
     let on_show =
         ChampionOnShow::new(champion.clone(), league.as_ref().unwrap_or(champion.settings()));
     let Some(on_show) = notices.unless_refused(on_show) else { return };
     commands.insert_resource(ChampionOnShow {
-        confirmation: confirmation.clone(),
+        replayed: *replayed,
         is_from_league: league.is_some(),
         ..on_show
     });
@@ -109,7 +109,7 @@ fn examine(
         // The one on the card, which during Turbo may not be the latest.
         let Some(best) = best.champion.clone() else { return };
         let champion = Champion { label: chosen.autosave.label_of(&best), ..best };
-        commands.trigger(ShowChampion { champion, confirmation: None, league: None });
+        commands.trigger(ShowChampion { champion, replayed: None, league: None });
     }
     let failures = usize::from(event.failure);
     commands.queue(move |world: &mut World| {
@@ -121,22 +121,18 @@ fn examine(
     });
 }
 
-fn edit_world(
-    event: On<EditWorld>,
+fn set_world(
+    event: On<SetWorld>,
     on_show: Option<ResMut<ChampionOnShow>>,
     mode: Res<State<Mode>>,
     mut notices: ResMut<Notices>,
 ) {
     let Some(mut on_show) = on_show.filter(|_| **mode == Mode::Champion) else { return };
-    let moved = on_show
-        .world()
-        .changed(&event.0)
-        .and_then(|world| ChampionOnShow::new(on_show.champion.clone(), &world));
-    if let Some(moved) = notices.unless_refused(
-        moved.map_err(|error| invalid!("{}", on_show.world().relabel(&error.to_string()))),
-    ) {
+    if let Some(moved) =
+        notices.unless_refused(ChampionOnShow::new(on_show.champion.clone(), &event.0))
+    {
         *on_show = ChampionOnShow {
-            confirmation: on_show.confirmation.take(),
+            replayed: on_show.replayed,
             is_from_league: on_show.is_from_league,
             ..moved
         };

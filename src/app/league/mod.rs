@@ -14,13 +14,13 @@ use super::loading::{Loaded, Loader, triggering};
 use super::notices::Notices;
 use super::screens::{Mode, Screen, Shown, place_of};
 use super::session::Session;
-use super::worlds::EditWorld;
+use super::worlds::SetWorld;
 use super::{Files, Frame};
-use crate::error::{Result, invalid};
+use crate::error::Result;
 use crate::league::{Entries, League, Table};
 use crate::random::fresh_seed;
 use crate::settings::Settings;
-use crate::sim::{Champion, Environment};
+use crate::sim::Champion;
 use crate::work::Work;
 
 /// Ranks what is in these files and folders.
@@ -43,6 +43,7 @@ pub struct ShowLeague;
 pub struct LeagueOnShow {
     entries: Arc<Entries>,
     league: League,
+    pub usual_world: Settings,
     /// How many entrants are done.
     progress: usize,
     pub table: Option<Table>,
@@ -59,7 +60,7 @@ pub fn plugin(app: &mut App) {
     app.add_observer(rank_files)
         .add_observer(rank_kept)
         .add_observer(rank)
-        .add_observer(edit_world)
+        .add_observer(set_world)
         .add_observer(|_: On<ShowLeague>, league: Option<Res<LeagueOnShow>>, mut screen: Screen| {
             league
                 .into_iter()
@@ -81,7 +82,9 @@ impl LeagueOnShow {
                 .await
                 .map(Ranking::Done)
         });
-        Self { entries, league, progress: 0, table: None, work: Some(work) }
+        let usual_world =
+            League::usual_world(league.world.schema()).unwrap_or_else(|_| league.world.base());
+        Self { entries, league, usual_world, progress: 0, table: None, work: Some(work) }
     }
 
     pub fn world(&self) -> &Settings {
@@ -148,20 +151,16 @@ fn rank(
     }
 }
 
-fn edit_world(
-    event: On<EditWorld>,
+fn set_world(
+    event: On<SetWorld>,
     on_show: Option<ResMut<LeagueOnShow>>,
     mode: Res<State<Mode>>,
     mut notices: ResMut<Notices>,
 ) {
-    let Some(mut on_show) = on_show.filter(|_| **mode == Mode::League) else { return };
-    let built = on_show.world().changed(&event.0).and_then(|world| Environment::build(&world));
-    if let Some(built) = notices.unless_refused(
-        built.map_err(|error| invalid!("{}", on_show.world().relabel(&error.to_string()))),
-    ) {
+    if let Some(mut on_show) = on_show.filter(|_| **mode == Mode::League) {
         *on_show = LeagueOnShow::new(
             on_show.entries.clone(),
-            League { world: built.settings, ..on_show.league.clone() },
+            League { world: event.0.clone(), ..on_show.league.clone() },
         );
         notices.clear_errors();
     }

@@ -84,7 +84,7 @@ fn controls(ui: &mut Ui, table: Option<&Table>, commands: &mut Commands) -> bool
 
 fn results(ui: &mut Ui, table: &Table, commands: &mut Commands) {
     ui.label(table.heading());
-    note(ui, format!("Click a row to watch that champion. {}", table.caveat().unwrap_or_default()));
+    note(ui, format!("Click a row to watch that champion. {}", table.caveats().join(" ")));
     if !table.skipped.is_empty() {
         Panel::bottom("skipped")
             .frame(Frame::new().outer_margin(4))
@@ -116,7 +116,7 @@ fn results(ui: &mut Ui, table: &Table, commands: &mut Commands) {
                     let champion = Champion::clone(&table.places[index].entrant.champion);
                     commands.trigger(ShowChampion {
                         champion,
-                        confirmation: None,
+                        replayed: None,
                         league: Some(table.league.world.clone()),
                     });
                 }
@@ -128,7 +128,7 @@ fn results(ui: &mut Ui, table: &Table, commands: &mut Commands) {
 /// The places of the rank, the name, the author, the score, its bar and its interval or remark.
 fn cells(row: Rect) -> [(Rect, Align); 6] {
     let (mut left, spare) = (row.left(), row.width() - 116.0);
-    let widths = [44.0, 0.24 * spare, 0.19 * spare, 64.0, 0.27 * spare, 0.3 * spare];
+    let widths = [44.0, 0.23 * spare, 0.17 * spare, 64.0, 0.22 * spare, 0.38 * spare];
     let aligns = [Align::Max, Align::Min, Align::Min, Align::Max, Align::Min, Align::Min];
     std::array::from_fn(|column| {
         left += widths[column];
@@ -140,7 +140,7 @@ fn cells(row: Rect) -> [(Rect, Align); 6] {
 }
 
 fn row(ui: &mut Ui, table: &Table, index: usize, [low, high]: [f64; 2]) -> egui::Response {
-    let Place { rank, entrant, score } = &table.places[index];
+    let Place { rank, number, entrant, score } = &table.places[index];
     let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
     if ui.rect_contains_pointer(area) || index.is_multiple_of(2) {
         ui.painter().rect_filled(
@@ -170,7 +170,7 @@ fn row(ui: &mut Ui, table: &Table, index: usize, [low, high]: [f64; 2]) -> egui:
     let ends = [x(0.0), x(score.mean.value)];
     let bar =
         Rect::from_x_y_ranges(ends[0].min(ends[1])..=ends[0].max(ends[1]) + 1.0, track.y_range());
-    ui.painter().rect_filled(bar, 3.0, palette::nth(index));
+    ui.painter().rect_filled(bar, 3.0, palette::nth(*number));
     if let Some((from, to)) = score.interval() {
         ui.painter().hline(x(from)..=x(to), track.center().y, (2.0, INK));
     }

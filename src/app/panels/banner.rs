@@ -179,11 +179,16 @@ fn describe_replay(ui: &mut Ui, world: &World, replay: &Replay, view: &dyn View)
             let at_home = on_show.filter(|on_show| {
                 replay.world().world_changes_from(on_show.champion.settings()).is_empty()
             });
-            let detail = at_home
-                .map_or(Some("This is not the world that it was bred in.".to_owned()), |own| {
-                    own.confirmation.clone()
-                });
-            (format!("The champion in {place}"), detail.map(|detail| (MUTED, detail)))
+            let detail = match at_home {
+                Some(ChampionOnShow { champion, replayed, .. }) => replayed.map(|score| {
+                    (
+                        if score == champion.fitness() { MUTED } else { RED },
+                        champion.confirmation(score),
+                    )
+                }),
+                None => Some((MUTED, "This is not the world that it was bred in.".to_owned())),
+            };
+            (format!("The champion in {place}"), detail)
         }
     };
     ui.add(egui::Label::new(RichText::new(title).size(15.0)).truncate());

@@ -54,9 +54,24 @@ impl<'a> Card<'a> {
     }
 
     pub fn show(&self, ui: &mut Ui, commands: &mut Commands) {
+        // On show, its report grows and shrinks with every slider, and must not move the buttons.
+        if self.is_on_show {
+            ui.horizontal_wrapped(|ui| self.offer(ui, commands));
+        }
         card(ui, |ui| {
             self.describe(ui);
-            ui.horizontal_wrapped(|ui| self.offer(ui, commands));
+            if !self.is_on_show {
+                ui.horizontal_wrapped(|ui| self.offer(ui, commands));
+            }
+            let report = self.result.as_ref().and_then(|(_, report)| *report);
+            if report.is_some_and(|report| !report.failed_courses.is_empty())
+                && ui
+                    .button("Watch it fail")
+                    .on_hover_text("Watch an unseen course that it does not finish")
+                    .clicked()
+            {
+                commands.trigger(Examine { failure: true });
+            }
         });
     }
 
@@ -87,13 +102,16 @@ impl<'a> Card<'a> {
         let Some(report) = report else {
             return drop(ui.colored_label(GOLD, spelled_out(achievement) + &self.world.place()));
         };
-        let lines = report.lines(self.world);
+        let mut lines = report.lines(self.world);
+        // Where it finishes none, how far it gets says more.
+        if report.finished == 0 && lines.len() > 1 {
+            lines.swap(0, 1);
+        }
         ui.label(&lines[0]);
         lines[1..].iter().for_each(|line| drop(note(ui, line)));
     }
 
     fn offer(&self, ui: &mut Ui, commands: &mut Commands) {
-        let report = self.result.as_ref().and_then(|(_, report)| *report);
         let mut is_chosen = |text: &str, hint: &str| ui.button(text).on_hover_text(hint).clicked();
         if is_chosen("Save…", "Name it, and save it as a file that stands alone") {
             commands.trigger(AskFor::ChampionPath);
@@ -112,11 +130,7 @@ impl<'a> Card<'a> {
         if self.may_race && is_chosen("Race it", "Play against it in this world") {
             commands.trigger(StartRace::Champions);
         }
-        if report.is_some_and(|report| !report.failed_courses.is_empty())
-            && is_chosen("Watch it fail", "Watch an unseen course that it does not finish")
-        {
-            commands.trigger(Examine { failure: true });
-        }
+
         if self.is_on_show && self.champion.environment.scene.brain().is_some() {
             ui.menu_button("Export as code", |ui| languages(ui, commands));
         }

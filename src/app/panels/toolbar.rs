@@ -44,7 +44,7 @@ pub fn toolbar(
             }
             if !menus.preferences.is_projector {
                 let settings = menus.champion.world();
-                presets(ui, menus.league_world().unwrap_or(settings), commands);
+                presets(ui, menus.league_world().unwrap_or(settings), **mode, commands);
             }
             ui.separator();
             transport(ui, *playback, **mode, has_words, commands);
@@ -114,7 +114,7 @@ fn transport(
     }
 }
 
-fn presets(ui: &mut Ui, settings: &Settings, commands: &mut Commands) {
+fn presets(ui: &mut Ui, settings: &Settings, mode: Mode, commands: &mut Commands) {
     let current = settings.preset_name();
     let menu =
         ComboBox::from_id_salt("preset").width(124.0).selected_text(current).show_ui(ui, |ui| {
@@ -135,5 +135,8 @@ fn presets(ui: &mut Ui, settings: &Settings, commands: &mut Commands) {
     menu.response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, format!("Preset: {current}"))
     });
-    menu.response.on_hover_text("Start a new run from a preset; this run's champion is kept");
+    menu.response.on_hover_text(match mode.has_own_world() {
+        true => "Test in a preset's world",
+        false => "Start a new run from a preset; this run's champion is kept",
+    });
 }

@@ -99,11 +99,10 @@ fn load_ghosts(
             let Some(table) = league.as_ref().and_then(|league| league.table.as_ref()) else {
                 return;
             };
-            let ghosts = table
-                .places
-                .iter()
-                .take(MOST_IN_A_LEAGUE_RACE)
-                .map(|place| place.entrant.champion.clone());
+            let mut places: Vec<_> = table.places.iter().take(MOST_IN_A_LEAGUE_RACE).collect();
+            // This gives each the colour that it has in the table.
+            places.sort_by_key(|place| place.number);
+            let ghosts = places.iter().map(|place| place.entrant.champion.clone());
             return commands.trigger(LineUp {
                 world: table.league.world.clone(),
                 ghosts: ghosts.collect(),

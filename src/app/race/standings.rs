@@ -82,7 +82,9 @@ pub fn show(
             );
         } else {
             section(ui, "Result");
-            card(ui, |ui| result(ui, &standings, &mut commands));
+            card(ui, |ui| {
+                result(ui, &standings, session.run().scene().trials().is_some(), &mut commands)
+            });
         }
         let height = (ui.available_height() / standings.len() as f32).floor().clamp(19.0, 36.0);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -108,7 +110,7 @@ pub fn show(
     });
 }
 
-fn result(ui: &mut Ui, standings: &[Standing], commands: &mut Commands) {
+fn result(ui: &mut Ui, standings: &[Standing], has_luck: bool, commands: &mut Commands) {
     let winners: Vec<_> = standings.iter().take_while(|standing| standing.rank == 1).collect();
     let headline = match &*winners {
         [alone] if standings.len() == 1 => format!("{}: {}", alone.name(), alone.result),
@@ -118,7 +120,7 @@ fn result(ui: &mut Ui, standings: &[Standing], commands: &mut Commands) {
         several => format!("{} tie for first place!", several.len()),
     };
     ui.label(RichText::new(headline).size(24.0).color(GOLD));
-    if standings.iter().all(|standing| standing.name.is_some()) {
+    if has_luck && standings.iter().all(|standing| standing.name.is_some()) {
         note(ui, "One race can be luck. The league's table is what counts.");
     }
     if primary_button(ui, "Race again").clicked() {

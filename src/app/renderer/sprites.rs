@@ -2,6 +2,7 @@
 
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
+use bevy::render::sync_world::RenderEntity;
 
 use super::images::Images;
 use super::{Drawing, Framing};
@@ -83,7 +84,12 @@ pub fn draw_sprites(
     }
     // Only so many are drawn, and the rest should cost the renderer nothing.
     for owner in undressed.into_iter().filter(|&owner| sprites.contains(owner)) {
-        commands.entity(owner).despawn_children().remove_with_requires::<Sprite>();
+        // Left with its link to the renderer, it could never be drawn again.
+        commands
+            .entity(owner)
+            .despawn_children()
+            .remove_with_requires::<Sprite>()
+            .remove::<RenderEntity>();
     }
     dressed.scenery.drain(scenery..).for_each(|spare| commands.entity(spare).despawn());
 }

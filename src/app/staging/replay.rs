@@ -107,12 +107,12 @@ impl Replay {
         player_pace: Option<f32>,
     ) -> Self {
         let has_player = player_pace.is_some();
-        let pacemaker =
-            ghosts.first().filter(|_| !has_player && environment.scene.trials().is_none()).cloned();
+        let is_paced = !has_player && environment.scene.trials().is_none();
+        let pacemakers = ghosts.iter().filter(|_| is_paced).cloned().collect::<Vec<_>>();
         let race =
             Race { ghosts, seed, has_player, has_started: false, seconds_without_player: 0.0 };
         let replay = Self::new(environment, ReplayKind::Race(race), player_pace.unwrap_or(1.0));
-        pacemaker.into_iter().fold(replay, |replay, best| replay.brief_enough_for(best.genes()))
+        pacemakers.iter().fold(replay, |replay, ghost| replay.brief_enough_for(ghost.genes()))
     }
 
     /// The race on stage, if there is one.

@@ -96,7 +96,7 @@ fn a_maze_that_is_opened_beside_a_champion_is_for_it() {
     std::fs::write(&maze, "S....G").unwrap();
     window.open_file(&route);
     window.open_file(&maze);
-    window.until(|window| window.shows("Stops 3 cells from the goal"));
+    window.until(|window| window.shows("stops 3 short of the goal"));
     assert_eq!(window.run().settings(), &settings("maze-textbook", ""));
 }
 
@@ -115,6 +115,7 @@ fn a_named_champion_is_kept_found_renamed_and_deleted() {
     window.frames(3);
     let named = window.run().champion_genes().unwrap().to_vec();
     window.until_written();
+    assert!(window.shows("File name"), "Enter also answered the file dialog");
     *window.get() = crate::app::desktop::dialog::Picker::default();
     window.act(Control::ToggleTurbo);
 
@@ -170,6 +171,13 @@ fn a_class_is_ranked_watched_and_raced() {
         window.shows("2 champions in flappy with Narrowing 10")
             && window.shows("notes.txt: this is not a champion")
     );
+    for (preset, heading) in [
+        (settings("flappy-arcade", ""), "in flappy-arcade,"),
+        (settings("flappy", "world.narrowing=10"), "Narrowing 10,"),
+    ] {
+        window.act(crate::app::runs::OpenSettings(preset));
+        window.until(|window| window.shows(heading));
+    }
     window.click("Watch easy");
     assert_eq!(
         (window.mode(), &*window.staged_world()),

@@ -111,8 +111,10 @@ fn saving_asks_before_it_overwrites() {
     let folder = window.folder.path().to_owned();
     window.get::<Picker>().start_in(folder);
     window.harness.key_press_modifiers(Modifiers::COMMAND, Key::S);
-    window.frames(20);
-    window.harness.key_press(Key::Enter);
+    for _dialog in ["name", "file"] {
+        window.frames(20);
+        window.harness.key_press(Key::Enter);
+    }
     window.frames(20);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), "precious");
     window.click("Overwrite");

@@ -32,6 +32,9 @@ impl Describe for Flappy {
         let Physics { width, height, gravity, flap, fastest_fall, ticks_per_second, .. } =
             *self.physics;
         let Physics { gap, pipe_speed, pipe_width, bird_left, bird_right, .. } = *self.physics;
+        let Physics { floor, start_y, start_velocity, gap_min, gap_max, pipe_return, .. } =
+            *self.physics;
+        let spacing = (pipe_return + pipe_width) / self.physics.pipe_starts.len() as f32;
         let fall =
             if fastest_fall > 0.0 { format!(", up to {fastest_fall},") } else { ",".to_owned() };
         Some(format!(
@@ -47,8 +50,12 @@ impl Describe for Flappy {
              \n\
              The bird expects the world that it learnt in. It is {} high, and reaches from x = {bird_left} to {bird_right}.\n\
              A flap sets velocity to -{flap}. Each tick then adds {gravity} to velocity{fall} and velocity to y.\n\
-             Pipes are {pipe_width} wide with a gap of {gap}, and move left by {pipe_speed} a tick.",
-            2.0 * self.physics.bird_half_height
+             Pipes are {pipe_width} wide with a gap of {gap}, and move left by {pipe_speed} a tick.\n\
+             They come about {spacing} apart, the first from x = {}, with their gaps centred from y = {gap_min} to {gap_max}.\n\
+             The bird starts at y = {start_y} with velocity {start_velocity}, and must stay between y = 0 and {floor}.\n\
+             For a game that differs, breed it on in that world: see `finchlab train --from`.",
+            2.0 * self.physics.bird_half_height,
+            self.physics.pipe_starts[0]
         ))
     }
 

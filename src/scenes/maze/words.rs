@@ -20,7 +20,13 @@ impl Describe for MazeScene {
             (0, Some(shortest)) => {
                 format!("arrives in {made} (the shortest is {})", count(shortest.into()))
             }
-            (distance, _) => {
+            (_, Some(_)) => {
+                format!(
+                    "makes {made}, and stops {} short of the goal",
+                    count(self.terrain.true_distance(walk.cell).into())
+                )
+            }
+            (distance, None) => {
                 format!("stops {} from the goal after {made}", counted(distance.into(), "cell"))
             }
         })
