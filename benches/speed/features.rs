@@ -88,8 +88,14 @@ pub fn files() {
         );
     }
     finchlab(folder.path(), "train flappy --seed 21 --out bird.ron");
+    std::fs::create_dir(folder.path().join("class")).unwrap();
+    for seed in 100..300 {
+        finchlab(folder.path(), &format!("train flappy --seed {seed} --out class/{seed}.ron"));
+    }
     for line in [
         "presets",
+        "rank class --seed 1",
+        "eval bird.ron --vary world.gap=80,100,120,140,160 --vary world.pipe_speed=1,3,5,7,9",
         "eval bird.ron",
         "eval bird.ron --courses 100000",
         "maze generate --size 1024x1024 --seed 1 --out maze.txt",

@@ -1,6 +1,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::{Applies, FromValue, Key, Kind, Role, Schema, Setting, Value, patch};
 use crate::error::{Result, invalid};
 
@@ -183,10 +185,21 @@ impl Settings {
         if is_usual { String::new() } else { format!(" in {}", self.world_name()) }
     }
 
-    /// The preset and how the world differs from it, as in `flappy with Gap 80`.
+    /// The preset and how the world differs from it, as in `flappy with Gap 80`. A document of one's
+    /// own gets a short code, as in `custom maze 3f2a`, so that two can be told apart.
     pub(crate) fn world_name(&self) -> String {
-        let changes = self.world_changes_from(&self.base());
-        self.summary_without(|key| !changes.contains_key(key))
+        let mut changes = self.world_changes_from(&self.base());
+        let custom =
+            self.documents().find_map(|(setting, _)| match changes.remove(setting.key)? {
+                Value::Text(text) => Some(format!(
+                    "custom {} {:04x}",
+                    setting.label.to_lowercase(),
+                    xxh3_64(text.trim().as_bytes()) as u16
+                )),
+                _ => None,
+            });
+        let name = custom.unwrap_or_else(|| self.preset.to_owned());
+        if changes.is_empty() { name } else { format!("{name} with {}", self.describe(&changes)) }
     }
 
     /// The same changes, with a document's given as a patch where that is much shorter.

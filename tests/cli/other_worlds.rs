@@ -61,7 +61,7 @@ fn a_route_is_walked_in_another_maze() {
     assert!(
         shell
             .text("eval route.ron --maze long.txt")
-            .contains("Maze changed: makes 2 moves, and stops 3 short of the goal")
+            .contains(": makes 2 moves, and stops 3 short of the goal")
     );
     assert_eq!(
         shell.json("train maze --from route.ron --maze long.txt --seed 1")["champion"]["route"],

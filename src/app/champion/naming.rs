@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Grid, Id, Key, Modal, Modifiers, TextEdit, Ui};
+use egui::{Grid, Id, Key, Modal, TextEdit, Ui};
 
 use super::ChampionOnShow;
 use crate::app::autosave::{Autosave, ListedChampion};
@@ -71,9 +71,7 @@ impl Naming {
                 if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
                     field.request_focus();
                 }
-                // Left there, the key would also answer the file dialog.
-                is_entered |= field.lost_focus()
-                    && ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
+                is_entered |= field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
                 ui.end_row();
             }
         });
@@ -100,6 +98,8 @@ fn show(
     if !is_confirmed {
         return;
     }
+    // The file dialog must not be answered by the same keys.
+    ui.borrow().input_mut(|input| input.events.clear());
     let label = Label::new(&naming.texts[0], &naming.texts[1]);
     match naming.subject.clone() {
         NameChampion::Kept(kept) => autosave.rename(&kept, label),

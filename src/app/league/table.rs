@@ -167,9 +167,7 @@ fn row(ui: &mut Ui, table: &Table, index: usize, [low, high]: [f64; 2]) -> egui:
     let track = cells[4].0.shrink2(vec2(0.0, 7.0));
     let x =
         |value: f64| egui::lerp(track.x_range(), ((value - low) / (high - low).max(1e-9)) as f32);
-    let ends = [x(0.0), x(score.mean.value)];
-    let bar =
-        Rect::from_x_y_ranges(ends[0].min(ends[1])..=ends[0].max(ends[1]) + 1.0, track.y_range());
+    let bar = track.with_max_x(x(score.mean.value) + 3.0);
     ui.painter().rect_filled(bar, 3.0, palette::nth(*number));
     if let Some((from, to)) = score.interval() {
         ui.painter().hline(x(from)..=x(to), track.center().y, (2.0, INK));
