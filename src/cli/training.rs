@@ -42,10 +42,10 @@ pub struct Training {
     #[arg(long, value_name = "CHAMPION.ron")]
     out: Option<PathBuf>,
     /// The saved champion's name
-    #[arg(long, value_name = "TEXT", requires = "out")]
+    #[arg(long, value_name = "TEXT")]
     name: Option<String>,
     /// The saved champion's author
-    #[arg(long, value_name = "TEXT", requires = "out")]
+    #[arg(long, value_name = "TEXT")]
     author: Option<String>,
     /// Save each generation's figures
     #[arg(long, value_name = "FILE.csv")]
@@ -210,7 +210,8 @@ fn to_json(run: &Run, champion: Option<&Champion>, seconds: f64, stop: Stop) -> 
         "generations": run.generations(),
         "evaluations": run.evaluations(),
         "steps": run.steps(),
-        "best_fitness": champion.map(Champion::fitness),
+        "name": champion.and_then(Champion::name),
+    "best_fitness": champion.map(Champion::fitness),
         "seconds": seconds,
         "digest": format!("{:016x}", run.digest()),
         "champion": champion.map(Champion::export),
@@ -236,7 +237,8 @@ fn summary(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
     ];
     if let Some(champion) = champion {
         lines.push(format!(
-            "Champion: {}, from generation {}.",
+            "{}: {}, from generation {}.",
+            champion.name().map_or("Champion".to_owned(), |name| format!("Champion {name}")),
             champion.describe(),
             count(champion.record.generation)
         ));
