@@ -10,6 +10,8 @@ impl Confidence {
     /// For one 95% interval.
     pub const SINGLE: Self = Self(1.959_963_984_540_054);
 
+    pub const ONE_ERROR: Self = Self(1.0);
+
     /// For `count` intervals that all hold together 95% of the time, by Bonferroni's rule.
     pub fn joint(count: usize) -> Self {
         Self(crossing(0.0, 10.0, |z| p_value(z) * (count as f64) < 0.05))
@@ -66,6 +68,13 @@ pub fn mean(values: &[f64], Confidence(z): Confidence) -> Estimate {
     let value = values.iter().sum::<f64>() / n;
     let squares: f64 = values.iter().map(|x| (x - value) * (x - value)).sum();
     let margin = z * (squares / (n - 1.0).max(1.0) / n).sqrt();
+    Estimate { value, low: value - margin, high: value + margin }
+}
+
+/// The second mean minus the first, with its normal interval.
+pub fn difference_of_means(a: &[f64], b: &[f64], confidence: Confidence) -> Estimate {
+    let [a, b] = [a, b].map(|values| mean(values, confidence));
+    let (value, margin) = (b.value - a.value, libm::hypot(a.high - a.value, b.high - b.value));
     Estimate { value, low: value - margin, high: value + margin }
 }
 

@@ -85,9 +85,18 @@ pub fn number_hint(typed: &str) -> Option<String> {
     }
 }
 
+/// How to write `typed`, if it is one of `known` but for its capitals.
+pub fn case_hint<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let meant = known.into_iter().find(|name| name.eq_ignore_ascii_case(typed))?;
+    Some(format!("write `{meant}` for `{typed}`, as capitals and small letters differ"))
+}
+
 /// A hint that names the closest of `known`, or lists them all when none is close.
 pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
+    if let Some(hint) = case_hint(typed, known.iter().copied()) {
+        return hint;
+    }
     let distance = |name: &str| {
         let last_part = name.rsplit('.').next().unwrap_or(name);
         strsim::levenshtein(typed, name).min(strsim::levenshtein(typed, last_part))

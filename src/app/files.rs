@@ -20,9 +20,8 @@ use super::{Files, worlds};
 use crate::code::Language;
 use crate::error::{InFile, Result, invalid};
 use crate::files::{self, Document, FileKind, Storage};
-use crate::settings::Settings;
 use crate::sim::{Champion, Run};
-use crate::store::Lesson;
+use crate::store::{Lesson, SettingsFile};
 use crate::{limits, scenes};
 
 #[derive(Event)]
@@ -33,7 +32,9 @@ pub enum AskFor {
     ChampionPath,
     JsonPath,
     CodePath(Language),
-    SettingsPath,
+    SettingsPath {
+        with_seed: bool,
+    },
     RunPath,
     /// With a suggested file name.
     PathOf(&'static str, Output),
@@ -43,7 +44,7 @@ pub enum AskFor {
 #[derive(Clone)]
 pub enum Output {
     Champion(Arc<Champion>),
-    Settings(Settings),
+    Settings(SettingsFile),
     Run(Arc<Run>),
     Bytes(Arc<[u8]>),
     /// This part of the window, as a PNG.
@@ -102,10 +103,16 @@ fn ask(
             let code = chosen.latest().and_then(|champion| language.write(&champion));
             (language.file_name(), code.map(|code| Output::Bytes(code.as_bytes().into())))
         }
-        AskFor::SettingsPath => (
-            "settings.ron",
-            Ok(Output::Settings(worlds::on_show(world).unwrap_or(chosen.world()).clone())),
-        ),
+        AskFor::SettingsPath { with_seed } => {
+            let settings = worlds::on_show(world).unwrap_or(chosen.world()).clone();
+            (
+                "settings.ron",
+                Ok(Output::Settings(SettingsFile {
+                    settings,
+                    seed: with_seed.then(|| session.run().seed()),
+                })),
+            )
+        }
         AskFor::RunPath => ("run.ron", Ok(Output::Run(session.head().clone().into()))),
         AskFor::PathOf(name, output) => (*name, Ok(output.clone())),
     };
@@ -139,7 +146,7 @@ pub fn interpret(path: &Path, bytes: &[u8], seed: u64) -> Result<Loaded> {
         .or((path.extension() == Some("ron".as_ref())).then_some(FileKind::Settings))
     {
         Some(FileKind::Settings | FileKind::Network) => {
-            Ok(triggering(OpenSettings(Settings::from_text(&text)?)))
+            Ok(triggering(OpenSettings(SettingsFile::from_text(&text)?)))
         }
         Some(FileKind::Checkpoint) => {
             Ok(triggering(StartRun { is_saved: true, ..Run::from_text(&text)?.into() }))

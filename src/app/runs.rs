@@ -15,7 +15,7 @@ use crate::error::Result;
 use crate::scenes;
 use crate::settings::{Changes, Settings};
 use crate::sim::{Run, RunSpec};
-use crate::store::Lesson;
+use crate::store::{Lesson, SettingsFile};
 
 /// Shows a run in its scene, in place of the one that was there.
 #[derive(Event)]
@@ -32,10 +32,10 @@ impl From<Run> for StartRun {
     }
 }
 
-/// Starts a run that has nothing to do with the one on show but its seed.
+/// Starts a run that has nothing to do with the one on show but its seed, unless they have one.
 /// Beside a champion or a league of their scene, the settings become its world instead.
 #[derive(Event)]
-pub struct OpenSettings(pub Settings);
+pub struct OpenSettings(pub SettingsFile);
 
 /// Starts again within any lesson, with other settings or another seed if they are given.
 /// While a champion or a race is on show, it is that which starts again.
@@ -123,14 +123,16 @@ fn open_settings(
     mode: Res<State<Mode>>,
     mut notices: ResMut<Notices>,
 ) {
-    let OpenSettings(settings) = event.event();
+    let OpenSettings(SettingsFile { settings, seed }) = event.event();
     if mode.has_own_world() && place_of(settings) == place_of(session.run().settings()) {
         return commands.trigger(SetWorld(settings.clone()));
     }
     for remark in settings.explain_lowered(&settings.base()) {
         notices.report(Ok(settings.relabel(&remark)));
     }
-    if let Some(run) = notices.unless_refused(Run::new(settings.clone(), session.run().seed())) {
+    if let Some(run) =
+        notices.unless_refused(Run::new(settings.clone(), seed.unwrap_or(session.run().seed())))
+    {
         commands.trigger(StartRun::from(run));
     }
 }

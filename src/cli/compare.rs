@@ -29,7 +29,7 @@ pub struct Compare {
     /// How many runs each arm gets
     #[arg(long, value_name = "N", default_value_t = 100)]
     runs: usize,
-    /// Every arm gets the seeds N, N+1 and so on [default: drawn and shown]
+    /// Every arm gets the seeds N, N+1 and so on [default: a settings file's, or else drawn and shown]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Let every run go on to its generation cap, however slow; setting that cap does so too
@@ -49,14 +49,14 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self) -> Result<()> {
-        let arms = self.arms()?;
+        let (arms, seed) = self.arms()?;
         check_outputs(&self.csv, self.sources.iter().chain(&self.adjustments.maze))?;
         let cap = Cap::KEYS.generations.name();
         let sets_cap = self.adjustments.changes()?.contains_key(cap)
             || read_axes(&self.vary)?.iter().any(|(key, _)| key == cap);
         let study = Study {
             runs_to_cap: self.to_cap || sets_cap,
-            ..Study::new(arms, self.runs, seed_or_fresh(self.seed))?
+            ..Study::new(arms, self.runs, seed_or_fresh(seed))?
         };
         if let Some(owner) = &study.goal_owner {
             remark(format!("Every arm is judged by the goal of {owner}, in place of its own."));
@@ -80,15 +80,18 @@ impl Compare {
         })
     }
 
-    fn arms(&self) -> Result<Vec<Arm>> {
-        let (axes, mut arms) = (read_axes(&self.vary)?, Vec::new());
+    /// With the first seed that is given.
+    fn arms(&self) -> Result<(Vec<Arm>, Option<u64>)> {
+        let (axes, mut arms, mut seed) = (read_axes(&self.vary)?, Vec::new(), self.seed);
         for source in &self.sources {
+            let file = self.adjustments.settings(source)?;
+            seed = seed.or(file.seed);
             let name = if self.sources.len() == 1 && !axes.is_empty() {
                 "".into()
             } else {
                 source.to_string_lossy()
             };
-            arms.extend(Arm::new(&name, self.adjustments.settings(source)?).varied(&axes)?);
+            arms.extend(Arm::new(&name, file.settings).varied(&axes)?);
         }
         for key in self.adjustments.changes()?.keys().chain(axes.iter().map(|(key, _)| key)) {
             ensure_used(
@@ -96,7 +99,7 @@ impl Compare {
                 key,
             )?;
         }
-        Ok(arms)
+        Ok((arms, seed))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::evolution::Breeding;
 use crate::mazes::{Maze, Point, formats, with_maze};
 use crate::random::fresh_seed;
 use crate::settings::{Changes, Choice, Role, Settings, Value};
+use crate::store::SettingsFile;
 use crate::words::{count, suggestion};
 use crate::{files, limits};
 
@@ -59,10 +60,10 @@ impl Adjustments {
             .filter(|text| !text.is_empty())
     }
 
-    pub fn settings(&self, source: &Path) -> Result<Settings> {
-        let named = Settings::named(source)?;
+    pub fn settings(&self, source: &Path) -> Result<SettingsFile> {
+        let SettingsFile { settings: named, seed } = SettingsFile::named(source)?;
         named.explain_lowered(&named.base()).for_each(remark);
-        self.change(&named)
+        Ok(SettingsFile { settings: self.change(&named)?, seed })
     }
 
     pub fn change(&self, before: &Settings) -> Result<Settings> {

@@ -8,7 +8,7 @@ use super::terminal::{aligned, progress_bar, say};
 use crate::error::{Result, invalid};
 use crate::files;
 use crate::league::{Entries, League, Place, Table};
-use crate::settings::Settings;
+use crate::store::SettingsFile;
 use crate::words::{counted, one_line};
 use crate::work::Slices;
 
@@ -65,8 +65,10 @@ impl Rank {
             .skipped
             .retain(|skipped| own.is_none() || std::fs::canonicalize(&skipped.file).ok() != own);
         let scene = entries.scene()?;
-        let world =
-            self.world.as_deref().map_or_else(|| League::usual_world(scene), Settings::named)?;
+        let world = self.world.as_deref().map_or_else(
+            || League::usual_world(scene),
+            |source| Ok(SettingsFile::named(source)?.settings),
+        )?;
         let world = self.adjustments.change_world(&world)?;
         let league = League { world, courses: self.courses, seed: seed_or_fresh(self.seed) };
         let (bar, slices) =

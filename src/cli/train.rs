@@ -8,6 +8,7 @@ use super::training::Training;
 use crate::error::{Result, invalid};
 use crate::settings::Settings;
 use crate::sim::{Champion, Run};
+use crate::store::SettingsFile;
 
 /// Evolve without a window
 #[derive(Args)]
@@ -23,7 +24,7 @@ pub struct Train {
     /// Start from this champion and mutated copies of it; its kind of brain replaces the settings'
     #[arg(long, value_name = "CHAMPION.ron")]
     from: Option<PathBuf>,
-    /// The seed of the run [default: drawn and shown]
+    /// The seed of the run [default: the settings file's, or else drawn and shown]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -35,20 +36,22 @@ pub struct Train {
 impl Train {
     pub fn run(self) -> Result<()> {
         let ancestor = self.from.as_ref().map(Champion::load).transpose()?;
-        let settings = match (&self.source, &ancestor) {
+        let SettingsFile { settings, seed } = match (&self.source, &ancestor) {
             (Some(source), _) => self.adjustments.settings(source)?,
-            (None, ancestor) => {
-                self.adjustments.change(ancestor.as_ref().expect("one is required").settings())?
-            }
+            (None, ancestor) => self
+                .adjustments
+                .change(ancestor.as_ref().expect("one is required").settings())?
+                .into(),
         };
         self.adjustments.changes()?.keys().try_for_each(|key| ensure_used(&settings, key))?;
         self.training
             .check(self.adjustments.maze.iter().chain(&self.source).chain(&self.from), None)?;
+        let seed = self.seed.or(seed);
         let run = match ancestor {
             Some(ancestor) => {
-                ancestor.breed_in(&self.fitting(&settings, &ancestor)?, seed_or_fresh(self.seed))
+                ancestor.breed_in(&self.fitting(&settings, &ancestor)?, seed_or_fresh(seed))
             }
-            None => Run::new(settings, seed_or_fresh(self.seed)),
+            None => Run::new(settings, seed_or_fresh(seed)),
         };
         self.training.run(run?)
     }

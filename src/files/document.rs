@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use super::disk;
 use crate::error::{InFile, Result, ensure, invalid};
 use crate::limits;
-use crate::words::{count, number_hint};
+use crate::words::{case_hint, count, number_hint};
 
 /// The first field of every file. `NEWEST` is what this release writes for its kind, and reading
 /// stops here if a later release wrote it.
@@ -55,13 +55,12 @@ impl FileKind {
         {
             rest = rest.split_once(end)?.1.trim_start();
         }
+        // Another letter case is refused later, by a message that knows what was meant.
         match rest.split_once('(')?.0.trim_end() {
-            "Settings" | "" => Some(Self::Settings),
-            "Champion" => Some(Self::Champion),
-            "Checkpoint" => Some(Self::Checkpoint),
-            "Lesson" => Some(Self::Lesson),
-            "Network" => Some(Self::Network),
-            _ => None,
+            "" => Some(Self::Settings),
+            name => [Self::Settings, Self::Champion, Self::Checkpoint, Self::Lesson, Self::Network]
+                .into_iter()
+                .find(|kind| name.eq_ignore_ascii_case(&format!("{kind:?}"))),
         }
     }
 
@@ -142,6 +141,12 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
         if let Some((typed, hint)) = mistyped_number(line) {
             return invalid!("{place}: `{typed}` is not a number here; {hint}");
         }
+        if let Some((line, quote)) = curly_quote(text, error.span.end.line) {
+            return invalid!("line {line}: {quote} is a curly quote, as word processors make; text needs straight ones, as in \"this\"");
+        }
+        if let Some(hint) = other_case(&error.code) {
+            return invalid!("{place}: {hint}");
+        }
         match error.code {
             ron::Error::ExceededRecursionLimit => {
                 invalid!("{place}: brackets are nested too deeply")
@@ -152,6 +157,46 @@ pub fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
             cause => invalid!("{place}: {cause}"),
         }
     })
+}
+
+/// The last line up to the faulty one on which a curly quote opens or closes a value.
+fn curly_quote(text: &str, faulty_line: usize) -> Option<(usize, char)> {
+    const CURLY: [char; 7] = ['“', '”', '„', '‘', '’', '«', '»'];
+    let find = |(index, line): (usize, &str)| {
+        // Text that is not closed runs on to the next straight quote, and the fault is found there.
+        let next_quote = || text.lines().skip(index + 1).position(|later| later.contains('"'));
+        let is_open = || {
+            line.matches('"').count() % 2 == 1
+                && next_quote().is_none_or(|after| index + after + 2 == faulty_line)
+        };
+        let misplaced = line.match_indices(CURLY).find(|(at, quote)| {
+            let (before, after) = (line[..*at].trim_end(), line[at + quote.len()..].trim());
+            let opens = before.matches('"').count() % 2 == 0
+                && (before.is_empty() || before.ends_with([':', '[', '{', ',']));
+            opens && index + 1 == faulty_line
+                || after.chars().all(|symbol| ",)]".contains(symbol)) && is_open()
+        });
+        Some((index + 1, misplaced?.1.chars().next()?))
+    };
+    text.lines()
+        .enumerate()
+        .take(faulty_line)
+        .skip(faulty_line.saturating_sub(50))
+        .filter_map(find)
+        .last()
+}
+
+/// How to mend a name that is right but for its capitals.
+fn other_case(error: &ron::Error) -> Option<String> {
+    let (found, expected) = match error {
+        ron::Error::NoSuchStructField { expected, found, .. }
+        | ron::Error::NoSuchEnumVariant { expected, found, .. } => (found, *expected),
+        ron::Error::ExpectedDifferentStructName { expected, found } => {
+            (found, std::slice::from_ref(expected))
+        }
+        _ => return None,
+    };
+    case_hint(found, expected.iter().copied())
 }
 
 /// The first value on a line that is a number with separators, and how to write it.

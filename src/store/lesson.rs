@@ -4,7 +4,8 @@ use crate::error::Result;
 use crate::files::{Document, FileKind, Version, parse, to_ron};
 use crate::settings::{Changes, Settings};
 use crate::sim::Environment;
-use crate::study::{Arm, Study};
+use crate::study::{Arm, Measure, Study};
+use crate::words::one_line;
 
 const BUILT_IN: [&str; 6] = [
     include_str!("../../configs/lessons/no-mutation.ron"),
@@ -20,17 +21,24 @@ const BUILT_IN: [&str; 6] = [
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
     #[serde(default)]
-    version: Version,
+    pub version: Version<2>,
     pub title: String,
+    #[serde(default)]
     pub text: String,
     pub question: String,
+    /// Predictions to pick from.
+    #[serde(default)]
+    pub choices: Vec<String>,
     /// Shown once the comparison has run.
+    #[serde(default)]
     pub answer: String,
     pub seed: u64,
-    pub settings: Settings,
     /// The keys of the settings that the panel shows.
+    #[serde(default)]
     pub sliders: Vec<String>,
-    pub comparison: Comparison,
+    #[serde(default)]
+    pub comparison: Option<Comparison>,
+    pub settings: Settings,
 }
 
 /// The lesson's settings as A, against the same with `changes` as B.
@@ -40,6 +48,9 @@ pub struct Comparison {
     pub a: String,
     pub b: String,
     pub changes: Changes,
+    /// What the verdict leads with.
+    #[serde(default)]
+    pub measure: Measure,
 }
 
 impl Lesson {
@@ -50,11 +61,28 @@ impl Lesson {
             .collect()
     }
 
-    pub fn study(&self, runs: usize, first_seed: u64) -> Result<Study> {
-        let Comparison { a, b, changes } = &self.comparison;
-        let arms =
-            vec![Arm::new(a, self.settings.clone()), Arm::new(b, self.settings.changed(changes)?)];
-        Study::new(arms, runs, first_seed)
+    /// `None` if it has no comparison.
+    pub fn study(&self, runs: usize, first_seed: u64) -> Option<Result<Study>> {
+        let Comparison { a, b, changes, .. } = self.comparison.as_ref()?;
+        let arms = self
+            .settings
+            .changed(changes)
+            .map(|other| vec![Arm::new(a, self.settings.clone()), Arm::new(b, other)]);
+        Some(arms.and_then(|arms| Study::new(arms, runs, first_seed)))
+    }
+
+    /// Its own, or else the ways in which its comparison can end.
+    pub fn predictions(&self) -> Vec<String> {
+        match &self.comparison {
+            Some(Comparison { a, b, .. }) if self.choices.is_empty() => {
+                vec![
+                    format!("{a} does better"),
+                    format!("{b} does better"),
+                    "There is no real difference".to_owned(),
+                ]
+            }
+            _ => self.choices.clone(),
+        }
     }
 }
 
@@ -67,10 +95,13 @@ impl Document for Lesson {
             lesson.settings.schema().setting(key)?;
         }
         Environment::build(&lesson.settings)?;
-        lesson.study(1, lesson.seed)?;
+        lesson.study(1, lesson.seed).transpose()?;
+        lesson.version = Version::default();
         // Authors wrap long text in the file; the panel wraps it again to its own width.
         for text in [&mut lesson.text, &mut lesson.question, &mut lesson.answer] {
-            *text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+            let lines: Vec<String> = text.lines().map(one_line).collect();
+            let paragraphs = lines.split(String::is_empty).filter(|lines| !lines.is_empty());
+            *text = paragraphs.map(|lines| lines.join(" ")).collect::<Vec<_>>().join("\n\n");
         }
         Ok(lesson)
     }

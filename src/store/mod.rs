@@ -10,6 +10,7 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use lesson::Lesson;
+pub(crate) use lesson::{Comparison, Lesson};
 #[cfg(feature = "gui")]
 pub use link::Link;
+pub(crate) use settings::SettingsFile;

@@ -32,15 +32,30 @@ impl Settings {
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.write(path.as_ref())
     }
+}
 
+/// Settings, and the seed that their file may give.
+#[derive(Clone)]
+pub struct SettingsFile {
+    pub settings: Settings,
+    pub seed: Option<u64>,
+}
+
+impl From<Settings> for SettingsFile {
+    fn from(settings: Settings) -> Self {
+        Self { settings, seed: None }
+    }
+}
+
+impl SettingsFile {
     /// A preset by its name, or else a settings file by its path.
-    pub(crate) fn named(source: &Path) -> Result<Self> {
-        match Self::preset(&source.to_string_lossy()) {
+    pub fn named(source: &Path) -> Result<Self> {
+        match Settings::preset(&source.to_string_lossy()) {
             Err(error) if !source.exists() && source.extension().is_none() => {
                 Err(invalid!("there is no such file, and {error}")).in_file(source)
             }
             Err(_) => Self::read(source),
-            preset => preset,
+            preset => preset.map(Self::from),
         }
     }
 }
@@ -49,16 +64,31 @@ impl Document for Settings {
     const KIND: FileKind = FileKind::Settings;
 
     fn from_ron(text: &str) -> Result<Self> {
-        let settings = parse::<Written>(text)?.resolve()?;
-        Environment::build(&settings)?;
-        Ok(settings)
+        SettingsFile::from_ron(text).map(|file| file.settings)
     }
 
     fn to_ron(&self) -> Result<String> {
+        SettingsFile::from(self.clone()).to_ron()
+    }
+}
+
+impl Document for SettingsFile {
+    const KIND: FileKind = FileKind::Settings;
+
+    fn from_ron(text: &str) -> Result<Self> {
+        let written = parse::<Written>(text)?;
+        let (seed, settings) = (written.seed, written.resolve()?);
+        Environment::build(&settings)?;
+        Ok(Self { settings, seed })
+    }
+
+    fn to_ron(&self) -> Result<String> {
+        let Self { settings: all, seed } = self;
         let mut text =
             format!("Settings(\n    version: {},\n", to_ron(&<Version>::default())?.trim());
-        writeln!(text, "    preset: {:?},", self.preset_name()).ok();
-        for (group, settings) in self.schema().groups() {
+        writeln!(text, "    preset: {:?},", all.preset_name()).ok();
+        text.extend(seed.map(|seed| format!("    seed: {seed},\n")));
+        for (group, settings) in all.schema().groups() {
             writeln!(text, "    {group}: (").ok();
             for setting in settings {
                 let allowed = if matches!(setting.kind, Kind::Document) {
@@ -66,13 +96,13 @@ impl Document for Settings {
                 } else {
                     format!(" Takes {}.", setting.allowed())
                 };
-                let unused = if self.uses(setting.key) { "" } else { " Not in use." };
+                let unused = if all.uses(setting.key) { "" } else { " Not in use." };
                 writeln!(text, "        // {}\n        //{allowed}{unused}", setting.help).ok();
                 writeln!(
                     text,
                     "        {}: {},",
                     setting.path().1,
-                    to_ron(self.value(setting))?.trim_end()
+                    to_ron(all.value(setting))?.trim_end()
                 )
                 .ok();
             }
@@ -86,6 +116,7 @@ impl Document for Settings {
 #[derive(Default)]
 struct Written {
     preset: Option<String>,
+    seed: Option<u64>,
     changes: Changes,
 }
 
@@ -137,6 +168,7 @@ impl<'de> Visitor<'de> for Fields<'_> {
                     written.changes.insert(format!("{group}.{name}"), map.next_value()?).is_some()
                 }
                 (None, "version") => map.next_value().map(|_: Version| false)?,
+                (None, "seed") => written.seed.replace(map.next_value()?).is_some(),
                 (None, "preset") => {
                     written.preset.replace(map.next_value::<Value>()?.to_string()).is_some()
                 }
@@ -164,7 +196,7 @@ fn check_group(name: &str) -> Result<()> {
         return Err(invalid!("`{name}` belongs in a group, as in `{group}: ({name}: ...)`"));
     }
     let known: BTreeSet<&str> =
-        paths().map(|(group, _)| group).chain(["preset", "version"]).collect();
+        paths().map(|(group, _)| group).chain(["preset", "seed", "version"]).collect();
     ensure!(
         known.contains(name),
         "there is no group of settings called `{name}`; {}",
@@ -175,7 +207,12 @@ fn check_group(name: &str) -> Result<()> {
 
 impl<'de> Deserialize<'de> for Settings {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Written::deserialize(deserializer)?.resolve().map_err(de::Error::custom)
+        match Written::deserialize(deserializer)? {
+            Written { seed: Some(_), .. } => {
+                Err(de::Error::custom("here `seed` goes beside `settings`, not inside them"))
+            }
+            written => written.resolve().map_err(de::Error::custom),
+        }
     }
 }
 

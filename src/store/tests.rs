@@ -168,11 +168,51 @@ proptest! {
 fn a_lesson_of_format_1_opens() {
     let lesson = Lesson::from_text(include_str!("../../tests/saved/v1/lesson.ron")).unwrap();
     assert_eq!(lesson.settings, settings("maze-textbook", "evolution.mutation_rate=0.08"));
-    assert_eq!(lesson.comparison.changes, changes("evolution.elites=5"));
+    assert_eq!(lesson.comparison.unwrap().changes, changes("evolution.elites=5"));
 }
 
 #[test]
 fn tails_in_a_checkpoint_of_another_strategy_are_taken_as_whole_routes() {
     let text = edited_run("maze").to_ron().unwrap().replace("\"map_elites\"", "\"genetic\"");
     assert_eq!(Run::from_text(&text).unwrap().population().parent_cell(0), None);
+}
+
+const TYPED_LESSON: &str = r#"Lesson(
+    title: "Wide gaps",
+    text: "She said “easy”,
+        and it was.
+
+        Was it?",
+    question: "Does it matter?",
+    seed: 4,
+    settings: (preset: "flappy"),
+    sliders: ["world.gap"],
+    comparison: (a: "A", b: "B", changes: {"world.gap": 200}, measure: unseen),
+)"#;
+
+#[test]
+fn a_lesson_needs_no_answer_and_keeps_its_paragraphs() {
+    let lesson = Lesson::from_text(TYPED_LESSON).unwrap();
+    assert_eq!((&*lesson.text, &*lesson.answer), ("She said “easy”, and it was.\n\nWas it?", ""));
+    assert_eq!(Lesson::from_text(&lesson.to_ron().unwrap()).unwrap(), lesson);
+}
+
+#[test]
+fn a_typed_lesson_is_told_of_its_curly_quotes_and_capitals() {
+    for (right, typed, cause) in [
+        ("\"Wide gaps\"", "“Wide gaps”", "line 2: “ is a curly quote"),
+        ("matter?\"", "matter?”", "line 7: ” is a curly quote"),
+        ("[\"world.gap\"]", "[„world.gap“]", "line 10: „ is a curly quote"),
+        ("Lesson(", "lesson(", "write `Lesson` for `lesson`"),
+        ("question:", "Question:", "write `question` for `Question`"),
+        ("unseen", "Unseen", "write `unseen` for `Unseen`"),
+        ("preset:", "Preset:", "write `preset` for `Preset`"),
+        ("\"flappy\"", "\"FLAPPY\"", "write `flappy` for `FLAPPY`"),
+        ("[\"world.gap", "[\"World.Gap", "write `world.gap` for `World.Gap`"),
+        ("seed: 4,", "seed: 4", "line 9, column"),
+        ("\"flappy\"", "\"flappy\", seed: 1", "goes beside `settings`"),
+    ] {
+        let message = refusal::<Lesson>(&TYPED_LESSON.replace(right, typed));
+        assert!(message.contains(cause), "{typed}: {message}");
+    }
 }

@@ -3,6 +3,7 @@
 mod budget;
 mod costs;
 mod export;
+mod headline;
 mod plan;
 mod queue;
 mod results;

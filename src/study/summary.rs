@@ -1,6 +1,6 @@
 //! Each arm's figures, and their table.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{RunResult, StudyResults};
 use crate::statistics::{quantile, sorted};
@@ -41,7 +41,8 @@ impl ArmSummary {
 }
 
 /// A figure by which arms are set side by side.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Measure {
     Solved,
     #[default]
@@ -52,6 +53,25 @@ pub enum Measure {
 }
 
 impl Measure {
+    pub const ALL: [Self; 5] =
+        [Self::Solved, Self::Evaluations, Self::Ticks, Self::Fitness, Self::Unseen];
+
+    /// What it tells, as a student would ask.
+    pub fn question(self) -> &'static str {
+        match self {
+            Self::Solved => "How often the goal is reached",
+            Self::Evaluations => "How many agents have to be tried",
+            Self::Ticks => "How much time is simulated",
+            Self::Fitness => "How fit the champions get",
+            Self::Unseen => "How champions do on unseen courses",
+        }
+    }
+
+    /// Whether less is better.
+    pub fn is_cost(self) -> bool {
+        matches!(self, Self::Evaluations | Self::Ticks)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Solved => "Solved",
@@ -80,9 +100,7 @@ impl Measure {
     pub fn label(self, summary: &ArmSummary, runs: usize) -> String {
         match self.of(summary, runs) {
             Some(value) => self.format(value),
-            None if runs > 0 && matches!(self, Self::Evaluations | Self::Ticks) => {
-                "unsolved".to_owned()
-            }
+            None if runs > 0 && self.is_cost() => "unsolved".to_owned(),
             None => "-".to_owned(),
         }
     }

@@ -3,7 +3,7 @@
 use super::*;
 use crate::compute::Compute;
 use crate::statistics::{quantile, sorted};
-use crate::store::Lesson;
+use crate::store::{Comparison, Lesson};
 use crate::testing::{finished, settings};
 use crate::words::count;
 use crate::work::Slices;
@@ -99,7 +99,15 @@ fn names_stay_text_in_a_spreadsheet() {
 #[test]
 fn every_lesson_shows_the_effect_that_it_claims() {
     for lesson in Lesson::built_in() {
-        let results = gather(lesson.study(100, 5000).unwrap());
+        let results = gather(lesson.study(100, 5000).unwrap().unwrap());
+        let Comparison { b: name, measure, .. } = lesson.comparison.as_ref().unwrap();
+        let lead = results.headline(*measure).unwrap_or_else(|| results.verdicts()[0].text.clone());
+        assert!(
+            ["does better", "needs"]
+                .iter()
+                .any(|outcome| lead.starts_with(&format!("{name} {outcome}"))),
+            "{lead}"
+        );
         let [a, b] = [0, 1].map(|arm| ArmSummary::of(&results.runs[arm]));
         let halves_the_cost = results.verdicts()[0]
             .evaluations_ratio

@@ -6,7 +6,7 @@ use crate::statistics::{Confidence, Estimate, difference_of_shares, p_value};
 use crate::words::{count, counted, percent};
 
 /// Fewer runs than this in an arm cannot show a difference at the 5% level.
-const FEWEST_RUNS: usize = 4;
+pub(super) const FEWEST_RUNS: usize = 4;
 
 /// How one arm differs from the first. All of a study's verdicts share one 5% chance of error.
 #[derive(Clone, Debug, Serialize)]
@@ -149,7 +149,7 @@ fn rounded(share: f64) -> f64 {
     (share * parts).round() / parts + 0.0
 }
 
-fn signed_percent(share: f64) -> String {
+pub(super) fn signed_percent(share: f64) -> String {
     format!(
         "{}{}",
         if rounded(share) < 0.0 { '-' } else { '+' },
@@ -166,7 +166,7 @@ fn change(ratio: f64) -> String {
 }
 
 /// Such as `38% fewer evaluations than A (95% interval 25% to 49%)`.
-fn against(Estimate { value, low, high }: Estimate, unit: &str, other: &str) -> String {
+pub(super) fn against(Estimate { value, low, high }: Estimate, unit: &str, other: &str) -> String {
     let (amount, from, to) = if value >= 3.0 {
         (format!("{value:.1} times as many {unit} as"), format!("{low:.1}"), format!("{high:.1}"))
     } else if low < 1.0 && high > 1.0 {

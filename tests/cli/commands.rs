@@ -162,3 +162,11 @@ fn a_closed_pipe_loses_no_file_and_is_no_error() {
         .unwrap();
     assert!(status.success() && shell.path("best.ron").exists());
 }
+
+#[test]
+fn a_settings_file_may_carry_its_seed() {
+    let shell = Shell::new();
+    shell.write("class.ron", "(preset: \"peaks\", seed: 77)");
+    let seeds = ["train class.ron", "train class.ron --seed 5", "compare peaks class.ron --runs 2"];
+    assert_eq!(seeds.map(|line| shell.json(line)["seed"].clone()), [77, 5, 77]);
+}

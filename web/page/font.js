@@ -3,7 +3,7 @@
 /** Pixels to the em, and to the baseline from the top. The font's units are these pixels. */
 const [EM, ASCENT, HEIGHT] = [96, 88, 112];
 
-/** @typedef {{code: number, advance: number, outline: number[]}} Glyph */
+/** @typedef {{code: number, advance: number, left: number, outline: number[]}} Glyph */
 
 /** @type {(...numbers: number[]) => number[]} */
 const shorts = (...numbers) => numbers.flatMap((number) => [(number >> 8) & 255, number & 255]);
@@ -19,7 +19,7 @@ export function traceFont(letters) {
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { willReadFrequently: true }));
   context.font = `${EM}px sans-serif`;
   const glyphs = [...letters].map((letter) => trace(context, letter)).sort((a, b) => a.code - b.code);
-  const [all, box] = [[{ code: 0, advance: 0, outline: [] }, ...glyphs], [0, ASCENT - HEIGHT, 2 * EM, ASCENT]];
+  const [all, box] = [[{ code: 0, advance: 0, left: 0, outline: [] }, ...glyphs], [0, ASCENT - HEIGHT, 2 * EM, ASCENT]];
   let end = 0;
   const groups = glyphs.flatMap(({ code }, index) => longs(code, code, index + 1));
   return pack({
@@ -27,7 +27,7 @@ export function traceFont(letters) {
     glyf: all.flatMap(({ outline }) => outline),
     head: [...longs(0x10000, 0, 0, 0x5f0f3cf5), ...shorts(0, EM), ...longs(0, 0, 0, 0), ...shorts(...box, 0, 8, 2, 1, 0)],
     hhea: [...longs(0x10000), ...shorts(ASCENT, ASCENT - HEIGHT, 0, 2 * EM, 0, 0, 2 * EM, 1, 0, 0, 0, 0, 0, 0, 0, all.length)],
-    hmtx: all.flatMap(({ advance }) => shorts(advance, 0)),
+    hmtx: all.flatMap(({ advance, left }) => shorts(advance, left)),
     loca: longs(0, ...all.map(({ outline }) => (end += outline.length))),
     maxp: [...longs(0x10000), ...shorts(all.length, ...Array(13).fill(0))],
   });
@@ -60,10 +60,12 @@ function trace(context, letter) {
   }
   const steps = (/** @type {number[]} */ places) => places.flatMap((place, index) => shorts(place - (places[index - 1] ?? 0)));
   const ends = Array.from({ length: xs.length / 4 }, (_, index) => 4 * index + 3);
-  const header = shorts(ends.length, 0, ASCENT - HEIGHT, 2 * EM, ASCENT, ...ends, 0);
+  const box = xs.length ? [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)] : [0];
+  const header = shorts(ends.length, ...box, ...ends, 0);
   return {
     code: letter.codePointAt(0) ?? 0,
-    advance: Math.round(after - before),
+    advance: Math.max(0, Math.round(after - before)),
+    left: box[0],
     outline: xs.length ? [...header, ...xs.map(() => 1), ...steps(xs), ...steps(ys)] : [],
   };
 }

@@ -7,7 +7,7 @@ import { Tab, openSite } from "./site.js";
 
 const FILE_MENU = [28, 18];
 const SAVE_SETTINGS = [64, 193];
-const COPY_LINK = [46, 247];
+const COPY_LINK = [46, 274];
 const CONTINUE = [498, 55];
 const DRAW = [386, 110];
 const GAP_SLIDER = [[164, 330], [190, 330], [230, 330]];
@@ -67,7 +67,7 @@ test("a slider's edit is in the copied link, and in a download that opens again"
   await tab.click(FILE_MENU, COPY_LINK);
   await tab.says("Copied a link");
   const link = await tab.page.evaluate(() => navigator.clipboard.readText());
-  const run = await tab.download(() => tab.click(FILE_MENU, [64, 220]));
+  const run = await tab.download(() => tab.click(FILE_MENU, [64, 247]));
   await tab.close();
 
   const other = await Tab.open(await visitor(), link);

@@ -11,6 +11,7 @@ pub struct Analysis {
     pub measures: Vec<Measure>,
     pub table: Vec<Vec<String>>,
     pub verdicts: Vec<Verdict>,
+    pub headlines: Vec<(Measure, String)>,
     pub caveats: Vec<String>,
     /// Whether the budget has ended any run.
     pub was_cut_short: bool,
@@ -42,6 +43,7 @@ impl Analysis {
             summaries,
             settings,
             verdicts: Vec::new(),
+            headlines: Vec::new(),
             evaluations: Vec::new(),
             curves: Vec::new(),
         };
@@ -66,6 +68,9 @@ impl Analysis {
         }
         if !is_sweep {
             analysis.verdicts = analysis.results.verdicts();
+            let headline =
+                |&measure: &Measure| Some((measure, analysis.results.headline(measure)?));
+            analysis.headlines = analysis.measures.iter().filter_map(headline).collect();
         }
         analysis
     }

@@ -6,6 +6,7 @@ mod charts;
 mod sweep;
 mod sweep_curve;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use bevy::prelude::*;
@@ -28,7 +29,7 @@ use crate::error::Result;
 use crate::limits;
 use crate::settings::Settings;
 use crate::store::Lesson;
-use crate::study::{Arm, Study, StudyResults};
+use crate::study::{Arm, Measure, Study, StudyResults};
 use crate::ui::palette::{BLUE, GOLD, INK, MUTED, RAISED};
 use crate::ui::widgets::{note, primary_button};
 use crate::words::{count, counted};
@@ -38,6 +39,8 @@ const ARM_COLOURS: [egui::Color32; 3] = [BLUE, GOLD, MUTED];
 const RUNS: usize = 100;
 const INTRODUCTION: &str = "One run says almost nothing: the same settings can take three generations \
     or thirty. A hundred runs tell skill from luck.";
+const TYPICAL_RATIO: &str = "A percentage of evaluations is the typical ratio over all pairs of runs, which can \
+    differ from the ratio of the two medians.";
 const PUBLISHING_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Event)]
@@ -103,8 +106,8 @@ pub struct Compare {
     /// Of A against B.
     duel: Results,
     swept: Results,
-    /// Whether `duel` is the lesson's own.
-    is_lesson: bool,
+    /// The lesson whose comparison `duel` is.
+    lesson: Option<Arc<Lesson>>,
 }
 
 #[derive(Default)]
@@ -127,7 +130,7 @@ impl Default for Compare {
             sweep: Sweep::default(),
             duel: default(),
             swept: default(),
-            is_lesson: false,
+            lesson: None,
         }
     }
 }
@@ -139,18 +142,28 @@ impl Compare {
     }
 
     /// Whether the lesson's own comparison has run to its end.
-    pub fn has_answered(&self) -> bool {
-        self.is_lesson && self.duel.analysis.as_ref().is_some_and(Analysis::is_complete)
+    pub fn has_answered(&self, lesson: &Lesson) -> bool {
+        self.lesson.as_deref() == Some(lesson)
+            && self.duel.analysis.as_ref().is_some_and(Analysis::is_complete)
     }
 
-    pub fn run_lesson(&mut self, lesson: &Lesson) -> Result<()> {
-        let study = lesson.study(RUNS, lesson.seed)?;
-        self.names[0].set(&lesson.comparison.a, &lesson.settings);
-        self.names[1]
-            .set(&lesson.comparison.b, &lesson.settings.changed(&lesson.comparison.changes)?);
+    pub fn run_lesson(&mut self, lesson: &Arc<Lesson>) -> Result<()> {
+        let Some(study) = lesson.study(RUNS, lesson.seed).transpose()? else { return Ok(()) };
+        for (name, arm) in self.names.iter_mut().zip(&study.arms) {
+            name.set(&arm.name, &arm.settings);
+        }
         self.start(study, None);
-        (self.pinned, self.is_lesson, self.is_sweeping) = (pin(&lesson.settings), true, false);
+        (self.pinned, self.lesson, self.is_sweeping) =
+            (pin(&lesson.settings), Some(lesson.clone()), false);
         Ok(())
+    }
+
+    /// The settings that the present ones are compared with: those that are pinned, or else the last B.
+    pub fn rival_of(&self, current: &Settings) -> Option<&Settings> {
+        let compared =
+            self.duel.analysis.iter().flat_map(|analysis| analysis.results.study.arms.get(1));
+        let pinned = self.pinned.iter().map(|(pinned, _)| pinned);
+        pinned.chain(compared.map(|arm| &arm.settings)).find(|other| *other != current)
     }
 
     fn start(&mut self, study: Study, axes: Option<Axes>) {
@@ -167,7 +180,7 @@ impl Compare {
             };
             Some(Analysis::of(StudyResults::gather(study, &slices, publish).await, is_sweep))
         }));
-        self.is_lesson &= is_sweep;
+        self.lesson.take_if(|_| !is_sweep);
         *if is_sweep { &mut self.swept } else { &mut self.duel } = Results { work, analysis, axes };
     }
 
@@ -244,7 +257,12 @@ impl Compare {
                 ),
             );
             if axes.is_none() {
-                summary(ui, analysis);
+                let comparison = self.lesson.as_ref().and_then(|lesson| lesson.comparison.as_ref());
+                summary(
+                    ui,
+                    analysis,
+                    comparison.map(|comparison| comparison.measure).unwrap_or_default(),
+                );
             }
             let room = bottom - ui.cursor().top() - 4.0;
             match axes {
@@ -363,11 +381,21 @@ fn pin(settings: &Settings) -> Option<(Settings, String)> {
     Some((settings.clone(), settings.summary()))
 }
 
-fn summary(ui: &mut Ui, analysis: &Analysis) {
+/// The verdict on `measure` comes first.
+fn summary(ui: &mut Ui, analysis: &Analysis, measure: Measure) {
     let study = &analysis.results.study;
-    for verdict in &analysis.verdicts {
-        let (prefix, colour) = if analysis.is_complete() { ("", INK) } else { ("So far: ", MUTED) };
-        ui.label(RichText::new(format!("{prefix}{}", verdict.text)).size(15.0).color(colour)).on_hover_text("The percentage is the typical ratio over all pairs of runs, which can differ from the ratio of the two medians.");
+    let (prefix, colour) = if analysis.is_complete() { ("", INK) } else { ("So far: ", MUTED) };
+    let headline =
+        analysis.headlines.iter().find(|(about, _)| *about == measure).map(|(_, text)| text);
+    for text in headline
+        .into_iter()
+        .chain(analysis.verdicts.iter().map(|verdict| &verdict.text).filter(|_| headline.is_none()))
+    {
+        ui.label(RichText::new(format!("{prefix}{text}")).size(15.0).color(colour))
+            .on_hover_text(TYPICAL_RATIO);
+    }
+    if headline.is_some() && measure != Measure::Solved {
+        analysis.verdicts.iter().for_each(|verdict| drop(note(ui, &verdict.text)));
     }
     Grid::new("summaries").spacing([14.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
         for heading in &analysis.table[0] {

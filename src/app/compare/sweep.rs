@@ -208,7 +208,7 @@ impl Sweep {
             [across] => curve(ui, across, &values, measure, label, height - 34.0),
             [across, down] => {
                 // Fewer evaluations are better, and differ by factors.
-                let is_cost = matches!(measure, Measure::Evaluations | Measure::Ticks);
+                let is_cost = measure.is_cost();
                 let merit = |value: &Option<f64>| {
                     value.map(|value| if is_cost { -libm::log(value) } else { value })
                 };

@@ -1,7 +1,7 @@
 //! The system's fonts.
 
 use egui::FontData;
-use fontdb::{Database, FaceInfo, Style};
+use resvg::usvg::fontdb::{Database, FaceInfo, Style};
 use skrifa::{FontRef, MetadataProvider};
 
 /// Words in the names of fonts that look like the app's own.

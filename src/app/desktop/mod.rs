@@ -31,7 +31,7 @@ use crate::files::Disk;
 use crate::interrupts::{catch_interrupts, is_interrupted};
 use crate::random::fresh_seed;
 use crate::settings::Settings;
-use crate::store::Link;
+use crate::store::{Link, SettingsFile};
 use crate::work::panic_message;
 
 /// Opens the app, on a preset, a file or a link if one is given, and returns when it is closed.
@@ -86,7 +86,7 @@ fn read_source(disk: &Disk, source: &Path, seed: u64) -> Result<Loaded> {
     } else if Link::resembles(&text) {
         super::links::read(&text)
     } else {
-        Ok(triggering(OpenSettings(Settings::named(source)?)))
+        Ok(triggering(OpenSettings(SettingsFile::named(source)?)))
     }
 }
 

@@ -10,7 +10,7 @@ use crate::app::champion::ChosenChampion;
 use crate::app::files::{AskFor, Pick};
 use crate::app::layout::{RootUi, panel_frame};
 use crate::app::league::{LeagueOnShow, RankKept, ShowLeague};
-use crate::app::lessons::{Lessons, OpenLesson};
+use crate::app::lessons::{Lessons, OpenLesson, WriteLesson};
 use crate::app::links::{CopyLink, PasteLink};
 use crate::app::preferences::{Preferences, SCALES};
 use crate::app::race::StartRace;
@@ -83,7 +83,14 @@ impl Menus<'_, '_> {
                 ui.menu_button("Export as code", |ui| languages(ui, commands))
             });
             item(ui, "Export champion as JSON…", has_champion, AskFor::JsonPath, commands);
-            item(ui, "Save settings…", true, AskFor::SettingsPath, commands);
+            item(ui, "Save settings…", true, AskFor::SettingsPath { with_seed: false }, commands);
+            item(
+                ui,
+                "Save settings and seed…",
+                has_run,
+                AskFor::SettingsPath { with_seed: true },
+                commands,
+            );
             item(ui, "Save whole run…", has_run, AskFor::RunPath, commands);
             item(ui, "Copy link", has_run, CopyLink, commands);
             if IS_DESKTOP {
@@ -96,7 +103,9 @@ impl Menus<'_, '_> {
         title("Lessons").ui(ui, |ui| {
             self.lessons.0.iter().for_each(|lesson| {
                 item(ui, &lesson.title, true, OpenLesson(lesson.clone()), commands)
-            })
+            });
+            ui.separator();
+            item(ui, "Save as lesson…", has_run, WriteLesson, commands);
         });
         title("Race").ui(ui, |ui| {
             let has_kept = self.autosave.champions.of(scene).next().is_some();

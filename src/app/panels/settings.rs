@@ -5,29 +5,32 @@ use egui::{CollapsingHeader, RichText, Ui};
 
 use crate::app::compare::Compare;
 use crate::app::layout::{RootUi, settings_panel};
-use crate::app::lessons::{AnswerLesson, CloseLesson};
+use crate::app::lessons::{Lessons, Prediction};
 use crate::app::preferences::Preferences;
 use crate::app::runs::EditSettings;
 use crate::app::screens::Shown;
 use crate::app::session::Session;
 use crate::settings::{Setting, Settings};
-use crate::store::Lesson;
-use crate::ui::palette::{GOLD, PINK};
+use crate::ui::palette::PINK;
 use crate::ui::setting_row::{has_row, setting_rows};
-use crate::ui::widgets::{card, primary_button, section, section_title};
+use crate::ui::widgets::{section, section_title};
 
 pub fn settings(
     mut commands: Commands,
     ui: NonSend<RootUi>,
-    shown: Single<(&Session, &Compare), With<Shown>>,
+    shown: Single<(&Session, &Compare, &mut Prediction), With<Shown>>,
+    lessons: Res<Lessons>,
     mut preferences: ResMut<Preferences>,
 ) {
-    let ((session, compare), ui, commands) = (*shown, &mut *ui.borrow_mut(), &mut commands);
+    let ((session, compare, mut prediction), ui, commands) =
+        (shown.into_inner(), &mut *ui.borrow_mut(), &mut commands);
     let settings = session.run().settings();
     let contents = |ui: &mut Ui| match &session.branch.lesson {
         Some(lesson) => {
-            lesson_card(ui, lesson, compare.has_answered(), commands);
-            section(ui, "Try changing");
+            prediction.show(ui, lesson, compare, &lessons, commands);
+            if !lesson.sliders.is_empty() {
+                section(ui, "Try changing");
+            }
             let sliders =
                 lesson.sliders.iter().filter_map(|key| settings.schema().setting(key).ok());
             rows(ui, &sliders.collect::<Vec<_>>(), settings, commands);
@@ -68,26 +71,4 @@ fn groups(ui: &mut Ui, settings: &Settings, is_projector: bool, commands: &mut C
                 .show_unindented(ui, |ui| rows(ui, &more, settings, commands));
         }
     }
-}
-
-fn lesson_card(ui: &mut Ui, lesson: &Lesson, has_answer: bool, commands: &mut Commands) {
-    card(ui, |ui| {
-        ui.heading(&lesson.title);
-        ui.label(&lesson.text);
-        ui.colored_label(GOLD, format!("Predict: {}", lesson.question));
-        if has_answer {
-            ui.label(format!("Answer: {}", lesson.answer));
-        }
-        ui.horizontal_wrapped(|ui| {
-            if primary_button(ui, "Find out")
-                .on_hover_text("Run the lesson's comparison over 100 seeds")
-                .clicked()
-            {
-                commands.trigger(AnswerLesson);
-            }
-            if ui.button("Close lesson").clicked() {
-                commands.trigger(CloseLesson);
-            }
-        });
-    });
 }

@@ -126,7 +126,7 @@ fn presets(ui: &mut Ui, settings: &Settings, mode: Mode, commands: &mut Commands
                     .clicked()
                 {
                     match Settings::preset(preset.name) {
-                        Ok(settings) => commands.trigger(OpenSettings(settings)),
+                        Ok(settings) => commands.trigger(OpenSettings(settings.into())),
                         Err(error) => commands.trigger(ShowError(error.to_string())),
                     }
                 }

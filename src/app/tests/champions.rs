@@ -35,14 +35,6 @@ impl Window {
         self.world().resource::<Replay>().world().world_name()
     }
 
-    fn type_into(&mut self, label: &str, text: &str) {
-        self.harness.get_by_role_and_label(Role::TextInput, label).click();
-        self.frames(2);
-        self.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
-        self.harness.event(egui::Event::Text(text.to_owned()));
-        self.frames(2);
-    }
-
     fn until_written(&mut self) {
         self.until(|window| !window.autosave().is_busy());
     }
@@ -175,7 +167,7 @@ fn a_class_is_ranked_watched_and_raced() {
         (settings("flappy-arcade", ""), "in flappy-arcade,"),
         (settings("flappy", "world.narrowing=10"), "Narrowing 10,"),
     ] {
-        window.act(crate::app::runs::OpenSettings(preset));
+        window.act(crate::app::runs::OpenSettings(preset.into()));
         window.until(|window| window.shows(heading));
     }
     window.click("Watch easy");

@@ -52,7 +52,7 @@ fn do_anything(window: &mut Window, files: &[std::path::PathBuf], random: &mut R
         (11, _) => {
             window.trigger(Restart { settings: None, seed: Some(random.random_range(0..9)) })
         }
-        (12, _) => window.trigger(OpenSettings(settings(preset, ""))),
+        (12, _) => window.trigger(OpenSettings(settings(preset, "").into())),
         (13, _) => window.trigger(BreedFromChampion),
         (14, _) => window.trigger(SetFocus(Focus::Agent(random.random_range(0..200)))),
         (15, _) => window.trigger(ToggleFollowing),

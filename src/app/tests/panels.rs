@@ -83,12 +83,60 @@ fn a_lesson_shows_its_sliders_and_answers_after_its_comparison() {
         window.shows("Predict:") && !window.shows("Answer:") && !window.shows("Crossover rate")
     );
     window.click("Find out");
+    assert!(!window.shows("Was it luck?"), "no prediction has been made");
+    window.click("Nearly all");
+    window.click("Find out");
     window.settle();
-    assert!(window.shows("Answer:") && window.shows("Mutation does better"));
+    assert!(
+        window.shows("Answer:")
+            && window.shows("You said: Nearly all")
+            && window.shows("Mutation does better: it solves")
+    );
     for label in ["Sweep", "Run comparison", "A against B"] {
         window.click(label);
     }
     assert!(window.shows("Answer:") && window.shows("Mutation does better"));
+    window.click("Next lesson");
+    assert!(window.shows("Lesson 2 of 6") && !window.shows("You said"));
+}
+
+#[test]
+fn a_teacher_writes_a_lesson_that_a_student_opens_from_its_link() {
+    use crate::app::links::{LinkMade, OpenLink};
+    let mut teacher = Window::open("flappy-textbook");
+    let link = Arc::new(std::sync::Mutex::new(String::new()));
+    let copied = link.clone();
+    teacher.harness.state_mut().add_observer(move |made: bevy::prelude::On<LinkMade>| {
+        *copied.lock().unwrap() = made.0.clone()
+    });
+    for label in ["Compare", "Pin current settings as A", "Lessons", "Save as lesson…"] {
+        teacher.click(label);
+    }
+    teacher.type_into("Title", "“Wide” \"gaps\"#");
+    teacher.type_into("Question", "Do they help?");
+    teacher.click("Close");
+    teacher.act(edit("world.gap=200"));
+    teacher.act(crate::app::lessons::WriteLesson);
+    teacher.frames(8);
+    teacher.click("Copy link");
+    teacher.settle();
+
+    let mut student = Window::open("peaks");
+    student.act(OpenLink(link.lock().unwrap().clone()));
+    assert_eq!((student.run().settings(), student.run().seed()), (teacher.run().settings(), 1));
+    assert!(
+        student.shows("“Wide” \"gaps\"#")
+            && student.shows("Gap 120 does better")
+            && !student.shows("Gravity")
+    );
+    student.type_into("Your prediction", "A little");
+    student.click("Find out");
+    student.settle();
+    assert!(
+        student.shows("You said: A little")
+            && student.shows("Gap 120 needs")
+            && !student.shows("Answer:")
+    );
 }
 
 #[test]
@@ -179,7 +227,7 @@ fn an_unmarked_maze_asks_for_two_clicks_and_a_trapped_search_for_one() {
 #[test]
 fn a_lessons_name_for_an_arm_lasts_only_while_its_settings_do() {
     let mut window = Window::open("flappy");
-    for label in ["Lessons", "The deceptive maze", "Find out"] {
+    for label in ["Lessons", "The deceptive maze", "Both as often", "Find out"] {
         window.click(label);
     }
     window.settle();

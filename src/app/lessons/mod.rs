@@ -1,13 +1,18 @@
 //! Lessons: a run to watch, a question to predict, and a comparison that answers it.
 
+mod card;
+mod writing;
+
 use std::sync::Arc;
 
 use bevy::prelude::*;
 
+pub use self::card::Prediction;
+pub use self::writing::WriteLesson;
 use super::compare::Compare;
 use super::notices::Notices;
 use super::playback::Playback;
-use super::runs::StartRun;
+use super::runs::{StartRun, keep_for_each_scene};
 use super::screens::{Mode, Screen, Shown};
 use super::session::Session;
 use crate::sim::Run;
@@ -27,7 +32,9 @@ pub struct CloseLesson;
 pub struct AnswerLesson;
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Lessons(Lesson::built_in().into_iter().map(Arc::new).collect()))
+    keep_for_each_scene::<Prediction>(app);
+    app.add_plugins(writing::plugin)
+        .insert_resource(Lessons(Lesson::built_in().into_iter().map(Arc::new).collect()))
         .add_observer(open)
         .add_observer(close)
         .add_observer(answer);
@@ -36,7 +43,7 @@ pub fn plugin(app: &mut App) {
 fn open(
     event: On<OpenLesson>,
     mut commands: Commands,
-    mut scenes: Query<(&Session, &mut Compare)>,
+    mut scenes: Query<(&Session, &mut Compare, &mut Prediction)>,
     mut playback: ResMut<Playback>,
     mut notices: ResMut<Notices>,
 ) {
@@ -44,10 +51,10 @@ fn open(
     let Some(run) = notices.unless_refused(Run::new(lesson.settings.clone(), lesson.seed)) else {
         return;
     };
-    for (_, mut compare) in scenes.iter_mut().filter(|(session, _)| {
+    for (_, mut compare, mut prediction) in scenes.iter_mut().filter(|(session, ..)| {
         session.run().settings().schema().name == lesson.settings.schema().name
     }) {
-        *compare = default();
+        (*compare, *prediction) = default();
     }
     playback.is_paused = false;
     commands.trigger(StartRun { lesson: Some(lesson.clone()), ..run.into() });
@@ -65,13 +72,8 @@ fn answer(
     mut notices: ResMut<Notices>,
 ) {
     let (session, mut compare) = shown.into_inner();
-    if session
-        .branch
-        .lesson
-        .as_ref()
-        .and_then(|lesson| notices.unless_refused(compare.run_lesson(lesson)))
-        .is_some()
-    {
+    let lesson = session.branch.lesson.as_ref().filter(|lesson| lesson.comparison.is_some());
+    if lesson.and_then(|lesson| notices.unless_refused(compare.run_lesson(lesson))).is_some() {
         screen.set_mode(Mode::Compare);
     }
 }
