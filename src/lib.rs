@@ -25,6 +25,7 @@ mod compute;
 mod ecs;
 mod error;
 mod evolution;
+mod figure;
 mod files;
 #[cfg(not(target_arch = "wasm32"))]
 mod interrupts;

@@ -21,6 +21,7 @@ pub const NAME_CHARACTERS: usize = 60;
 pub const LEAGUE_FILES: usize = 5000;
 /// Room for a champion with the largest maze.
 pub const LEAGUE_FILE_BYTES: u64 = 64 << 20;
+pub const FIGURE_SIDES: std::ops::RangeInclusive<u32> = 300..=8000;
 pub const STUDY_ARMS: usize = 400;
 pub const STUDY_RUNS_PER_ARM: usize = 10_000;
 pub const STUDY_RUNS: usize = 100_000;

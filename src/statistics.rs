@@ -71,6 +71,17 @@ pub fn mean(values: &[f64], Confidence(z): Confidence) -> Estimate {
     Estimate { value, low: value - margin, high: value + margin }
 }
 
+/// The median of sorted values, between the two of them that hold it with this confidence.
+pub fn median(sorted: &[f64], Confidence(z): Confidence) -> Option<Estimate> {
+    let (last, n) = (sorted.len().checked_sub(1)?, sorted.len() as f64);
+    let outside = ((n - z * n.sqrt()) / 2.0 - 0.5).max(0.0) as usize;
+    Some(Estimate {
+        value: quantile(sorted, 0.5),
+        low: sorted[outside],
+        high: sorted[last - outside],
+    })
+}
+
 /// The second mean minus the first, with its normal interval.
 pub fn difference_of_means(a: &[f64], b: &[f64], confidence: Confidence) -> Estimate {
     let [a, b] = [a, b].map(|values| mean(values, confidence));
@@ -173,6 +184,15 @@ mod tests {
         assert_close(
             [1, 10].map(|count| Confidence::joint(count).0),
             [Confidence::SINGLE.0, 2.807_033_768_343_811],
+        );
+    }
+
+    #[test]
+    fn the_medians_interval_has_the_binomial_ranks() {
+        let values: Vec<f64> = (1..=100).map(f64::from).collect();
+        assert_eq!(
+            median(&values, Confidence::SINGLE),
+            Some(Estimate { value: 50.5, low: 40.0, high: 61.0 })
         );
     }
 

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use egui::Rect;
 
 use super::autosave::Autosave;
 use super::champion::{ChosenChampion, NameChampion, ShowChampion};
@@ -13,12 +12,12 @@ use super::loading::{Loaded, Loader, triggering};
 use super::notices::{Notices, ShowError};
 use super::runs::{OpenSettings, StartRun};
 use super::screens::{Mode, Shown};
-use super::screenshots::SavePicture;
 use super::session::Session;
 use super::views::work_out;
 use super::{Files, worlds};
 use crate::code::Language;
 use crate::error::{InFile, Result, invalid};
+use crate::figure::{Figure, Format};
 use crate::files::{self, Document, FileKind, Storage};
 use crate::sim::{Champion, Run};
 use crate::store::{Lesson, SettingsFile};
@@ -47,8 +46,8 @@ pub enum Output {
     Settings(SettingsFile),
     Run(Arc<Run>),
     Bytes(Arc<[u8]>),
-    /// This part of the window, as a PNG.
-    Picture(Rect),
+    /// With its size. A file's name may ask for the other format.
+    Figure(Arc<Figure>, Format, [u32; 2]),
 }
 
 /// For the platform's file dialog.
@@ -122,10 +121,13 @@ fn ask(
     }
 }
 
-fn save(event: On<SaveAs>, mut commands: Commands, mut autosave: ResMut<Autosave>) {
+fn save(event: On<SaveAs>, mut autosave: ResMut<Autosave>) {
     let path = event.0.clone();
     match event.1.clone() {
-        Output::Picture(rect) => commands.trigger(SavePicture(rect, path)),
+        Output::Figure(figure, format, size) => {
+            let format = Format::of(&path).unwrap_or(format);
+            autosave.save(path, move |_| figure.to_bytes(format, size))
+        }
         Output::Champion(champion) => autosave
             .save(path, move |compute| Champion::clone(&champion).with_report(compute).to_bytes()),
         Output::Settings(settings) => autosave.save(path, move |_| settings.to_bytes()),

@@ -9,6 +9,7 @@ mod champion;
 mod compare;
 #[cfg(not(target_arch = "wasm32"))]
 mod desktop;
+mod figures;
 mod files;
 mod fonts;
 #[cfg(not(target_arch = "wasm32"))]
@@ -27,7 +28,6 @@ mod race;
 mod renderer;
 mod runs;
 mod screens;
-mod screenshots;
 mod session;
 mod shortcuts;
 mod staging;
@@ -88,6 +88,7 @@ fn add_features(app: &mut App, storage: Arc<dyn Storage>, seed: u64) -> Result<(
     ));
     app.add_plugins((
         compare::plugin,
+        figures::plugin,
         lessons::plugin,
         files::plugin,
         links::plugin,

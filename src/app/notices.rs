@@ -89,10 +89,6 @@ impl Notices {
         self.0.last().map(|notice| notice.text.as_str())
     }
 
-    pub fn clear(&mut self) {
-        self.0.clear();
-    }
-
     fn show(&mut self, ui: &Ui) {
         if self.0.is_empty() {
             return;

@@ -5,11 +5,12 @@ use clap::Args;
 
 use super::options::{Adjustments, Threads, check_outputs, ensure_used, read_axes, seed_or_fresh};
 use super::terminal::{aligned, progress_bar, remark, say};
-use crate::error::Result;
+use crate::error::{InFile, Result, invalid};
+use crate::figure::{Figure, Format};
 use crate::files;
 use crate::interrupts::{catch_interrupts, is_interrupted};
 use crate::sim::registry::Cap;
-use crate::study::{Arm, Study, StudyResults};
+use crate::study::{Analysis, Arm, Measure, Study, StudyResults, Varied};
 use crate::words::counted;
 use crate::work::Slices;
 
@@ -17,7 +18,7 @@ use crate::work::Slices;
 #[derive(Args)]
 #[command(after_help = "Examples:
   finchlab compare flappy mine.ron --runs 200
-  finchlab compare maze-textbook --vary evolution.mutation_rate=0.001,0.01,0.05 --csv runs.csv
+  finchlab compare maze-textbook --vary evolution.mutation_rate=0.001,0.01,0.05 --csv runs.csv --figure rates.png
   finchlab compare peaks --vary evolution.strategy=genetic,random")]
 pub struct Compare {
     /// Presets or settings files of one scene; the others are compared with the first, all by one goal
@@ -42,6 +43,18 @@ pub struct Compare {
     /// Save every run as a row
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Save every arm as a row, with intervals
+    #[arg(long, value_name = "FILE")]
+    summary: Option<PathBuf>,
+    /// Save the charts, on white
+    #[arg(long, value_name = "FILE.svg|FILE.png")]
+    figure: Option<PathBuf>,
+    /// The figure's width and height in pixels [default: 1920x1080]
+    #[arg(long, value_name = "WxH", requires = "figure")]
+    size: Option<String>,
+    /// What a sweep's best is chosen by, and what a verdict leads with
+    #[arg(long, value_enum, default_value_t)]
+    measure: Measure,
     /// Print the result as one JSON object
     #[arg(long)]
     json: bool,
@@ -50,12 +63,27 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let (arms, seed) = self.arms()?;
-        check_outputs(&self.csv, self.sources.iter().chain(&self.adjustments.maze))?;
+        let size = self.size.as_deref().map_or(Ok(Figure::SLIDE), read_size)?;
+        let figure = self
+            .figure
+            .as_ref()
+            .map(|path| Format::of(path).in_file(path).map(|format| (path, format)))
+            .transpose()?;
+        let schema = arms[0].settings.schema();
+        let axes = read_axes(&self.vary)?
+            .into_iter()
+            .map(|(key, values)| Ok((schema.setting(&key)?, values)));
+        let axes: Vec<Varied> = axes.collect::<Result<_>>()?;
+        check_outputs(
+            [&self.csv, &self.summary, &self.figure].into_iter().flatten(),
+            self.sources.iter().chain(&self.adjustments.maze),
+        )?;
         let cap = Cap::KEYS.generations.name();
         let sets_cap = self.adjustments.changes()?.contains_key(cap)
-            || read_axes(&self.vary)?.iter().any(|(key, _)| key == cap);
+            || axes.iter().any(|(setting, _)| setting.key == cap);
         let study = Study {
             runs_to_cap: self.to_cap || sets_cap,
+            axes,
             ..Study::new(arms, self.runs, seed_or_fresh(seed))?
         };
         if let Some(owner) = &study.goal_owner {
@@ -72,12 +100,27 @@ impl Compare {
         if is_interrupted() {
             remark("Interrupted: these are the runs that had finished, which favours quick ones.");
         }
-        let saved = self.csv.as_ref().map_or(Ok(()), |path| files::write(path, &results.to_csv()?));
-        saved.and(if self.json {
+        let analysis = Analysis::of(results);
+        let (results, measure) = (&analysis.results, analysis.known(self.measure));
+        if measure != self.measure {
+            remark(format!(
+                "These arms have no common figure for {}.",
+                self.measure.name().to_lowercase()
+            ));
+        }
+        let saved = [
+            self.csv.as_ref().map(|path| files::write(path, &results.to_csv()?)),
+            self.summary.as_ref().map(|path| files::write(path, &results.summary_to_csv(measure)?)),
+            figure.map(|(path, format)| {
+                files::write(path, &analysis.figure(measure).to_bytes(format, size)?)
+            }),
+        ];
+        let said = if self.json {
             say(results.to_json())
         } else {
-            say(summary(&results, &self.adjustments))
-        })
+            say(summary(&analysis, measure, &self.adjustments))
+        };
+        saved.into_iter().flatten().chain([said]).collect()
     }
 
     /// With the first seed that is given.
@@ -103,14 +146,32 @@ impl Compare {
     }
 }
 
-fn summary(results: &StudyResults, adjustments: &Adjustments) -> String {
+fn read_size(text: &str) -> Result<[u32; 2]> {
+    let size = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    let size =
+        size.ok_or_else(|| invalid!("--size must be written as in 1920x1080, not `{text}`"))?;
+    Figure::check_size(size).map(|()| size)
+}
+
+fn summary(analysis: &Analysis, measure: Measure, adjustments: &Adjustments) -> String {
+    let results = &analysis.results;
     let Study { runs, first_seed, goal, .. } = &results.study;
     let mut lines = vec![format!(
         "Goal: to {goal}. {} an arm, from seed {first_seed}.\n",
         counted(*runs as u64, "run")
     )];
     lines.extend(aligned(&results.table(), |column| column > 0));
-    lines.extend(results.verdicts().into_iter().map(|verdict| format!("\n{}", verdict.text)));
+    // A sweep's analysis has only its best, and no verdicts.
+    let verdicts = results
+        .verdicts()
+        .into_iter()
+        .filter(|_| results.study.is_sweep())
+        .map(|verdict| verdict.text);
+    lines.extend(
+        analysis.findings(measure).into_iter().chain(verdicts).map(|text| format!("\n{text}")),
+    );
     let mut notes = results.caveats(true);
     if results.was_cut_short() {
         notes.push("With --to-cap every run goes on to its cap.".to_owned());

@@ -4,9 +4,12 @@ use super::queue::run_each;
 use crate::error::{Result, ensure, invalid};
 use crate::evolution::{Breeding, Strategy};
 use crate::limits;
-use crate::settings::{Changes, Choice, Role, Settings, Value};
+use crate::settings::{Changes, Choice, Role, Setting, Settings, Value};
 use crate::sim::{Environment, Run};
+use crate::words::counted;
 use crate::work::Slices;
+
+pub type Varied = (&'static Setting, Vec<Value>);
 
 /// One of the settings under comparison.
 #[derive(Clone, Debug)]
@@ -97,6 +100,8 @@ pub struct Study {
     pub has_one_fitness_scale: bool,
     /// Whether runs go on to their generation cap, however long that takes.
     pub runs_to_cap: bool,
+    /// The settings that the arms vary, each with its values. The last changes fastest.
+    pub axes: Vec<Varied>,
 }
 
 impl Study {
@@ -150,12 +155,35 @@ impl Study {
                 .iter()
                 .all(|arm| arm.settings.scores_like(&judged[0].settings)),
             runs_to_cap: false,
+            axes: Vec::new(),
             goal: owner.environment()?.goal(),
             goal_owner: is_imposed.then(|| owner.name.clone()),
             arms: judged,
             runs,
             first_seed,
         })
+    }
+
+    /// Whether the arms are all the values of one setting, or all the combinations of two.
+    pub fn is_sweep(&self) -> bool {
+        matches!(self.axes.len(), 1 | 2)
+            && self.axes.iter().map(|(_, values)| values.len()).product::<usize>()
+                == self.arms.len()
+    }
+
+    /// What was run, in a sentence or two.
+    pub fn method(&self) -> String {
+        let replaced = self
+            .goal_owner
+            .as_ref()
+            .map(|owner| format!(" of {owner}, for every arm"))
+            .unwrap_or_default();
+        format!(
+            "Goal{replaced}: to {}. {} each, from seed {}.",
+            self.goal,
+            counted(self.runs as u64, "run"),
+            self.first_seed
+        )
     }
 
     pub fn total_runs(&self) -> usize {

@@ -42,6 +42,7 @@ impl ArmSummary {
 
 /// A figure by which arms are set side by side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 pub enum Measure {
     Solved,

@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass};
 
 use super::palette::{BLUE, GOLD, RED};
-use super::plots::{fitness_lines, still_plot};
 use super::setting_row::setting_rows;
 use super::widgets::key;
+use super::{history_charts, plots};
 use crate::ecs::GenerationManager;
 use crate::error::Result;
 use crate::evolution::{Breeding, real_genes};
@@ -68,9 +68,10 @@ impl Panel {
             key(ui, GOLD, &format!("best: {best}"));
             key(ui, BLUE, "mean and spread");
         });
-        let plot =
-            still_plot("fitness").height(110.0).include_x(1.0).include_x(10.0).include_y(0.0);
-        plot.show(ui, |plot| fitness_lines(plot, manager.history(), 1.0));
+        let chart = history_charts::fitness(manager.history());
+        ui.allocate_ui(egui::vec2(ui.available_width(), 110.0), |ui| {
+            plots::show(ui, &chart, [false; 2], 1.0)
+        });
 
         let values = SCHEMA
             .settings

@@ -3,7 +3,7 @@
 mod agents;
 pub mod art;
 mod evolution_panel;
-pub(crate) mod heat_map;
+pub(crate) mod history_charts;
 mod network_diagram;
 pub mod palette;
 pub(crate) mod plots;

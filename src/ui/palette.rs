@@ -72,8 +72,6 @@ pub fn signed(value: f32) -> Color32 {
 
 /// From dark violet at 0 to pale gold at 1, lighter all the way.
 pub fn heat(value: f32) -> Color32 {
-    let stops = [(0x2c, 0x24, 0x5c), (0x2a, 0x6c, 0xa0), (0x2f, 0xb0, 0x94), (0xf8, 0xdc, 0x6a)];
-    let stops = stops.map(|(red, green, blue)| Color32::from_rgb(red, green, blue));
-    let position = value.clamp(0.0, 0.9999) * 3.0;
-    stops[position as usize].lerp_to_gamma(stops[position as usize + 1], position.fract())
+    let [red, green, blue] = crate::figure::Ink::heat(value);
+    Color32::from_rgb(red, green, blue)
 }

@@ -170,3 +170,58 @@ fn a_settings_file_may_carry_its_seed() {
     let seeds = ["train class.ron", "train class.ron --seed 5", "compare peaks class.ron --runs 2"];
     assert_eq!(seeds.map(|line| shell.json(line)["seed"].clone()), [77, 5, 77]);
 }
+
+#[test]
+fn a_sweep_names_its_best_and_saves_its_figure_and_tables() {
+    let shell = Shell::new();
+    let sweep =
+        "compare maze-textbook --vary evolution.mutation_rate=0,0.02,0.021 --runs 40 --seed 1";
+    let said = shell.text(&format!("{sweep} --csv runs.csv --summary arms.csv --figure rates.svg"));
+    assert!(
+        said.contains("Best: Mutation rate 0.02")
+            && said.contains("cannot be told from it: Mutation rate 0.02"),
+        "{said}"
+    );
+    let (runs, arms, svg) =
+        (shell.read("runs.csv"), shell.read("arms.csv"), shell.read("rates.svg"));
+    assert!(
+        runs.lines().next().unwrap().ends_with("over_budget,evolution.mutation_rate")
+            && runs.ends_with(",0.021\n")
+    );
+    assert!(
+        arms.starts_with("arm,settings,evolution.mutation_rate,runs,solved,solved_low,")
+            && arms.lines().nth(1).unwrap().ends_with(",worse")
+    );
+    for part in [
+        "width=\"1920\" height=\"1080\"",
+        "Mutation rate",
+        "maze-textbook",
+        "40 runs each, from seed 1",
+        "cannot be told",
+    ] {
+        assert!(svg.contains(part), "{part}");
+    }
+}
+
+#[test]
+fn a_figure_is_light_has_the_chosen_size_and_keeps_names_as_text() {
+    let shell = Shell::new();
+    shell.write("R&D's.ron", "(preset: \"peaks\", evolution: (elites: 0))");
+    shell.text("compare peaks R&D's.ron --runs 5 --seed 1 --figure duel.PNG --size 800x1000");
+    let picture = image::open(shell.path("duel.PNG")).unwrap().into_luma8();
+    let dark = picture.pixels().filter(|pixel| pixel[0] < 128).count();
+    assert!(
+        picture.dimensions() == (800, 1000)
+            && picture[(1, 1)][0] == 255
+            && (3000..80_000).contains(&dark),
+        "{dark}"
+    );
+    for (options, cause) in
+        [("--figure duel.jpg", ".png or .svg"), ("--figure a.svg --size 9x9", "from 300 to 8000")]
+    {
+        assert!(
+            String::from_utf8_lossy(&shell.run(&format!("compare peaks {options}")).stderr)
+                .contains(cause)
+        );
+    }
+}

@@ -79,8 +79,22 @@ export function pickEntries(isFolder) {
  * @param {string} name
  * @param {Uint8Array<ArrayBuffer>} bytes
  */
-export function download(name, bytes) {
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+export async function download(name, bytes) {
+  const blob = name.endsWith(".png") ? await rasterise(bytes) : new Blob([bytes], { type: "application/octet-stream" });
+  const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/**
+ * The app hands over every figure as SVG.
+ * @param {Uint8Array<ArrayBuffer>} svg
+ * @returns {Promise<Blob>}
+ */
+async function rasterise(svg) {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" })) });
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  const canvas = new OffscreenCanvas(image.width, image.height);
+  canvas.getContext("2d")?.drawImage(image, 0, 0);
+  return canvas.convertToBlob();
 }

@@ -5,16 +5,18 @@ use bevy_egui::EguiPrimaryContextPass;
 use egui::{ComboBox, Panel, Ui};
 
 use super::ChampionOnShow;
+use crate::app::figures::ExportFigure;
 use crate::app::layout::{Layout, RootUi, panel_frame};
 use crate::app::notices::Notices;
 use crate::app::screens::Mode;
 use crate::app::worlds::EditWorld;
 use crate::error::Result;
+use crate::figure::{self, Chart, Figure, HeatMap, Ink, Mark, relative, round_step};
 use crate::settings::{Changes, Kind, Role, Setting, Settings, Value};
 use crate::sim::Champion;
+use crate::study::Varied;
 use crate::trials::Report;
-use crate::ui::heat_map::{Axis, HeatMap, relative};
-use crate::ui::plots::round_step;
+use crate::ui::plots;
 use crate::ui::widgets::note;
 use crate::words::{number, percent};
 use crate::work::Work;
@@ -28,7 +30,7 @@ struct WorldMap {
     wanted: [&'static str; 2],
     /// What `cells` are of: the genes, the axes' keys, and the rest of the world.
     subject: (Vec<f32>, [&'static str; 2], Changes),
-    axes: Vec<Axis>,
+    axes: Vec<Varied>,
     /// Those that are done, or why their world cannot be.
     cells: Vec<Result<Cell, String>>,
     work: Option<Work<Vec<Result<Cell, String>>>>,
@@ -84,7 +86,7 @@ fn choices(world: &Settings) -> Vec<&'static Setting> {
 }
 
 /// Round steps over the setting's slider, through the value that the champion was bred with.
-fn axis(setting: &'static Setting, home: &Settings, steps: f64) -> Axis {
+fn axis(setting: &'static Setting, home: &Settings, steps: f64) -> Varied {
     let (Kind::Number(numbers), &Value::Number(own)) = (&setting.kind, home.value(setting)) else {
         return (setting, Vec::new());
     };
@@ -100,7 +102,7 @@ fn axis(setting: &'static Setting, home: &Settings, steps: f64) -> Axis {
 }
 
 /// The changes that lead to one cell.
-fn changes_for(axes: &[Axis], index: usize) -> Changes {
+fn changes_for(axes: &[Varied], index: usize) -> Changes {
     let rows = axes[1].1.len();
     let chosen = axes.iter().zip([index / rows, index % rows]);
     chosen
@@ -149,7 +151,13 @@ impl WorldMap {
         (self.subject, self.cells, self.work) = (subject, Vec::new(), Some(work));
     }
 
-    fn draw(&self, ui: &mut Ui, world: &Settings, commands: &mut Commands) {
+    fn named_axes(&self) -> [(&str, Vec<String>); 2] {
+        [0, 1].map(|side| {
+            (self.axes[side].0.label, self.axes[side].1.iter().map(Value::to_string).collect())
+        })
+    }
+
+    fn chart(&self) -> Chart {
         let cell = |index: usize| self.cells.get(index).and_then(|cell| cell.as_ref().ok());
         let has_reports = self.cells.iter().flatten().any(|cell| cell.report.is_some());
         let label = |index: usize| match cell(index) {
@@ -169,20 +177,38 @@ impl WorldMap {
                 };
             }
         }
-        let here = world.of_role(Role::World);
-        let map = HeatMap {
-            axes: [&self.axes[0], &self.axes[1]],
-            warmth,
-            marked: (0..self.size()).find(|&index| {
-                changes_for(&self.axes, index).iter().all(|(key, value)| here[key] == *value)
-            }),
-            legend: if has_reports {
-                "Unseen courses finished, or else how far it gets"
-            } else {
-                "Fitness"
-            },
+        let title = if has_reports {
+            "Unseen courses finished, or else how far it gets"
+        } else {
+            "Fitness"
         };
-        let Some((index, response)) = map.show(ui, label, ui.available_height()) else { return };
+        let cells = warmth
+            .into_iter()
+            .enumerate()
+            .map(|(index, warmth)| figure::Cell { warmth, label: label(index) });
+        HeatMap { axes: &self.named_axes() }.chart(title, cells)
+    }
+
+    fn draw(&self, ui: &mut Ui, mut chart: Chart, world: &Settings, commands: &mut Commands) {
+        let (axes, here) = (self.named_axes(), world.of_role(Role::World));
+        let is_here = |index: &usize| {
+            changes_for(&self.axes, *index).iter().all(|(key, value)| here[key] == *value)
+        };
+        let map = HeatMap { axes: &axes };
+        chart.add(
+            "",
+            Ink::Pink,
+            Mark::Outlines(
+                (0..self.size()).filter(is_here).map(|index| map.corners(index)).collect(),
+                3.0,
+            ),
+        );
+        let shown = plots::show(ui, &chart, [true; 2], 1.0);
+        let (Some(index), response) =
+            (shown.pointer().and_then(|point| map.cell_at(point)), shown.response)
+        else {
+            return;
+        };
         let changes = changes_for(&self.axes, index);
         let detail = match self.cells.get(index) {
             Some(Ok(Cell { report: Some(report), .. })) => report.lines(&world.base()),
@@ -217,6 +243,7 @@ fn show(
     if let Some(Some(cells)) = notices.unless_refused(Work::poll(&mut map.work)) {
         map.cells = cells;
     }
+    let chart = map.chart();
     let height = (0.3 * ui.ctx().viewport_rect().height()).clamp(176.0, 240.0);
     Panel::bottom("map").frame(panel_frame()).resizable(false).exact_size(height).show(ui, |ui| {
         ui.horizontal(|ui| {
@@ -239,8 +266,26 @@ fn show(
                     });
                 menu.response.labelled_by(label.id);
             }
-            note(ui, "Click a cell to watch it there.");
+            note(ui, format!("{}. Click a cell to watch it there.", chart.title));
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                if ui.add_enabled(map.work.is_none(), egui::Button::new("Export…")).clicked() {
+                    let (champion, keys) = (&on_show.champion, settings.map(Setting::key));
+                    let title = format!("Where {} survives", champion.title().name());
+                    let tested = format!(
+                        "Bred in {}, and tested in {}.",
+                        champion.settings().world_name(),
+                        world.summary_without(
+                            |key| keys.contains(&key) || !map.subject.2.contains_key(key)
+                        )
+                    );
+                    commands.trigger(ExportFigure(Figure {
+                        title,
+                        notes: vec![tested],
+                        charts: vec![chart.clone()],
+                    }));
+                }
+            });
         });
-        map.draw(ui, world, &mut commands);
+        map.draw(ui, chart, world, &mut commands);
     });
 }

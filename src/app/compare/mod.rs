@@ -1,10 +1,8 @@
 //! The Compare view: was it luck?
 
-mod analysis;
 mod arm_name;
 mod charts;
 mod sweep;
-mod sweep_curve;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -14,10 +12,10 @@ use bevy_egui::EguiPrimaryContextPass;
 use egui::{DragValue, Grid, ProgressBar, RichText, ScrollArea, Ui};
 use web_time::Instant;
 
-use self::analysis::Analysis;
 use self::arm_name::ArmName;
-use self::sweep::{Axes, Sweep};
+use self::sweep::Sweep;
 use super::Frame;
+use super::figures::ExportFigure;
 use super::files::{AskFor, Output};
 use super::layout::{Layout, RootUi};
 use super::notices::{Notices, ShowError};
@@ -29,10 +27,10 @@ use crate::error::Result;
 use crate::limits;
 use crate::settings::Settings;
 use crate::store::Lesson;
-use crate::study::{Arm, Measure, Study, StudyResults};
+use crate::study::{Analysis, Arm, Measure, Study, StudyResults};
 use crate::ui::palette::{BLUE, GOLD, INK, MUTED, RAISED};
 use crate::ui::widgets::{note, primary_button};
-use crate::words::{count, counted};
+use crate::words::count;
 use crate::work::Work;
 
 const ARM_COLOURS: [egui::Color32; 3] = [BLUE, GOLD, MUTED];
@@ -114,8 +112,6 @@ pub struct Compare {
 struct Results {
     work: Option<Work<Analysis>>,
     analysis: Option<Analysis>,
-    /// What the arms vary, in a sweep.
-    axes: Option<Axes>,
 }
 
 impl Default for Compare {
@@ -152,7 +148,7 @@ impl Compare {
         for (name, arm) in self.names.iter_mut().zip(&study.arms) {
             name.set(&arm.name, &arm.settings);
         }
-        self.start(study, None);
+        self.start(study);
         (self.pinned, self.lesson, self.is_sweeping) =
             (pin(&lesson.settings), Some(lesson.clone()), false);
         Ok(())
@@ -166,42 +162,47 @@ impl Compare {
         pinned.chain(compared.map(|arm| &arm.settings)).find(|other| *other != current)
     }
 
-    fn start(&mut self, study: Study, axes: Option<Axes>) {
-        let is_sweep = axes.is_some();
-        let analysis = Some(Analysis::of(StudyResults::new(study.clone()), is_sweep));
+    fn start(&mut self, study: Study) {
+        let is_sweep = study.is_sweep();
+        let analysis = Some(Analysis::of(StudyResults::new(study.clone())));
         let work = Some(Work::in_slices(|slices, publisher| async move {
             let due = std::sync::Mutex::new(Instant::now());
             let publish = |results: &StudyResults| {
                 let started = Instant::now();
                 if let Some(mut due) = due.lock().ok().filter(|due| started >= **due) {
-                    publisher.publish(Analysis::of(results.clone(), is_sweep));
+                    publisher.publish(Analysis::of(results.clone()));
                     *due = Instant::now() + PUBLISHING_INTERVAL.max(10 * started.elapsed());
                 }
             };
-            Some(Analysis::of(StudyResults::gather(study, &slices, publish).await, is_sweep))
+            Some(Analysis::of(StudyResults::gather(study, &slices, publish).await))
         }));
         self.lesson.take_if(|_| !is_sweep);
-        *if is_sweep { &mut self.swept } else { &mut self.duel } = Results { work, analysis, axes };
+        *if is_sweep { &mut self.swept } else { &mut self.duel } = Results { work, analysis };
     }
 
     fn run(&mut self, current: &Settings, seed: u64) -> Result<()> {
-        let axes = self.is_sweeping.then(|| self.sweep.axes(current));
-        let arms = match (&axes, &self.pinned) {
-            (Some(axes), _) => axes.arms(current)?,
-            (None, pinned) => {
-                let first = pinned.as_ref().map_or(current, |(pinned, _)| pinned);
-                let a = Arm::new(self.names[0].claim(first), first.clone());
-                let b = (first != current)
-                    .then(|| Arm::new(self.names[1].claim(current), current.clone()));
-                let baseline = self.has_baseline.then(|| a.baseline()).transpose()?;
-                [Some(a), b, baseline].into_iter().flatten().collect()
-            }
+        let study = if self.is_sweeping {
+            self.sweep.study(current, self.runs, seed)?
+        } else {
+            let first = self.pinned.as_ref().map_or(current, |(pinned, _)| pinned);
+            let a = Arm::new(self.names[0].claim(first), first.clone());
+            let b =
+                (first != current).then(|| Arm::new(self.names[1].claim(current), current.clone()));
+            let baseline = self.has_baseline.then(|| a.baseline()).transpose()?;
+            Study::new([Some(a), b, baseline].into_iter().flatten().collect(), self.runs, seed)?
         };
-        self.start(
-            Study { runs_to_cap: self.runs_to_cap, ..Study::new(arms, self.runs, seed)? },
-            axes,
-        );
+        self.start(Study { runs_to_cap: self.runs_to_cap, ..study });
         Ok(())
+    }
+
+    /// What the results on show are about.
+    fn measure(&self) -> Measure {
+        let comparison = self.lesson.as_ref().and_then(|lesson| lesson.comparison.as_ref());
+        if self.is_sweeping {
+            self.sweep.measure
+        } else {
+            comparison.map(|own| own.measure).unwrap_or_default()
+        }
     }
 
     fn show(
@@ -214,18 +215,13 @@ impl Compare {
     ) {
         let bottom = ui.cursor().top() + ui.available_height();
         ScrollArea::vertical().auto_shrink(false).show_viewport(ui, |ui, viewport| {
-            let wants_picture = self.controls(ui, current, seed, commands);
+            self.controls(ui, current, seed, commands);
             ui.separator();
-            let results = self.results(ui, current, bottom - viewport.top(), boldness, commands);
-            if let Some(rect) = results.filter(|_| wants_picture) {
-                let picture =
-                    Output::Picture(rect.expand(6.0).intersect(ui.clip_rect().expand(6.0)));
-                commands.trigger(AskFor::PathOf("comparison.png", picture));
-            }
+            self.results(ui, current, bottom - viewport.top(), boldness, commands);
         });
     }
 
-    /// Fills the view down to `bottom` if it can, and returns where the figures are.
+    /// Fills the view down to `bottom` if it can.
     fn results(
         &mut self,
         ui: &mut Ui,
@@ -233,56 +229,40 @@ impl Compare {
         bottom: f32,
         boldness: f32,
         commands: &mut Commands,
-    ) -> Option<egui::Rect> {
-        let Results { analysis: Some(analysis), axes, .. } =
-            (if self.is_sweeping { &self.swept } else { &self.duel })
+    ) {
+        let measure = self.measure();
+        let Some(analysis) = &(if self.is_sweeping { &self.swept } else { &self.duel }).analysis
         else {
-            note(ui, INTRODUCTION);
-            return None;
+            return drop(note(ui, INTRODUCTION));
         };
+        let (study, measure) = (&analysis.results.study, analysis.known(measure));
+        let (prefix, colour) = if analysis.is_complete() { ("", INK) } else { ("So far: ", MUTED) };
         if self.is_sweeping {
             self.sweep.choose_measure(ui, analysis);
+            ui.label(analysis.sweep_title(measure));
         }
-        let results = ui.scope(|ui| {
-            let Study { goal, goal_owner, runs, first_seed, .. } = &analysis.results.study;
-            let replaced = goal_owner
-                .as_ref()
-                .map(|owner| format!(" of {owner}, for every arm"))
-                .unwrap_or_default();
-            let (runs, caveats) = (counted(*runs as u64, "run"), analysis.caveats.join(" "));
-            note(
-                ui,
-                format!(
-                    "Goal{replaced}: to {goal}. {runs} each, from seed {first_seed}. {caveats}"
-                ),
-            );
-            if axes.is_none() {
-                let comparison = self.lesson.as_ref().and_then(|lesson| lesson.comparison.as_ref());
-                summary(
-                    ui,
-                    analysis,
-                    comparison.map(|comparison| comparison.measure).unwrap_or_default(),
-                );
-            }
-            let room = bottom - ui.cursor().top() - 4.0;
-            match axes {
-                Some(axes) => {
-                    self.sweep.results(ui, axes, analysis, current, room.max(220.0), commands)
-                }
-                None => charts::show(ui, analysis, room.max(270.0), boldness, commands),
-            }
-        });
-        Some(results.response.rect)
+        note(ui, format!("{} {}", study.method(), analysis.caveats.join(" ")));
+        for (index, text) in analysis.findings(measure).into_iter().enumerate() {
+            let text = RichText::new(format!("{prefix}{text}"));
+            let is_aside = index > 0 && measure != Measure::default();
+            ui.label(if is_aside {
+                text.small().color(MUTED)
+            } else {
+                text.size(15.0).color(colour)
+            })
+            .on_hover_text(TYPICAL_RATIO);
+        }
+        if !self.is_sweeping {
+            table(ui, analysis);
+        }
+        let room = (bottom - ui.cursor().top() - 4.0).max(300.0);
+        match self.is_sweeping {
+            true => self.sweep.results(ui, analysis, current, room, boldness, commands),
+            false => charts::show(ui, analysis, measure, room, boldness, commands),
+        }
     }
 
-    /// Returns whether a picture of the results was asked for.
-    fn controls(
-        &mut self,
-        ui: &mut Ui,
-        current: &Settings,
-        seed: u64,
-        commands: &mut Commands,
-    ) -> bool {
+    fn controls(&mut self, ui: &mut Ui, current: &Settings, seed: u64, commands: &mut Commands) {
         ui.horizontal(|ui| {
             ui.heading("Was it luck?");
             ui.selectable_value(&mut self.is_sweeping, false, "A against B");
@@ -293,7 +273,7 @@ impl Compare {
         } else {
             self.arm_controls(ui, current);
         }
-        let buttons = ui.horizontal_wrapped(|ui| {
+        ui.horizontal_wrapped(|ui| {
             let shown = if self.is_sweeping { &mut self.swept } else { &mut self.duel };
             if let (Some(_), Some(analysis)) = (&shown.work, &shown.analysis) {
                 let (done, total) =
@@ -307,7 +287,7 @@ impl Compare {
                 if ui.button("Cancel").clicked() {
                     shown.work = None;
                 }
-                return false;
+                return;
             }
             if primary_button(ui, "Run comparison").clicked() {
                 self.run(current, seed)
@@ -322,24 +302,19 @@ impl Compare {
                 ui.checkbox(&mut self.has_baseline, "Add random search")
                     .on_hover_text("A's world without evolution, as a baseline");
             }
-            let shown = if self.is_sweeping { &self.swept } else { &self.duel };
-            let Some(analysis) = &shown.analysis else { return false };
+            let measure = self.measure();
+            let Some(analysis) =
+                &(if self.is_sweeping { &self.swept } else { &self.duel }).analysis
+            else {
+                return;
+            };
             if self.runs_to_cap || analysis.was_cut_short {
                 ui.checkbox(&mut self.runs_to_cap, "Run to the cap").on_hover_text(
                     "Let unsolved runs go on to their generation cap, which can take hours",
                 );
             }
-            if ui.button("Export CSV…").clicked() {
-                match analysis.results.to_csv() {
-                    Ok(table) => {
-                        commands.trigger(AskFor::PathOf("runs.csv", Output::Bytes(table.into())))
-                    }
-                    Err(error) => commands.trigger(ShowError(error.to_string())),
-                }
-            }
-            ui.button("Export image…").clicked()
+            ui.menu_button("Export", |ui| exports(ui, analysis, analysis.known(measure), commands));
         });
-        buttons.inner
     }
 
     fn arm_controls(&mut self, ui: &mut Ui, current: &Settings) {
@@ -381,22 +356,27 @@ fn pin(settings: &Settings) -> Option<(Settings, String)> {
     Some((settings.clone(), settings.summary()))
 }
 
-/// The verdict on `measure` comes first.
-fn summary(ui: &mut Ui, analysis: &Analysis, measure: Measure) {
+fn exports(ui: &mut Ui, analysis: &Analysis, measure: Measure, commands: &mut Commands) {
+    if ui.button("Figure…").clicked() {
+        commands.trigger(ExportFigure(analysis.figure(measure)));
+    }
+    let runs =
+        ui.button("Every run, as CSV…").clicked().then(|| ("runs.csv", analysis.results.to_csv()));
+    let summary = ui
+        .button("Summary, as CSV…")
+        .clicked()
+        .then(|| ("summary.csv", analysis.results.summary_to_csv(measure)));
+    match runs.or(summary) {
+        Some((name, Ok(table))) => {
+            commands.trigger(AskFor::PathOf(name, Output::Bytes(table.into())))
+        }
+        Some((_, Err(error))) => commands.trigger(ShowError(error.to_string())),
+        None => {}
+    }
+}
+
+fn table(ui: &mut Ui, analysis: &Analysis) {
     let study = &analysis.results.study;
-    let (prefix, colour) = if analysis.is_complete() { ("", INK) } else { ("So far: ", MUTED) };
-    let headline =
-        analysis.headlines.iter().find(|(about, _)| *about == measure).map(|(_, text)| text);
-    for text in headline
-        .into_iter()
-        .chain(analysis.verdicts.iter().map(|verdict| &verdict.text).filter(|_| headline.is_none()))
-    {
-        ui.label(RichText::new(format!("{prefix}{text}")).size(15.0).color(colour))
-            .on_hover_text(TYPICAL_RATIO);
-    }
-    if headline.is_some() && measure != Measure::Solved {
-        analysis.verdicts.iter().for_each(|verdict| drop(note(ui, &verdict.text)));
-    }
     Grid::new("summaries").spacing([14.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
         for heading in &analysis.table[0] {
             ui.label(RichText::new(heading).small().color(MUTED));

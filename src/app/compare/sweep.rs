@@ -3,14 +3,12 @@
 use bevy::ecs::system::Commands;
 use egui::{ComboBox, DragValue, Ui};
 
-use super::analysis::Analysis;
-use super::sweep_curve::curve;
 use crate::app::runs::EditSettings;
 use crate::error::Result;
 use crate::evolution::Breeding;
 use crate::settings::{Kind, Role, Setting, Settings, Value};
-use crate::study::{Arm, Measure};
-use crate::ui::heat_map::{Axis, HeatMap, relative};
+use crate::study::{Analysis, Arm, Measure, Study, Varied};
+use crate::ui::plots::show_whole;
 use crate::ui::widgets::note;
 
 #[derive(Clone)]
@@ -70,28 +68,10 @@ impl Range {
     }
 }
 
-/// The settings that a sweep varies, each with its values. The last changes fastest.
-pub struct Axes {
-    axes: Vec<Axis>,
-    /// The settings that it does not vary, in words.
-    subject: String,
-}
-
-impl Axes {
-    pub fn arms(&self, base: &Settings) -> Result<Vec<Arm>> {
-        let axes: Vec<_> = self
-            .axes
-            .iter()
-            .map(|(setting, values)| (setting.key.to_owned(), values.clone()))
-            .collect();
-        Arm::new("", base.clone()).varied(&axes)
-    }
-}
-
 #[derive(Default)]
 pub struct Sweep {
     ranges: [Option<Range>; 2],
-    measure: Measure,
+    pub measure: Measure,
 }
 
 fn sweepable(settings: &Settings) -> impl Iterator<Item = &'static Setting> {
@@ -104,12 +84,15 @@ fn sweepable(settings: &Settings) -> impl Iterator<Item = &'static Setting> {
 }
 
 impl Sweep {
-    pub fn axes(&self, settings: &Settings) -> Axes {
+    pub fn study(&self, settings: &Settings, runs: usize, seed: u64) -> Result<Study> {
         let ranges = self.ranges.iter().flatten().filter(|range| settings.uses(range.setting.key));
-        let axes: Vec<Axis> = ranges.map(|range| (range.setting, range.values())).collect();
-        let subject =
-            settings.summary_without(|key| axes.iter().any(|(setting, _)| setting.key == key));
-        Axes { axes, subject }
+        let axes: Vec<Varied> = ranges.map(|range| (range.setting, range.values())).collect();
+        let keyed: Vec<_> =
+            axes.iter().map(|(setting, values)| (setting.key.to_owned(), values.clone())).collect();
+        Ok(Study {
+            axes,
+            ..Study::new(Arm::new("", settings.clone()).varied(&keyed)?, runs, seed)?
+        })
     }
 
     pub fn controls(&mut self, ui: &mut Ui, settings: &Settings) {
@@ -170,14 +153,12 @@ impl Sweep {
         }
     }
 
-    fn measure(&self, analysis: &Analysis) -> Measure {
-        Some(self.measure).filter(|measure| analysis.measures.contains(measure)).unwrap_or_default()
-    }
-
     pub fn choose_measure(&mut self, ui: &mut Ui, analysis: &Analysis) {
         ui.horizontal_wrapped(|ui| {
             for &measure in &analysis.measures {
-                if ui.selectable_label(self.measure(analysis) == measure, measure.name()).clicked()
+                if ui
+                    .selectable_label(analysis.known(self.measure) == measure, measure.name())
+                    .clicked()
                 {
                     self.measure = measure;
                 }
@@ -189,51 +170,49 @@ impl Sweep {
     pub fn results(
         &self,
         ui: &mut Ui,
-        axes: &Axes,
         analysis: &Analysis,
         current: &Settings,
         height: f32,
+        boldness: f32,
         commands: &mut Commands,
     ) {
-        let (results, measure) = (&analysis.results, self.measure(analysis));
-        ui.label(format!("{}, on {}", measure.name(), axes.subject));
-        let values: Vec<Option<f64>> = analysis
-            .summaries
-            .iter()
-            .zip(&results.runs)
-            .map(|(summary, runs)| measure.of(summary, runs.len()))
-            .collect();
-        let label = |arm: usize| measure.label(&analysis.summaries[arm], results.runs[arm].len());
-        let pointed = match &*axes.axes {
-            [across] => curve(ui, across, &values, measure, label, height - 34.0),
-            [across, down] => {
-                // Fewer evaluations are better, and differ by factors.
-                let is_cost = measure.is_cost();
-                let merit = |value: &Option<f64>| {
-                    value.map(|value| if is_cost { -libm::log(value) } else { value })
-                };
-                let warmth = relative(&values.iter().map(merit).collect::<Vec<_>>());
-                let map = HeatMap {
-                    axes: [across, down],
-                    warmth,
-                    marked: None,
-                    legend: "Lighter is better",
-                };
-                map.show(ui, label, height - 34.0)
-            }
-            _ => None,
+        let (results, measure) = (&analysis.results, analysis.known(self.measure));
+        let (area, _) =
+            ui.allocate_exact_size(egui::vec2(ui.available_width(), height), egui::Sense::hover());
+        let charts = analysis.sweep_charts(measure);
+        let share = if charts.len() == 1 {
+            1.0
+        } else if results.study.axes.len() == 1 {
+            0.58
+        } else {
+            0.5
         };
-        let Some((arm, response)) = pointed else { return };
-        let (Arm { name, settings }, runs) = (&results.study.arms[arm], results.runs[arm].len());
-        if response.clicked() {
-            commands.trigger(EditSettings::from(settings.changes_from(current)));
+        let places = match results.study.axes.len() == 2 && area.width() > 1.8 * area.height() {
+            true => area.split_left_right_at_fraction(share),
+            false => area.split_top_bottom_at_fraction(share),
+        };
+        for (place, chart) in <[_; 2]>::from(places).into_iter().zip(&charts) {
+            let shown = show_whole(ui, place, chart, boldness);
+            let Some(arm) = shown.pointer().and_then(|point| analysis.arm_at(point)) else {
+                continue;
+            };
+            let (Arm { name, settings }, runs, summary) =
+                (&results.study.arms[arm], results.runs[arm].len(), &analysis.summaries[arm]);
+            if shown.response.clicked() {
+                commands.trigger(EditSettings::from(settings.changes_from(current)));
+            }
+            let end = |value: f64| {
+                if value.is_finite() { measure.format(value) } else { "unsolved".to_owned() }
+            };
+            let interval = analysis.by_measure(measure).0[arm]
+                .map(|own| format!(" (95% interval {} to {})", end(own.low), end(own.high)));
+            let (figure, interval) = (measure.label(summary, runs), interval.unwrap_or_default());
+            shown.response.on_hover_text_at_pointer(format!(
+                "{name}\n{}: {figure}{interval}\nSolved {} of {runs}",
+                measure.name(),
+                summary.solved
+            ));
         }
-        response.on_hover_text_at_pointer(format!(
-            "{name}\n{}: {}\nSolved {} of {runs}",
-            measure.name(),
-            label(arm),
-            analysis.summaries[arm].solved
-        ));
     }
 }
 

@@ -9,8 +9,9 @@ use crate::app::notices::Notices;
 use crate::app::runs::keep_for_each_scene;
 use crate::app::session::Session;
 use crate::evolution::{Birth, GeneSpace, Lineage};
-use crate::ui::palette::{BLUE, Fade, GOLD, MUTED, PINK};
-use crate::ui::widgets::{canvas, key, note};
+use crate::figure::{Axis, Chart, Ink, Mark, Scale};
+use crate::ui::palette::{Fade, PINK};
+use crate::ui::widgets::{canvas, key};
 use crate::words::{count, counted, number, percent};
 use crate::work::Work;
 
@@ -112,50 +113,33 @@ impl Ancestry {
     }
 
     /// Each agent of the last generation, fittest first, with its chance of being a parent.
-    pub fn show_chances(&mut self, ui: &mut Ui, session: &Session) {
-        let generation = session.run().current_generation();
-        let lineage = if generation > 1 { self.lineage(session, generation) } else { None };
-        let Some(lineage) = lineage.filter(|lineage| !lineage.chances.is_empty()) else {
-            note(ui, "Once parents have been selected, this shows the chance that each agent had.");
-            return;
-        };
+    /// Each agent's chance of being picked as a parent of the generation on show, once that is known.
+    pub fn chances(&mut self, session: &Session) -> Option<Chart> {
+        const MOST_BARS: usize = 400;
+        let generation =
+            Some(session.run().current_generation()).filter(|&generation| generation > 1)?;
+        let lineage =
+            self.lineage(session, generation).filter(|lineage| !lineage.chances.is_empty())?;
         let mut order: Vec<usize> = (0..lineage.chances.len()).collect();
         order.sort_unstable_by(|&a, &b| {
             lineage.parent_fitness[b].total_cmp(&lineage.parent_fitness[a])
         });
-        let (highest, even) = (lineage.chances[order[0]], 1.0 / order.len() as f64);
-        ui.horizontal(|ui| {
-            key(ui, GOLD, "more than an equal share");
-            key(ui, BLUE, "less");
-            note(
-                ui,
-                format!(
-                    "Generation {}, fittest first. The best had a {} chance at each pick.",
-                    count(lineage.generation - 1),
-                    percent(highest)
-                ),
-            );
+        let (even, step) = (1.0 / order.len() as f64, order.len().div_ceil(MOST_BARS));
+        let bars = order.iter().enumerate().step_by(step).map(|(rank, &id)| {
+            [[rank as f64 + 0.5, 0.0], [(rank + step) as f64 + 0.5, lineage.chances[id]]]
         });
-        let (rect, response) = canvas(ui, ui.available_height());
-        let height = |chance: f64| (chance / highest.max(2.0 * even)) as f32 * rect.height();
-        strip(ui.painter(), rect, order.len(), |rank, cell| {
-            let chance = lineage.chances[order[rank]];
-            (
-                cell.with_min_y(cell.bottom() - height(chance).max(1.0)),
-                if chance > even * 1.000_001 { GOLD } else { BLUE },
-            )
-        });
-        ui.painter().hline(rect.x_range(), rect.bottom() - height(even), (1.0, MUTED));
-        if let Some(pointer) = response.hover_pos() {
-            let id = order[(((pointer.x - rect.left()) / rect.width() * order.len() as f32)
-                as usize)
-                .min(order.len() - 1)];
-            let (fitness, chance) =
-                (number(lineage.parent_fitness[id].into()), number(100.0 * lineage.chances[id]));
-            response.on_hover_text_at_pointer(format!(
-                "Agent {id}: fitness {fitness}, chance {chance}%"
-            ));
-        }
+        let (more, less) = bars.partition(|[_, [_, chance]]| *chance > even * 1.000_001);
+        let title = format!(
+            "Chances of being picked in generation {}: the best had {}",
+            count(generation - 1),
+            percent(lineage.chances[order[0]])
+        );
+        let y = Axis::new("Chance at each pick", Scale::Percent).including(&[0.0, 2.0 * even]);
+        let mut chart = Chart::new(title, Axis::new("Agents, from the fittest", Scale::Whole), y);
+        chart.add("more than an equal share", Ink::Gold, Mark::Boxes(more));
+        chart.add("less", Ink::Blue, Mark::Boxes(less));
+        chart.add("", Ink::Muted, Mark::Level(even));
+        Some(chart)
     }
 }
 

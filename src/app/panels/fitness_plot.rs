@@ -1,135 +1,112 @@
 //! Figures by generation. A click on either plot goes back to that generation.
 
 use bevy::ecs::system::Commands;
-use egui::{Align, Color32, Layout, Ui};
-use egui_plot::{GridMark, LineStyle, PlotUi, VLine};
+use egui::Ui;
 
 use crate::app::runs::{ReturnToBranch, Rewind};
 use crate::app::session::Session;
-use crate::evolution::Breeding;
-use crate::evolution::Summary;
-use crate::settings::Settings;
-use crate::ui::palette::{BLUE, Fade, GOLD, GREEN, INK, MUTED, PINK};
-use crate::ui::plots::{Figure, fitness_lines, line, still_plot};
-use crate::ui::widgets::{key, note};
+use crate::evolution::{Breeding, Summary};
+use crate::figure::{Chart, Ink, Mark};
+use crate::ui::history_charts::{self, Figure, add_line};
+use crate::ui::palette::{INK, MUTED, PINK};
+use crate::ui::plots;
+use crate::ui::widgets::note;
 use crate::words::{count, number};
 
 const MOST_EDITS_MARKED: usize = 200;
 
 /// A rate's key, name, colour and figure.
-const RATES: [(&str, &str, Color32, Figure); 3] = [
-    (Breeding::KEYS.mutation_rate.name(), "mutation rate", PINK, |row| row.mutation_rate),
-    (Breeding::KEYS.mutation_size.name(), "mutation size", GOLD, |row| row.mutation_size),
-    (Breeding::KEYS.crossover_rate.name(), "crossover rate", BLUE, |row| row.crossover_rate),
+const RATES: [(&str, &str, Ink, Figure); 3] = [
+    (Breeding::KEYS.mutation_rate.name(), "mutation rate", Ink::Red, |row| row.mutation_rate),
+    (Breeding::KEYS.mutation_size.name(), "mutation size", Ink::Gold, |row| row.mutation_size),
+    (Breeding::KEYS.crossover_rate.name(), "crossover rate", Ink::Blue, |row| row.crossover_rate),
 ];
 
-pub fn fitness_key(ui: &mut Ui, session: &Session, commands: &mut Commands) {
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        if !session.other_branches.is_empty() {
-            ui.menu_button("Other futures", |ui| {
-                for (index, branch) in session.other_branches.iter().enumerate() {
-                    let head = branch.timeline.head();
-                    let changes = head.settings().describe(&head.settings().changes_from(session.head().settings()));
-                    if ui.button(format!("Return to generation {}: {}", count(head.generations()), if changes.is_empty() { "same settings" } else { &changes })).clicked() {
-                        commands.trigger(ReturnToBranch(index));
-                    }
-                }
-            });
-        }
-        for (colour, meaning) in [(PINK, "edit"), (BLUE, "mean and spread"), (GOLD, "best")] {
-            key(ui, colour, meaning);
-        }
-        if ui.available_width() > 150.0 {
-            note(ui, "Why can the best fall?").on_hover_text(
-                "When every generation faces a new course, the same genes can score less than before, even an elite's. \
-                 With no elites, the best can also be lost in breeding.",
-            );
+pub fn other_futures(ui: &mut Ui, session: &Session, commands: &mut Commands) {
+    if session.other_branches.is_empty() {
+        return;
+    }
+    ui.menu_button("Other futures", |ui| {
+        for (index, branch) in session.other_branches.iter().enumerate() {
+            let head = branch.timeline.head();
+            let changes =
+                head.settings().describe(&head.settings().changes_from(session.head().settings()));
+            let changes = if changes.is_empty() { "same settings" } else { &changes };
+            if ui
+                .button(format!("Return to generation {}: {changes}", count(head.generations())))
+                .clicked()
+            {
+                commands.trigger(ReturnToBranch(index));
+            }
         }
     });
 }
 
-pub fn fitness(ui: &mut Ui, session: &Session, boldness: f32, commands: &mut Commands) {
-    let describe = |row: &Summary| {
-        format!("best {}, mean {}", number(row.best.into()), number(row.mean.into()))
-    };
-    by_generation(ui, session, false, describe, commands, |plot| {
-        for branch in &session.other_branches {
-            line(
-                plot,
-                branch.timeline.head().history(),
-                |row| row.best,
-                MUTED.faded(0.7),
-                1.2 * boldness,
-            );
-        }
-        fitness_lines(plot, session.head().history(), boldness);
-    });
+fn with_edits(mut chart: Chart, session: &Session) -> Chart {
+    let edits = session.head().spec().edits.iter().rev().take(MOST_EDITS_MARKED);
+    chart.add("edit", Ink::Pink, Mark::Moments(edits.map(|edit| edit.generation as f64).collect()));
+    chart
 }
 
-pub fn rates_key(ui: &mut Ui, settings: &Settings) {
-    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        for (_, name, colour, _) in RATES.iter().rev().filter(|(key, ..)| settings.uses(key)) {
-            key(ui, *colour, name);
-        }
-        key(ui, GREEN, "diversity");
-    });
+pub fn fitness(session: &Session) -> Chart {
+    let mut chart = history_charts::fitness(session.head().history());
+    let own = std::mem::take(&mut chart.series);
+    for (index, branch) in session.other_branches.iter().enumerate() {
+        let name = if index == 0 { "other futures" } else { "" };
+        add_line(&mut chart, name, Ink::Muted, branch.timeline.head().history(), |row| row.best);
+    }
+    chart.series.extend(own);
+    with_edits(chart, session)
 }
 
-pub fn rates(ui: &mut Ui, session: &Session, boldness: f32, commands: &mut Commands) {
-    let in_use = || RATES.iter().filter(|(key, ..)| session.run().settings().uses(key));
-    let describe = |row: &Summary| {
-        let rates: String = in_use()
-            .map(|(_, name, _, figure)| format!(", {name} {}", number(figure(row).into())))
-            .collect();
-        format!("diversity {}{rates}", number(row.diversity.into()))
-    };
-    by_generation(ui, session, true, describe, commands, |plot| {
-        for &(_, _, colour, figure) in in_use() {
-            line(plot, session.head().history(), figure, colour, 1.3 * boldness);
-        }
-        line(plot, session.head().history(), |row| row.diversity, GREEN, 2.0 * boldness);
-    });
+fn rates_in_use(session: &Session) -> impl Iterator<Item = (&str, Ink, Figure)> {
+    RATES
+        .into_iter()
+        .filter(|(key, ..)| session.run().settings().uses(key))
+        .map(|(_, name, ink, figure)| (name, ink, figure))
 }
 
-fn by_generation(
+pub fn rates(session: &Session) -> Chart {
+    let history = session.head().history();
+    let mut chart = history_charts::by_generation(
+        "Diversity and rates by generation",
+        "Diversity or rate",
+        history,
+        1.0,
+    );
+    rates_in_use(session)
+        .for_each(|(name, ink, figure)| add_line(&mut chart, name, ink, history, figure));
+    add_line(&mut chart, "diversity", Ink::Green, history, |row| row.diversity);
+    with_edits(chart, session)
+}
+
+pub fn describe_fitness(_session: &Session, row: &Summary) -> String {
+    format!("best {}, mean {}", number(row.best.into()), number(row.mean.into()))
+}
+
+pub fn describe_rates(session: &Session, row: &Summary) -> String {
+    let rates: String = rates_in_use(session)
+        .map(|(name, _, figure)| format!(", {name} {}", number(figure(row).into())))
+        .collect();
+    format!("diversity {}{rates}", number(row.diversity.into()))
+}
+
+pub fn show(
     ui: &mut Ui,
+    chart: &Chart,
     session: &Session,
-    is_share: bool,
-    describe: impl Fn(&Summary) -> String,
+    describe: fn(&Session, &Summary) -> String,
+    boldness: f32,
     commands: &mut Commands,
-    draw: impl FnOnce(&mut PlotUi<'_>),
 ) {
-    let (head, rows) = (session.head(), session.head().history().rows());
-    let edits = &head.spec().edits;
-    let plot = still_plot("by generation")
-        .include_x(1.0)
-        .include_x(head.current_generation().max(10) as f64)
-        .include_y(0.0);
-    let plot = plot.show_grid([false, !rows.is_empty()]);
-    let plot = if is_share || rows.is_empty() { plot.include_y(1.0) } else { plot };
-    let whole = |mark: GridMark, _: &_| {
-        if mark.value.fract() == 0.0 { number(mark.value) } else { String::new() }
-    };
-    let shown = plot.x_axis_formatter(whole).show(ui, |plot| {
-        draw(plot);
-        for edit in edits.iter().rev().take(MOST_EDITS_MARKED) {
-            plot.vline(
-                VLine::new("", edit.generation as f64).color(PINK).style(LineStyle::dashed_dense()),
-            );
-        }
-        if session.is_rewound() {
-            plot.vline(
-                VLine::new("", session.run().current_generation() as f64).color(INK).width(2.0),
-            );
-        }
-        plot.pointer_coordinate()
-            .filter(|_| plot.response().hovered())
-            .map(|pointer| pointer.x.round().max(1.0) as u64)
+    let (head, shown) = (session.head(), plots::show(ui, chart, [false; 2], boldness));
+    let (rows, frame, x_of) = (head.history().rows(), shown.frame(), |generation: u64| {
+        shown.on_screen([generation as f64, 0.0]).x
     });
     if rows.is_empty() {
         let text = "Each finished generation adds a point here. Click one to watch it again.";
         ui.painter().text(
-            shown.transform.frame().center(),
+            frame.center(),
             egui::Align2::CENTER_CENTER,
             text,
             egui::FontId::proportional(13.0),
@@ -137,24 +114,26 @@ fn by_generation(
         );
         return;
     }
-    let Some(generation) = shown.inner.map(|generation| generation.min(head.current_generation()))
-    else {
-        return;
-    };
-    let x = shown.transform.position_from_point_x(generation as f64);
-    ui.painter().vline(x, shown.transform.frame().y_range(), (1.0, MUTED));
+    if session.is_rewound() {
+        ui.painter().vline(x_of(session.run().current_generation()), frame.y_range(), (2.0, INK));
+    }
+    let Some([x, _]) = shown.pointer() else { return };
+    let generation = (x.round() as u64).clamp(1, head.current_generation());
+    ui.painter().vline(x_of(generation), frame.y_range(), (1.0, MUTED));
     if shown.response.clicked() {
         commands.trigger(Rewind(generation));
     }
-    let reach = (4.0 * shown.transform.dvalue_dpos()[0].abs()) as u64;
-    shown.response.on_hover_ui_at_pointer(|ui| {
+    shown.response.clone().on_hover_ui_at_pointer(|ui| {
         let row = &rows[rows.partition_point(|row| row.generation <= generation).saturating_sub(1)];
-        ui.label(format!("Generation {}: {}", count(row.generation), describe(row)));
-        for edit in
-            edits.iter().filter(|edit| edit.generation.abs_diff(generation) <= reach).take(6)
-        {
+        ui.label(format!("Generation {}: {}", count(row.generation), describe(session, row)));
+        let near = head
+            .spec()
+            .edits
+            .iter()
+            .filter(|edit| (x_of(edit.generation) - x_of(generation)).abs() <= 4.0);
+        for edit in near.take(6) {
             ui.colored_label(PINK, head.settings().describe(&edit.changes));
         }
-        note(ui, "Click to watch it again.");
+        note(ui, "Click to watch it again, or to change a setting from there on.");
     });
 }

@@ -70,7 +70,7 @@ fn every_panel_follows_an_opened_champion_and_none_touches_the_run() {
     window.click("Back to the champion");
     assert!(*window.run().spec() == run && window.run().generations() == 0);
 
-    window.drag(&[egui::pos2(700.0, 790.0)]);
+    window.drag(&[egui::pos2(700.0, 760.0)]);
     let there = window.staged_world();
     assert!(there.contains("Pipe speed") && !there.contains("Gap 40"), "{there}");
     window.click("Breed from it");

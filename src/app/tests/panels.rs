@@ -70,7 +70,8 @@ fn clicking_a_point_of_a_sweep_adopts_it() {
     window.click("Sweep");
     window.click("Run comparison");
     window.settle();
-    window.drag(&[pos2(420.0, 600.0)]);
+    let chart = window.harness.get_by_label_contains("Chart: Median evaluations").rect();
+    window.drag(&[chart.lerp_inside(vec2(0.05, 0.5))]);
     assert_eq!(window.run().settings().get_named::<f64>("evolution.mutation_rate").unwrap(), 0.001);
 }
 
@@ -247,6 +248,32 @@ fn a_sweeps_title_names_what_was_changed() {
     }
     window.settle();
     window.harness.get_by_label("Median evaluations, on maze-textbook with Maze changed");
+}
+
+#[test]
+fn the_live_plot_is_exported_with_what_was_run() {
+    let mut window = Window::open("peaks");
+    let folder = window.folder.path().to_owned();
+    window.get::<crate::app::desktop::dialog::Picker>().start_in(folder.clone());
+    window.act(NEXT);
+    window.act(edit("evolution.elites=3"));
+    window.click("Export…");
+    window.type_into("Title", "<b>&");
+    for label in ["SVG", "Page", "Save"] {
+        window.click(label);
+    }
+    window.harness.key_press(Key::Enter);
+    window.until(|_| folder.join("figure.svg").exists());
+    let svg = std::fs::read_to_string(folder.join("figure.svg")).unwrap();
+    for part in [
+        "height=\"2000\"",
+        "&lt;b&gt;&amp;",
+        "peaks, seed 1. In generation 2: Elites 3.",
+        "mean and spread",
+        "Generation",
+    ] {
+        assert!(svg.contains(part), "{part}");
+    }
 }
 
 #[test]

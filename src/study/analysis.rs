@@ -1,7 +1,7 @@
-//! A study's results, worked into what the charts draw. This is done on the worker.
+//! A study's results, worked into what the charts draw. In the window this is done off the frame.
 
-use crate::statistics::{quantile, sorted};
-use crate::study::{ArmSummary, Measure, RunResult, StudyResults, Verdict};
+use super::{ArmSummary, Measure, RunResult, Standing, StudyResults, Verdict};
+use crate::statistics::{Estimate, quantile, sorted};
 
 const CURVE_POINTS: u32 = 80;
 
@@ -11,7 +11,8 @@ pub struct Analysis {
     pub measures: Vec<Measure>,
     pub table: Vec<Vec<String>>,
     pub verdicts: Vec<Verdict>,
-    pub headlines: Vec<(Measure, String)>,
+    /// For each of `measures`.
+    findings: Vec<Finding>,
     pub caveats: Vec<String>,
     /// Whether the budget has ended any run.
     pub was_cut_short: bool,
@@ -22,6 +23,12 @@ pub struct Analysis {
     pub curves: Vec<Curves>,
 }
 
+struct Finding {
+    headline: Option<String>,
+    estimates: Vec<Option<Estimate>>,
+    standings: Vec<Standing>,
+}
+
 /// One arm at each of [`Analysis::evaluations`].
 pub struct Curves {
     /// The lower quartile, the median and the upper quartile of best fitness.
@@ -30,7 +37,8 @@ pub struct Curves {
 }
 
 impl Analysis {
-    pub fn of(results: StudyResults, is_sweep: bool) -> Self {
+    pub fn of(results: StudyResults) -> Self {
+        let is_sweep = results.study.is_sweep();
         let summaries = results.runs.iter().map(|runs| ArmSummary::of(runs)).collect();
         let arms = results.study.arms.iter().filter(|_| !is_sweep);
         let settings = arms.map(|arm| arm.settings.summary()).collect();
@@ -43,7 +51,7 @@ impl Analysis {
             summaries,
             settings,
             verdicts: Vec::new(),
-            headlines: Vec::new(),
+            findings: Vec::new(),
             evaluations: Vec::new(),
             curves: Vec::new(),
         };
@@ -68,11 +76,47 @@ impl Analysis {
         }
         if !is_sweep {
             analysis.verdicts = analysis.results.verdicts();
-            let headline =
-                |&measure: &Measure| Some((measure, analysis.results.headline(measure)?));
-            analysis.headlines = analysis.measures.iter().filter_map(headline).collect();
         }
+        let results = &analysis.results;
+        let finding = |&measure: &Measure| {
+            let standings = if is_sweep { results.standings(measure) } else { Vec::new() };
+            Finding {
+                headline: if is_sweep {
+                    results.best_in_words(measure, &standings)
+                } else {
+                    results.headline(measure)
+                },
+                estimates: results.runs.iter().map(|runs| measure.estimate(runs)).collect(),
+                standings,
+            }
+        };
+        analysis.findings = analysis.measures.iter().map(finding).collect();
         analysis
+    }
+
+    /// The measure, or the usual one if this study has no such figure.
+    pub fn known(&self, measure: Measure) -> Measure {
+        if self.measures.contains(&measure) { measure } else { Measure::default() }
+    }
+
+    fn finding(&self, measure: Measure) -> &Finding {
+        &self.findings
+            [self.measures.iter().position(|&own| own == self.known(measure)).unwrap_or_default()]
+    }
+
+    /// Each arm's figure, and in a sweep its standing.
+    pub fn by_measure(&self, measure: Measure) -> (&[Option<Estimate>], &[Standing]) {
+        (&self.finding(measure).estimates, &self.finding(measure).standings)
+    }
+
+    /// What was found about `measure`, and then any verdicts that add to it.
+    pub fn findings(&self, measure: Measure) -> Vec<String> {
+        let headline = self.finding(measure).headline.clone();
+        let is_said = usize::from(headline.is_some() && measure == Measure::Solved);
+        headline
+            .into_iter()
+            .chain(self.verdicts.iter().skip(is_said).map(|verdict| verdict.text.clone()))
+            .collect()
     }
 
     pub fn is_complete(&self) -> bool {
