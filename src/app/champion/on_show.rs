@@ -6,7 +6,7 @@ use super::{ChosenChampion, Examine, RunChampion};
 use crate::app::Frame;
 use crate::app::notices::Notices;
 use crate::app::playback::Playback;
-use crate::app::screens::{Mode, Screen, Shown, place_of};
+use crate::app::screens::{Mode, SceneShown, Screen, Shown, place_of};
 use crate::app::staging::Replay;
 use crate::app::worlds::SetWorld;
 use crate::error::Result;
@@ -44,7 +44,12 @@ pub struct ShowChampion {
 
 pub fn plugin(app: &mut App) {
     let leave = |mut commands: Commands| commands.remove_resource::<ChampionOnShow>();
-    let has_left = |mode: Res<State<Mode>>| !matches!(**mode, Mode::Champion | Mode::Race);
+    let has_left = |mode: Res<State<Mode>>,
+                    scene: Res<State<SceneShown>>,
+                    on_show: Option<Res<ChampionOnShow>>| {
+        !matches!(**mode, Mode::Champion | Mode::Race)
+            || on_show.is_some_and(|own| place_of(own.world()) != scene.0)
+    };
     app.add_observer(show).add_observer(examine).add_observer(set_world).add_systems(
         Update,
         (poll, replay.run_if(in_state(Mode::Champion)), leave.run_if(has_left))

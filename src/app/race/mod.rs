@@ -15,7 +15,7 @@ use super::league::LeagueOnShow;
 use super::loading::{Loader, triggering};
 use super::notices::Notices;
 use super::playback::Playback;
-use super::screens::{Mode, Screen, Shown};
+use super::screens::{Mode, Screen, Shown, place_of};
 use super::session::Session;
 use super::staging::{Replay, ReplayKind};
 use super::views::{StagePressed, Views};
@@ -141,7 +141,7 @@ fn line_up(
     };
     if let Some(race) = notices.unless_refused(race()) {
         commands.insert_resource(NextRace(race));
-        screen.set_mode(Mode::Race);
+        screen.show(place_of(world), Mode::Race);
         playback.is_paused &= has_player;
     }
 }
