@@ -1,3 +1,4 @@
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use bevy_tasks::block_on;
@@ -100,8 +101,9 @@ impl Compare {
         if is_interrupted() {
             remark("Interrupted: these are the runs that had finished, which favours quick ones.");
         }
-        let analysis = Analysis::of(results);
-        let (results, measure) = (&analysis.results, analysis.known(self.measure));
+        let analysis = LazyCell::new(|| Analysis::of(results.clone()));
+        let measure =
+            Some(self.measure).filter(|own| results.measures().contains(own)).unwrap_or_default();
         if measure != self.measure {
             remark(format!(
                 "These arms have no common figure for {}.",
