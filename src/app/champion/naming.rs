@@ -17,7 +17,7 @@ use crate::ui::widgets::{note, primary_button};
 pub enum NameChampion {
     /// And then save it as a file.
     ToSave(Box<Champion>),
-    Kept(ListedChampion),
+    Kept(Box<ListedChampion>),
 }
 
 #[derive(Resource)]

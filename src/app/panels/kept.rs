@@ -71,7 +71,7 @@ fn entry(ui: &mut Ui, kept: &ListedChampion, is_playable: bool, commands: &mut C
                 commands.trigger(StartRace::Against(kept.path.clone()));
             }
             if ui.button(small("Rename")).clicked() {
-                commands.trigger(NameChampion::Kept(kept.clone()));
+                commands.trigger(NameChampion::Kept(kept.clone().into()));
             }
             ui.menu_button(small("Delete"), |ui| {
                 if ui.button(RichText::new("Delete it for good").color(RED)).clicked() {
