@@ -7,7 +7,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use egui::{DragValue, Grid, Id, Modal, TextEdit, Ui};
 
 use super::files::{Output, Pick};
-use super::layout::{self, Keyboard, Layout, RootUi};
+use super::layout::{Layout, RootUi, take_keyboard};
 use crate::figure::{Figure, Format};
 use crate::limits;
 use crate::ui::palette::RED;
@@ -28,17 +28,13 @@ struct Export {
 }
 
 pub fn plugin(app: &mut App) {
-    let take_keyboard = |mut keyboard: ResMut<Keyboard>| keyboard.is_free = false;
     app.insert_resource(Export { figure: None, format: Format::Png, size: Figure::SLIDE })
         .add_observer(|event: On<ExportFigure>, mut export: ResMut<Export>| {
             export.figure = Some(event.0.clone())
         })
         .add_systems(
             EguiPrimaryContextPass,
-            (
-                take_keyboard.after(layout::prepare).before(Layout::Keys),
-                show.in_set(Layout::Overlays),
-            )
+            (take_keyboard(), show.in_set(Layout::Overlays))
                 .run_if(|export: Res<Export>| export.figure.is_some()),
         );
 }

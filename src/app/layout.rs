@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
+use bevy::ecs::schedule::ScheduleConfigs;
+use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use egui::{Id, Panel, Rect, ScrollArea, Ui, UiBuilder, vec2};
@@ -65,6 +67,11 @@ pub fn prepare(
         context.set_zoom_factor(preferences.zoom(size));
     }
     keyboard.is_free = !context.text_edit_focused();
+}
+
+/// For while a dialog is open. It runs between [`prepare`] and [`Layout::Keys`].
+pub fn take_keyboard() -> ScheduleConfigs<ScheduleSystem> {
+    (|mut keyboard: ResMut<Keyboard>| keyboard.is_free = false).after(prepare).before(Layout::Keys)
 }
 
 pub fn panel_frame() -> egui::Frame {

@@ -164,13 +164,10 @@ fn summary(analysis: &Analysis, measure: Measure, adjustments: &Adjustments) -> 
         "Goal: to {goal}. {} an arm, from seed {first_seed}.\n",
         counted(*runs as u64, "run")
     )];
-    lines.extend(aligned(&results.table(), |column| column > 0));
+    lines.extend(aligned(&analysis.table, |column| column > 0));
     // A sweep's analysis has only its best, and no verdicts.
-    let verdicts = results
-        .verdicts()
-        .into_iter()
-        .filter(|_| results.study.is_sweep())
-        .map(|verdict| verdict.text);
+    let verdicts = if results.study.is_sweep() { results.verdicts() } else { Vec::new() };
+    let verdicts = verdicts.into_iter().map(|verdict| verdict.text);
     lines.extend(
         analysis.findings(measure).into_iter().chain(verdicts).map(|text| format!("\n{text}")),
     );

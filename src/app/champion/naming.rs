@@ -7,7 +7,7 @@ use egui::{Grid, Id, Key, Modal, TextEdit, Ui};
 use super::ChampionOnShow;
 use crate::app::autosave::{Autosave, ListedChampion};
 use crate::app::files::{Output, Pick};
-use crate::app::layout::{self, Keyboard, Layout, RootUi};
+use crate::app::layout::{Layout, RootUi, take_keyboard};
 use crate::app::preferences::Preferences;
 use crate::limits;
 use crate::sim::{Champion, Label};
@@ -29,11 +29,9 @@ struct Naming {
 }
 
 pub fn plugin(app: &mut App) {
-    let take_keyboard = |mut keyboard: ResMut<Keyboard>| keyboard.is_free = false;
     app.add_observer(open).add_systems(
         EguiPrimaryContextPass,
-        (take_keyboard.after(layout::prepare).before(Layout::Keys), show.in_set(Layout::Overlays))
-            .run_if(resource_exists::<Naming>),
+        (take_keyboard(), show.in_set(Layout::Overlays)).run_if(resource_exists::<Naming>),
     );
 }
 

@@ -8,7 +8,7 @@ use egui::Align2;
 use egui_file_dialog::{DialogState, FileDialog};
 
 use crate::app::files::{OpenFile, Output, Pick, SaveAs};
-use crate::app::layout::{self, Keyboard, Layout, RootUi};
+use crate::app::layout::{Layout, RootUi, take_keyboard};
 use crate::app::league::RankFiles;
 
 #[derive(Resource)]
@@ -36,15 +36,10 @@ impl Default for Picker {
 }
 
 pub fn plugin(app: &mut App) {
-    let take_keyboard = |picker: Res<Picker>, mut keyboard: ResMut<Keyboard>| {
-        keyboard.is_free &= picker.asking.is_none()
-    };
+    let is_open = |picker: Res<Picker>| picker.asking.is_some();
     app.init_resource::<Picker>().add_observer(open).add_systems(
         EguiPrimaryContextPass,
-        (
-            take_keyboard.after(layout::prepare).before(Layout::Keys),
-            (open_dropped_files, show).in_set(Layout::Overlays),
-        ),
+        (take_keyboard().run_if(is_open), (open_dropped_files, show).in_set(Layout::Overlays)),
     );
 }
 

@@ -9,7 +9,7 @@ use egui::{ComboBox, Grid, Id, Modal, ScrollArea, TextEdit, Ui};
 use super::OpenLesson;
 use crate::app::compare::Compare;
 use crate::app::files::{AskFor, Output};
-use crate::app::layout::{self, Keyboard, Layout, RootUi};
+use crate::app::layout::{Layout, RootUi, take_keyboard};
 use crate::app::links::LinkMade;
 use crate::app::loading::{Loader, triggering};
 use crate::app::screens::Shown;
@@ -48,11 +48,9 @@ enum Action {
 
 pub fn plugin(app: &mut App) {
     let is_open = |draft: Option<Res<Draft>>| draft.is_some_and(|draft| draft.is_open);
-    let take_keyboard = |mut keyboard: ResMut<Keyboard>| keyboard.is_free = false;
     app.add_observer(open).add_systems(
         EguiPrimaryContextPass,
-        (take_keyboard.after(layout::prepare).before(Layout::Keys), show.in_set(Layout::Overlays))
-            .run_if(is_open),
+        (take_keyboard(), show.in_set(Layout::Overlays)).run_if(is_open),
     );
 }
 
