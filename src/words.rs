@@ -7,7 +7,12 @@ pub fn count(number: u64) -> String {
 
 /// `3` and `pipe` as `3 pipes`.
 pub fn counted(number: u64, noun: &str) -> String {
-    format!("{} {noun}{}", count(number), if number == 1 { "" } else { "s" })
+    format!("{} {}", count(number), if number == 1 { noun.to_owned() } else { plural(noun) })
+}
+
+/// `pipe` as `pipes`.
+pub fn plural(noun: &str) -> String {
+    if noun == "mouse" { "mice".to_owned() } else { format!("{noun}s") }
 }
 
 /// About five significant digits, without trailing zeros.

@@ -7,7 +7,7 @@ use bevy::ecs::schedule::ScheduleConfigs;
 use bevy::ecs::system::ScheduleSystem;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use egui::{Id, Panel, Rect, ScrollArea, Ui, UiBuilder, vec2};
+use egui::{Id, Panel, ScrollArea, Ui, UiBuilder};
 
 use super::preferences::Preferences;
 use crate::ui::palette::PANEL;
@@ -21,9 +21,9 @@ pub struct RootUi(pub RefCell<Ui>);
 pub enum Layout {
     Keys,
     Top,
+    Right,
     Bottom,
     Left,
-    Right,
     Centre,
     Overlays,
 }
@@ -44,7 +44,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Keyboard>()
         .configure_sets(
             EguiPrimaryContextPass,
-            (Keys, Top, Bottom, Left, Right, Centre, Overlays)
+            (Keys, Top, Right, Bottom, Left, Centre, Overlays)
                 .chain_ignore_deferred()
                 .run_if(is_visible),
         )
@@ -79,7 +79,7 @@ pub fn panel_frame() -> egui::Frame {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
-enum Side {
+pub enum Side {
     Left,
     Right,
 }
@@ -100,8 +100,12 @@ pub fn status_panel(ui: &mut Ui, preferences: &Preferences, contents: impl FnOnc
     side_panel(ui, Side::Right, preferences.status_width, widths, contents)
 }
 
-/// A scrolling panel, which starts out `width` wide.
-/// On an upright screen the two share a strip under the stage, which the left one sets aside.
+/// A side panel whose width is not the user's to choose.
+pub fn fixed_panel(ui: &mut Ui, side: Side, width: f32, contents: impl FnOnce(&mut Ui)) {
+    side_panel(ui, side, width, width..=width, contents);
+}
+
+/// A scrolling panel, which starts out `width` wide. On an upright screen the two share a strip.
 fn side_panel(
     ui: &mut Ui,
     side: Side,
@@ -109,12 +113,13 @@ fn side_panel(
     widths: RangeInclusive<f32>,
     contents: impl FnOnce(&mut Ui),
 ) -> f32 {
-    let (window, id) = (ui.ctx().viewport_rect(), Id::new(side));
+    let (window, id) = (ui.ctx().viewport_rect(), Id::new((side, widths.start() == widths.end())));
     let scrolling = |ui: &mut Ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents);
     if window.width() >= window.height() {
         let panel = if side == Side::Left { Panel::left(id) } else { Panel::right(id) };
         return panel
             .frame(panel_frame())
+            .resizable(widths.start() < widths.end())
             .default_size(width)
             .size_range(widths)
             .show(ui, scrolling)
@@ -122,17 +127,15 @@ fn side_panel(
             .rect
             .width();
     }
-    let height = 0.3 * window.height();
-    if side == Side::Left {
+    let strip = window.with_min_y(window.bottom() - 0.3 * window.height());
+    if ui.available_rect_before_wrap().bottom() > strip.center().y {
         Panel::bottom("strip")
             .frame(panel_frame())
-            .exact_size(height)
+            .exact_size(strip.height())
             .resizable(false)
             .show(ui, Ui::take_available_space);
     }
-    let above = ui.available_rect_before_wrap();
-    let (left, right) = Rect::from_min_size(above.left_bottom(), vec2(above.width(), height))
-        .split_left_right_at_fraction(0.5);
+    let (left, right) = strip.split_left_right_at_fraction(0.5);
     let half = if side == Side::Left { left } else { right } - panel_frame().inner_margin;
     scrolling(&mut ui.new_child(UiBuilder::new().id_salt(id).max_rect(half)));
     width

@@ -33,6 +33,7 @@ mod shortcuts;
 mod staging;
 #[cfg(test)]
 mod tests;
+mod tour;
 mod views;
 mod window;
 mod worlds;
@@ -85,6 +86,7 @@ fn add_features(app: &mut App, storage: Arc<dyn Storage>, seed: u64) -> Result<(
         league::plugin,
         race::plugin,
         worlds::plugin,
+        tour::plugin,
     ));
     app.add_plugins((
         compare::plugin,

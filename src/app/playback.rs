@@ -12,6 +12,8 @@ pub struct Playback {
     pub is_paused: bool,
     /// An index into [`SPEEDS`].
     pub speed_index: usize,
+    /// Whether a generation stays on stage once its round is over.
+    pub stays: bool,
     /// A step that the stage has yet to take.
     pub step: Option<Step>,
 }
@@ -21,6 +23,12 @@ pub enum Step {
     Tick,
     /// The rest of the generation is finished unseen.
     Generation,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self { is_paused: false, speed_index: 2, stays: false, step: None }
+    }
 }
 
 impl Playback {
@@ -41,7 +49,7 @@ pub enum Control {
 }
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Playback { is_paused: false, speed_index: 2, step: None })
+    app.insert_resource(Playback::default())
         .add_observer(control)
         .add_systems(OnExit(Mode::Evolving), |mut session: Single<&mut Session, With<Shown>>| {
             session.stop_turbo()

@@ -23,6 +23,10 @@ pub struct Preferences {
     pub plot_height: f32,
     pub scale: f32,
     pub is_projector: bool,
+    /// Whether the sliders have their panel when a projector shows a brain.
+    pub projects_sliders: bool,
+    /// Until it has been taken or declined.
+    pub offers_tour: bool,
     /// Whether a round that lasts is finished unseen after a few seconds.
     pub moves_on: bool,
     /// Whether every course of a generation is shown, or only the first.
@@ -50,10 +54,12 @@ impl Default for Preferences {
             version: Version::default(),
             window_size: [1360.0, 820.0],
             settings_width: 304.0,
-            status_width: 244.0,
+            status_width: 300.0,
             plot_height: 164.0,
             scale: 1.0,
             is_projector: false,
+            projects_sliders: false,
+            offers_tour: true,
             moves_on: true,
             shows_every_round: false,
             shows_breeding: true,

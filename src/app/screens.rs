@@ -23,6 +23,7 @@ pub enum Mode {
     /// One champion, in any world.
     Champion,
     League,
+    /// A race, or one of the tour's lone birds.
     Race,
     Compare,
 }

@@ -15,6 +15,7 @@ use super::playback::{Control, Step};
 use super::preferences::ToggleProjector;
 use super::runs::Restart;
 use super::screens::{Back, Mode, ShowScene};
+use super::tour::Tour;
 use super::views::ToggleFollowing;
 use crate::ecs::Player;
 use crate::ui::widgets::{note, section};
@@ -71,6 +72,7 @@ fn press_keys(
     ui: NonSend<RootUi>,
     mode: Res<State<Mode>>,
     players: Query<(), With<Player>>,
+    tour: Option<Res<Tour>>,
 ) {
     let ui = ui.borrow();
     let (has_popup, has_focus) =
@@ -78,6 +80,8 @@ fn press_keys(
     ui.input_mut(|input| {
         for (modifiers, key, _, act) in shortcuts() {
             let is_taken = match key {
+                Key::P | Key::Q => false,
+                _ if tour.is_some() => true,
                 // During a race these belong to the player.
                 Key::Space | Key::ArrowUp | Key::ArrowDown => !players.is_empty() || has_focus,
                 Key::Escape => has_popup,
@@ -91,7 +95,7 @@ fn press_keys(
                 commands.queue(act);
             }
         }
-        if let Some(scene) = SCENE_KEYS.iter().position(|&key| input.consume_key(Modifiers::NONE, key)) {
+        if let Some(scene) = SCENE_KEYS.iter().position(|&key| tour.is_none() && input.consume_key(Modifiers::NONE, key)) {
             commands.trigger(ShowScene(scene));
         }
     });

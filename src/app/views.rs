@@ -16,6 +16,7 @@ use super::runs::{EditSettings, StartRun, keep_for_each_scene};
 use super::screens::{Mode, Screen, Shown, place_of};
 use super::session::{Gesture, Session, WantedEdit};
 use super::staging::{Clock, Manager, Replay};
+use super::tour::Tour;
 use super::worlds::{self, EditWorld};
 use crate::ecs::stage::Round;
 use crate::ecs::{Agent, Alive, Fitness, Player, Stage};
@@ -37,7 +38,7 @@ impl Views {
     }
 }
 
-/// Whom the inspector shows.
+/// Who is marked on the stage. The inspector shows them, or else the leader's brain.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub enum Focus {
     #[default]
@@ -66,7 +67,7 @@ pub struct StagePressed(pub bool);
 pub fn plugin(app: &mut App) {
     keep_for_each_scene::<Focus>(app);
     let toggle = |_: On<ToggleFollowing>, mut focus: Single<&mut Focus, With<Shown>>| {
-        **focus = if **focus == Focus::Leader { Focus::Nobody } else { Focus::Leader }
+        **focus = if **focus == Focus::Nobody { Focus::Leader } else { Focus::Nobody }
     };
     app.insert_non_send(Views(
         scenes::all().iter().map(|known| Rc::new(RefCell::new((known.view)()))).collect(),
@@ -88,8 +89,9 @@ fn find_highlights(
     focus: Single<&Focus, With<Shown>>,
     players: Query<(), With<Player>>,
     mode: Res<State<Mode>>,
+    tour: Option<Res<Tour>>,
 ) {
-    let (count, is_race) = (round.agents.len(), **mode == Mode::Race);
+    let count = round.agents.len();
     let standings = agents.iter().map(|(agent, fitness, is_alive)| {
         (
             is_alive,
@@ -106,7 +108,9 @@ fn find_highlights(
         Focus::Agent(id) if id < count => Some(id),
         Focus::Agent(_) | Focus::Leader => Some(leader),
     };
-    *highlights = Highlights { leader, focus: focus.filter(|_| !is_race) };
+    // The tour's lone birds are there to be looked into.
+    let focus = if **mode == Mode::Race { tour.map(|_| leader) } else { focus };
+    *highlights = Highlights { leader, focus };
 }
 
 /// What is on show.
@@ -125,6 +129,7 @@ pub fn shot<'a>(world: &'a World, session: &'a Session, canvas: &'a Canvas) -> S
         is_waiting: session.is_editing() || world.resource::<Loader>().is_busy(),
         leader,
         focus,
+        gene: world.get_resource().and_then(Tour::gene),
         boldness: world.resource::<Preferences>().boldness(),
     }
 }

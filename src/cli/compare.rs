@@ -88,7 +88,7 @@ impl Compare {
             ..Study::new(arms, self.runs, seed_or_fresh(seed))?
         };
         if let Some(owner) = &study.goal_owner {
-            remark(format!("Every arm is judged by the goal of {owner}, in place of its own."));
+            remark(format!("All are judged by the goal of {owner}, in place of their own."));
         }
         catch_interrupts(|| {});
         let bar = progress_bar(study.total_runs() as u64, "runs");
@@ -161,7 +161,7 @@ fn summary(analysis: &Analysis, measure: Measure, adjustments: &Adjustments) -> 
     let results = &analysis.results;
     let Study { runs, first_seed, goal, .. } = &results.study;
     let mut lines = vec![format!(
-        "Goal: to {goal}. {} an arm, from seed {first_seed}.\n",
+        "Goal: to {goal}. {} each, from seed {first_seed}.\n",
         counted(*runs as u64, "run")
     )];
     lines.extend(aligned(&analysis.table, |column| column > 0));
@@ -176,7 +176,7 @@ fn summary(analysis: &Analysis, measure: Measure, adjustments: &Adjustments) -> 
         notes.push("With --to-cap every run goes on to its cap.".to_owned());
     }
     // A name says where an arm's settings came from, but not what was done to them since.
-    notes.extend(adjustments.describe().map(|changes| format!("Every arm has {changes}.")));
+    notes.extend(adjustments.describe().map(|changes| format!("All have {changes}.")));
     lines.extend((!notes.is_empty()).then(|| format!("\n{}", notes.join("\n"))));
     lines.join("\n")
 }

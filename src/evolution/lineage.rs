@@ -31,3 +31,12 @@ pub(crate) enum Birth {
         mutated: Vec<usize>,
     },
 }
+
+impl Lineage {
+    /// The parents' ids, fittest first.
+    pub fn ranking(&self) -> Vec<usize> {
+        let mut ids: Vec<usize> = (0..self.parent_fitness.len()).collect();
+        ids.sort_unstable_by(super::selection::by_fitness(&self.parent_fitness));
+        ids
+    }
+}

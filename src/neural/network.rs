@@ -20,6 +20,15 @@ pub struct Network {
     genes: Arc<[f32]>,
 }
 
+/// How one neuron is wired. Weights and the bias are given by their places among the genes.
+pub(crate) struct Neuron {
+    /// Greater than that of all its sources. Inputs have 0, and outputs the greatest.
+    pub depth: usize,
+    pub bias: usize,
+    /// Each a source and a weight. Sources count the inputs and then the neurons.
+    pub links: Vec<(usize, usize)>,
+}
+
 impl Network {
     /// Fails unless there are [`Shape::gene_count`] finite genes.
     pub fn new(shape: impl Into<Arc<Shape>>, genes: &[f32]) -> Result<Self> {
@@ -62,6 +71,20 @@ impl Network {
             *output = Activation::Sigmoid.apply(*output);
         }
         values
+    }
+
+    /// Every neuron but the inputs, in the order of [`Self::activations`].
+    pub(crate) fn neurons(&self) -> Vec<Neuron> {
+        let (mut neurons, mut source, mut gene) = (Vec::new(), 0, 0);
+        for (layer, (fan_in, width)) in self.shape.layers().enumerate() {
+            for _ in 0..width {
+                let links = (source..source + fan_in).zip(gene..).collect();
+                neurons.push(Neuron { depth: layer + 1, bias: gene + fan_in, links });
+                gene += fan_in + 1;
+            }
+            source += fan_in;
+        }
+        neurons
     }
 
     /// Each layer's neurons, where a neuron is its weights and then its bias.

@@ -105,8 +105,13 @@ pub trait SceneState {
     }
 }
 
-/// A scene's own words. `None` leaves each to the app.
+/// A scene's own words. `None` leaves it to the app.
 pub trait Describe {
+    /// What one agent is called.
+    fn agent(&self) -> &'static str {
+        "agent"
+    }
+
     /// The goal, to follow "to", unless that is an exam.
     fn goal(&self) -> Option<String> {
         None

@@ -165,7 +165,7 @@ impl Environment {
         let exam = self.scene.trials().map(|_| self.settings.get(Exam::KEYS.exam_courses));
         match (exam, self.scene.describe().goal(), self.scene.goal_fitness()) {
             (Some(courses @ 1..), ..) => {
-                format!("pass an exam of {}", counted(courses as u64, "fresh course"))
+                format!("finish {} in a row (the exam)", counted(courses as u64, "new course"))
             }
             (_, Some(goal), _) => goal,
             (Some(0), ..) => "finish every course of a generation".to_owned(),

@@ -27,6 +27,11 @@ impl Timeline {
         &self.head
     }
 
+    /// The states that are at hand without a replay, in order.
+    pub(crate) fn states(&self) -> impl DoubleEndedIterator<Item = &Run> {
+        self.snapshots.values().map(|run| &**run).chain([&self.head])
+    }
+
     /// Keeps a snapshot if one is due. Call it after every generation; it is cheap otherwise.
     pub fn pass(&mut self, run: &Run) {
         if !run.generations().is_multiple_of(self.stride) {

@@ -2,7 +2,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use egui::{InputState, Ui};
+use egui::{Color32, InputState, Painter, Pos2, Rect, Ui};
 
 use super::{Canvas, Run};
 use crate::ecs::{Alive, Fitness, Stage};
@@ -22,6 +22,19 @@ pub trait View {
 
     /// Shows the inner workings of one agent.
     fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {}
+
+    /// Paints one agent off the stage, as among the parents of a generation.
+    fn portrait(&self, painter: &Painter, rect: Rect, colour: Color32) {
+        painter.circle_filled(rect.center(), 0.35 * rect.height(), colour);
+    }
+
+    /// Paints what a gene means over its coloured cell, where there is room.
+    fn mark_gene(&self, painter: &Painter, cell: Rect, gene: f32) {}
+
+    /// Where these genes stand on the stage as last drawn, if genes are a place. Breeding is then shown there.
+    fn locate(&self, genes: &[f32]) -> Option<Pos2> {
+        None
+    }
 
     /// A button's text and what it asks for, when the run is stuck and one click would help.
     fn remedy(&self, run: &Run) -> Option<(&'static str, Request)> {
@@ -132,6 +145,8 @@ pub struct Shot<'a> {
     pub leader: usize,
     /// The id of the agent under inspection.
     pub focus: Option<usize>,
+    /// The gene of that agent which is being pointed out.
+    pub gene: Option<usize>,
     /// The factor on line widths: more than 1 on a projector.
     pub boldness: f32,
 }

@@ -7,7 +7,6 @@ use crate::statistics::Estimate;
 use crate::words::spelled_out;
 
 const MOST_DOTS_PER_ARM: usize = 500;
-const TRIED: &str = "Agents tried (evaluations)";
 
 /// A chart, and for one that has a dot for each run, their places, arms and runs.
 pub struct Panel<'a> {
@@ -57,7 +56,8 @@ impl Analysis {
         };
         let xs = || self.evaluations.iter().map(|&spent| libm::log10(spent as f64));
         let line = |ys: &[f64]| Mark::Line(xs().zip(ys).map(|(x, &y)| [x, y]).collect());
-        let by_cost = |title: &str, y| Chart::new(title, Axis::new(TRIED, Scale::Logarithmic), y);
+        let tried = &format!("{} tried (evaluations)", spelled_out(&self.results.study.agents));
+        let by_cost = |title: &str, y| Chart::new(title, Axis::new(tried, Scale::Logarithmic), y);
         let mut fitness =
             by_cost("Best fitness: median and quartiles", Axis::new("Fitness", Scale::Linear));
         let mut solved =
@@ -78,7 +78,7 @@ impl Analysis {
         let [fitness, solved] = [fitness, solved].map(|chart| Panel { chart, dots: Vec::new() });
         let cost = |run: &RunResult| libm::log10(run.evaluations as f64);
         let costs =
-            self.each_run("Each run (× if unsolved)", Axis::new(TRIED, Scale::Logarithmic), cost);
+            self.each_run("Each run (× if unsolved)", Axis::new(tried, Scale::Logarithmic), cost);
         let unseen = Axis::new("Unseen courses finished", Scale::Percent);
         let unseen = has(Measure::Unseen).then(|| {
             self.each_run("Each run's champion", unseen, |run| run.unseen.unwrap_or_default())
@@ -120,7 +120,7 @@ impl Analysis {
         let subject = study.arms[0]
             .settings
             .summary_without(|key| study.axes.iter().any(|(setting, _)| setting.key == key));
-        format!("{}, on {subject}", measure.name())
+        format!("{}, on {subject}", measure.title(study))
     }
 
     fn sweep_axes(&self) -> Vec<(&'static str, Vec<String>)> {
@@ -152,7 +152,12 @@ impl Analysis {
             let standings = if shown == measure { standings } else { &[] };
             match self.sweep_axes().try_into() {
                 Ok(axes) => self.map(HeatMap { axes: &axes }, shown, estimates, standings),
-                Err(mut axes) => curve(axes.remove(0), shown, estimates, standings),
+                Err(mut axes) => curve(
+                    axes.remove(0),
+                    (shown, &shown.title(&self.results.study)),
+                    estimates,
+                    standings,
+                ),
             }
         };
         measures.map(chart).collect()
@@ -183,7 +188,8 @@ impl Analysis {
             .zip(&self.results.runs)
             .map(|(summary, runs)| measure.label(summary, runs.len()));
         let cells = warmth.into_iter().zip(labels).map(|(warmth, label)| Cell { warmth, label });
-        let mut chart = map.chart(format!("{}: lighter is better", measure.name()), cells);
+        let mut chart =
+            map.chart(format!("{}: lighter is better", measure.title(&self.results.study)), cells);
         for (standing, name, ink, width) in [
             (Standing::NotClearlyWorse, LEVEL, Ink::Pink, 1.5),
             (Standing::Best, "best", Ink::Red, 3.0),
@@ -199,7 +205,7 @@ const LEVEL: &str = "cannot be told from the best";
 
 fn curve(
     (title, names): (&str, Vec<String>),
-    measure: Measure,
+    (measure, name): (Measure, &str),
     estimates: &[Option<Estimate>],
     standings: &[Standing],
 ) -> Chart {
@@ -209,8 +215,8 @@ fn curve(
         Measure::Fitness => (Scale::Linear, std::convert::identity),
     };
     let is_ordered = names.iter().all(|name| name.parse::<f64>().is_ok());
-    let axes = (Axis::new(title, Scale::Names(names)), Axis::new(measure.name(), scale));
-    let mut chart = Chart::new(format!("{}, with 95% intervals", measure.name()), axes.0, axes.1);
+    let axes = (Axis::new(title, Scale::Names(names)), Axis::new(name, scale));
+    let mut chart = Chart::new(format!("{name}, with 95% intervals"), axes.0, axes.1);
     let known =
         || estimates.iter().enumerate().filter_map(|(arm, estimate)| Some((arm, (*estimate)?)));
     let point = |(arm, estimate): (usize, Estimate)| [arm as f64, place(estimate.value)];

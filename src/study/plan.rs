@@ -6,7 +6,7 @@ use crate::evolution::{Breeding, Strategy};
 use crate::limits;
 use crate::settings::{Changes, Choice, Role, Setting, Settings, Value};
 use crate::sim::{Environment, Run};
-use crate::words::counted;
+use crate::words::{counted, plural};
 use crate::work::Slices;
 
 pub type Varied = (&'static Setting, Vec<Value>);
@@ -93,6 +93,8 @@ pub struct Study {
     pub first_seed: u64,
     /// The common goal in words.
     pub goal: String,
+    /// What the scene calls its agents. One that is tried is an evaluation.
+    pub agents: String,
     /// The arm that it comes from, if any other's own goal gave way to it.
     pub goal_owner: Option<String>,
     /// Why some arms cannot succeed.
@@ -157,6 +159,7 @@ impl Study {
             runs_to_cap: false,
             axes: Vec::new(),
             goal: owner.environment()?.goal(),
+            agents: plural(owner.environment()?.scene.describe().agent()),
             goal_owner: is_imposed.then(|| owner.name.clone()),
             arms: judged,
             runs,
@@ -176,7 +179,7 @@ impl Study {
         let replaced = self
             .goal_owner
             .as_ref()
-            .map(|owner| format!(" of {owner}, for every arm"))
+            .map(|owner| format!(" of {owner}, for all"))
             .unwrap_or_default();
         format!(
             "Goal{replaced}: to {}. {} each, from seed {}.",

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{RunResult, StudyResults};
+use super::{RunResult, Study, StudyResults};
 use crate::statistics::{quantile, sorted};
-use crate::words::{number, percent};
+use crate::words::{number, percent, spelled_out};
 
 /// One arm's figures. An unsolved run counts as costing more than any solved one.
 #[derive(Clone, Debug, Serialize)]
@@ -83,6 +83,14 @@ impl Measure {
         }
     }
 
+    /// Its name in a student's words.
+    pub fn title(self, study: &Study) -> String {
+        match self {
+            Self::Evaluations => format!("{} tried (median)", spelled_out(&study.agents)),
+            _ => self.name().to_owned(),
+        }
+    }
+
     pub fn of(self, summary: &ArmSummary, runs: usize) -> Option<f64> {
         match self {
             Self::Solved => (runs > 0).then(|| summary.solved as f64 / runs as f64),
@@ -130,6 +138,6 @@ impl StudyResults {
                 _ => measure.label(&summary, runs.len()),
             })
         });
-        [row("Arm", &|measure| measure.name().to_owned())].into_iter().chain(arms).collect()
+        [row("Settings", &|measure| measure.title(&self.study))].into_iter().chain(arms).collect()
     }
 }

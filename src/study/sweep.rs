@@ -102,7 +102,7 @@ impl StudyResults {
         Some(format!(
             "Best: {} ({}: {figure}). {others}",
             name(best),
-            measure.name().to_lowercase()
+            measure.title(&self.study).to_lowercase()
         ))
     }
 }

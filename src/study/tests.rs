@@ -62,7 +62,8 @@ fn equal_arms_are_called_different_about_one_time_in_twenty() {
                 .collect::<Vec<_>>()
         })
     });
-    let alarms = pairs.filter(|[a, b]| Verdict::between(("A", a), ("B", b), 1).is_clear).count();
+    let alarms =
+        pairs.filter(|[a, b]| Verdict::between(("A", a), ("B", b), 1, "agents").is_clear).count();
     assert!((30..=70).contains(&alarms), "{alarms} of 1000");
 }
 
@@ -103,7 +104,7 @@ fn every_lesson_shows_the_effect_that_it_claims() {
         let Comparison { b: name, measure, .. } = lesson.comparison.as_ref().unwrap();
         let lead = results.headline(*measure).unwrap_or_else(|| results.verdicts()[0].text.clone());
         assert!(
-            ["does better", "needs"]
+            ["does better", "has to try"]
                 .iter()
                 .any(|outcome| lead.starts_with(&format!("{name} {outcome}"))),
             "{lead}"
@@ -166,7 +167,7 @@ fn a_hopeless_arm_gives_up_on_a_budget_that_the_verdict_states() {
         cut.over_budget && cut.generations < 1000 && ArmSummary::of(&results.runs[0]).solved == 4
     );
     assert!(
-        verdict.text.contains(&format!("within {} evaluations", count(cut.evaluations))),
+        verdict.text.contains(&format!("within {} beetles tried", count(cut.evaluations))),
         "{}",
         verdict.text
     );

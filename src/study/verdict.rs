@@ -31,7 +31,10 @@ impl StudyResults {
     pub fn verdicts(&self) -> Vec<Verdict> {
         let arm = |index: usize| (&*self.study.arms[index].name, &*self.runs[index]);
         let later = 1..self.runs.len();
-        later.clone().map(|index| Verdict::between(arm(0), arm(index), later.len())).collect()
+        later
+            .clone()
+            .map(|index| Verdict::between(arm(0), arm(index), later.len(), &self.study.agents))
+            .collect()
     }
 
     /// What a reader needs to know to take the figures rightly.
@@ -41,9 +44,9 @@ impl StudyResults {
         let cut = self.runs.iter().flatten().filter(|run| run.over_budget);
         if let Some(fewest) = cut.clone().map(|run| run.evaluations).min() {
             caveats.push(format!(
-                "To save time, {} gave up before the generation cap, none in under {} evaluations.",
+                "To save time, {} gave up before the generation cap, none before it had tried {} {}.",
                 counted(cut.count() as u64, "unsolved run"),
-                count(fewest)
+                count(fewest), study.agents
             ));
         }
         if has_verdicts && verdicts > 1 {
@@ -64,6 +67,7 @@ impl Verdict {
         (a_name, a): (&str, &[RunResult]),
         (b_name, b): (&str, &[RunResult]),
         verdicts: usize,
+        agents: &str,
     ) -> Self {
         let mut verdict = Self {
             p_value: 1.0,
@@ -90,7 +94,7 @@ impl Verdict {
 
         let budget = verdict
             .budget
-            .map(|budget| format!(" within {} evaluations", count(budget)))
+            .map(|budget| format!(" within {} {agents} tried", count(budget)))
             .unwrap_or_default();
         let [value, low, high] =
             [difference.value, difference.low, difference.high].map(signed_percent);
@@ -102,9 +106,9 @@ impl Verdict {
         let are_shares_apart = difference.low > 0.0 || difference.high < 0.0;
         verdict.text = match verdict.evaluations_ratio {
             Some(ratio) if a_solved + b_solved == a.len() + b.len() => {
-                verdict.costs(ratio, a_name, b_name)
+                verdict.costs(ratio, agents, a_name, b_name)
             }
-            Some(ratio) => format!("{} {solves}", verdict.costs(ratio, a_name, b_name)),
+            Some(ratio) => format!("{} {solves}", verdict.costs(ratio, agents, a_name, b_name)),
             None if a_solved + b_solved == 0 => {
                 format!(
                     "No clear difference: neither {a_name} nor {b_name} reached the goal{budget}."
@@ -118,20 +122,20 @@ impl Verdict {
                 )
             }
             None => format!(
-                "{b_name} tends to need {} evaluations. {solves}",
+                "{b_name} tends to try {} {agents}. {solves}",
                 if score < 0.0 { "fewer" } else { "more" }
             ),
         };
         verdict
     }
 
-    fn costs(&self, ratio: Estimate, a_name: &str, b_name: &str) -> String {
+    fn costs(&self, ratio: Estimate, agents: &str, a_name: &str, b_name: &str) -> String {
         let mut text = if self.is_clear {
-            format!("{b_name} needs {}.", against(ratio, "evaluations", a_name))
+            format!("{b_name} has to try {}.", against(ratio, agents, a_name))
         } else {
             let [low, high] = [ratio.low - 1.0, ratio.high - 1.0].map(signed_percent);
             format!(
-                "No clear difference in evaluations between {b_name} and {a_name} (95% interval {low}% to {high}%)."
+                "No clear difference in {agents} tried between {b_name} and {a_name} (95% interval {low}% to {high}%)."
             )
         };
         if let Some(ticks) = self.steps_ratio.filter(|ticks| {
@@ -165,7 +169,7 @@ fn change(ratio: f64) -> String {
     format!("{} {}", size(ratio), if ratio < 1.0 { "fewer" } else { "more" })
 }
 
-/// Such as `38% fewer evaluations than A (95% interval 25% to 49%)`.
+/// Such as `38% fewer birds than A (95% interval 25% to 49%)`.
 pub(super) fn against(Estimate { value, low, high }: Estimate, unit: &str, other: &str) -> String {
     let (amount, from, to) = if value >= 3.0 {
         (format!("{value:.1} times as many {unit} as"), format!("{low:.1}"), format!("{high:.1}"))
@@ -198,13 +202,13 @@ mod tests {
     }
 
     fn text(a: &[RunResult], b: &[RunResult]) -> String {
-        Verdict::between(("A", a), ("B", b), 1).text
+        Verdict::between(("A", a), ("B", b), 1, "birds").text
     }
 
     #[test]
     fn a_cheaper_arm_is_named_with_the_size_of_the_effect() {
         let [a, b] = [10, 6].map(|factor| outcomes((100..200).map(|n| n * factor), 9999));
-        assert_eq!(text(&a, &b), "B needs 40% fewer evaluations than A (95% interval 37% to 43%).");
+        assert_eq!(text(&a, &b), "B has to try 40% fewer birds than A (95% interval 37% to 43%).");
     }
 
     #[test]
@@ -216,7 +220,7 @@ mod tests {
         let text = text(&a, &b);
         assert!(
             text.starts_with(
-                "B does worse: B solves 10 of 100 runs and A 100 of 100 within 10,000 evaluations"
+                "B does worse: B solves 10 of 100 runs and A 100 of 100 within 10,000 birds tried"
             ),
             "{text}"
         );
@@ -226,7 +230,7 @@ mod tests {
     #[test]
     fn a_larger_budget_is_no_advantage() {
         let text = text(&outcomes(1..=100, 30), &outcomes(1..=100, 100));
-        assert!(text.starts_with("No clear difference: B solves 30 of 100 runs and A 30 of 100 within 300 evaluations"), "{text}");
+        assert!(text.starts_with("No clear difference: B solves 30 of 100 runs and A 30 of 100 within 300 birds tried"), "{text}");
     }
 
     fn lognormal(median: f64, runs: usize, cap: u64, random: &mut Random) -> Vec<RunResult> {
@@ -265,7 +269,9 @@ mod tests {
         let random = &mut random(1);
         let has_alarm = |_: &u32| {
             let arms: Vec<_> = (0..10).map(|_| lognormal(24.0, 20, 18, random)).collect();
-            arms[1..].iter().any(|arm| Verdict::between(("A", &arms[0]), ("B", arm), 9).is_clear)
+            arms[1..]
+                .iter()
+                .any(|arm| Verdict::between(("A", &arms[0]), ("B", arm), 9, "birds").is_clear)
         };
         let alarms = (0..500).filter(has_alarm).count();
         assert!((5..=30).contains(&alarms), "{alarms} of 500");

@@ -83,14 +83,21 @@ impl Report {
         Some((*failure, *times as f64 / self.courses as f64))
     }
 
+    pub(crate) fn finishes(&self, world: &Settings) -> String {
+        format!(
+            "Finishes {} of {} unseen courses{}",
+            percent(self.share()),
+            count(self.courses as u64),
+            world.place()
+        )
+    }
+
     /// The card in words, a sentence to a line. It names its `world` unless that is a preset's own.
     pub(crate) fn lines(&self, world: &Settings) -> Vec<String> {
         let (low, high) = self.interval();
-        let place = world.place();
         let mut lines = vec![format!(
-            "Finishes {} of {} unseen courses{place} (95% interval {} to {}).",
-            percent(self.share()),
-            count(self.courses as u64),
+            "{} (95% interval {} to {}).",
+            self.finishes(world),
             percent(low),
             percent(high)
         )];

@@ -1,10 +1,41 @@
 //! Shapes for scenery and effects.
 
 use egui::epaint::{TessellationOptions, Tessellator};
-use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Vec2, vec2};
+use egui::{
+    Color32, Id, Mesh, Painter, Pos2, Rect, Shape, TextureHandle, TextureOptions, Vec2, pos2, vec2,
+};
 
 use super::palette::Fade;
 use crate::random::mix;
+use crate::sim::Art;
+
+impl Art {
+    /// Paints a cell with egui, for small pictures in front of the stage.
+    pub fn paint(&'static self, painter: &Painter, cell: u32, rect: Rect, colour: Color32) {
+        let (context, id) = (painter.ctx(), Id::new(std::ptr::from_ref(self).addr()));
+        let texture =
+            context.data(|data| data.get_temp::<TextureHandle>(id)).unwrap_or_else(|| {
+                let texture =
+                    context.load_texture("art", self.rasterise(96), TextureOptions::LINEAR);
+                context.data_mut(|data| data.insert_temp(id, texture.clone()));
+                texture
+            });
+        let [left, right] = [cell, cell + 1].map(|edge| edge as f32 / self.cells as f32);
+        painter.image(
+            texture.id(),
+            rect,
+            Rect::from_min_max(pos2(left, 0.0), pos2(right, 1.0)),
+            colour,
+        );
+    }
+
+    /// Art that is no SVG shows as a red square.
+    pub(crate) fn rasterise(&self, cell_width: u32) -> egui::ColorImage {
+        let size = egui::SizeHint::Width(cell_width * self.cells);
+        egui_extras::image::load_svg_bytes_with_size(self.svg.as_bytes(), size, &Default::default())
+            .unwrap_or_else(|_| egui::ColorImage::filled([1, 1], Color32::RED))
+    }
+}
 
 /// A number from 0 to 1 that looks random, and is always the same for the same arguments.
 pub fn scatter(thing: usize, aspect: u64) -> f32 {
@@ -78,4 +109,56 @@ pub fn ribbon(rungs: impl IntoIterator<Item = [(Pos2, Color32); 2]>) -> Mesh {
         mesh.add_triangle(last - 2, last - 1, last);
     }
     mesh
+}
+
+/// An arrow that fills `cell` and points along `way`.
+pub fn arrow(painter: &Painter, cell: Rect, way: Vec2, colour: Color32) {
+    let along = 0.36 * cell.size().min_elem() * way.normalized();
+    let (centre, across) = (cell.center(), 0.8 * along.rot90());
+    painter.line_segment([centre - along, centre], (0.4 * along.length(), colour));
+    let head = vec![centre + along, centre - 0.1 * along - across, centre - 0.1 * along + across];
+    painter.add(Shape::convex_polygon(head, colour, egui::Stroke::NONE));
+}
+
+/// The part of a field of values that lies above some level.
+#[derive(Default)]
+pub struct Region {
+    /// Its area.
+    pub mesh: Mesh,
+    /// The pieces of the line at which the field crosses the level.
+    pub contour: Vec<[Pos2; 2]>,
+}
+
+impl Region {
+    /// `field` is a grid of places with their values, between which it runs straight.
+    pub fn above(level: f32, field: &[Vec<(Pos2, f32)>], colour: Color32) -> Self {
+        let mut region = Self::default();
+        for lines in field.windows(2) {
+            for (near, far) in lines[0].windows(2).zip(lines[1].windows(2)) {
+                region.add(level, [near[0], near[1], far[1], far[0]], colour);
+            }
+        }
+        region
+    }
+
+    fn add(&mut self, level: f32, corners: [(Pos2, f32); 4], colour: Color32) {
+        let (first, mut crossing) = (self.mesh.vertices.len() as u32, None);
+        for side in 0..4 {
+            let ((from, start), (to, end)) = (corners[side], corners[(side + 1) % 4]);
+            if start > level {
+                self.mesh.colored_vertex(from, colour);
+            }
+            if (start > level) != (end > level) {
+                let place = from.lerp(to, (level - start) / (end - start));
+                self.mesh.colored_vertex(place, colour);
+                match crossing.take() {
+                    Some(other) => self.contour.push([other, place]),
+                    None => crossing = Some(place),
+                }
+            }
+        }
+        for last in first + 2..self.mesh.vertices.len() as u32 {
+            self.mesh.add_triangle(first, last - 1, last);
+        }
+    }
 }

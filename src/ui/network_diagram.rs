@@ -1,92 +1,134 @@
-use egui::{Align2, FontId, Pos2, Rect, Ui, vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Ui, vec2};
 
 use super::palette::{self, BLUE, Fade, GOLD, INK, MUTED};
-use super::widgets::{canvas, key};
+use super::widgets::{canvas, key, note};
 use crate::neural::Network;
+use crate::sim::Shot;
 
 /// Of a larger brain's connections only the strongest are drawn.
 const MOST_LINES: usize = 400;
+/// An output that is on for a single tick stays lit for this long.
+const AFTERGLOW_SECONDS: f64 = 0.12;
 
 /// Draws a network's weights, and its neurons as they answer `inputs`, which have these `names`.
-/// `meaning` gives the word for each output, from its place and its value.
+/// `meaning` gives the word for each output, from its place and its value. It grows with its room.
 pub fn network_diagram(
     ui: &mut Ui,
+    shot: &Shot<'_>,
     network: &Network,
-    inputs: &[f32],
-    names: &[&str],
+    (inputs, names): (&[f32], &[&str]),
     meaning: impl Fn(usize, f32) -> &'static str,
-    boldness: f32,
 ) {
-    let values = network.activations(inputs);
-    let (rect, _) =
-        canvas(ui, (28.0 * inputs.len().max(network.shape().outputs) as f32).max(138.0));
-    let (painter, field) =
-        (ui.painter(), Rect::from_min_max(rect.min + vec2(78.0, 0.0), rect.max - vec2(16.0, 0.0)));
-    let widths: Vec<usize> = network.shape().widths().collect();
-    let place = |layer: usize, neuron: usize| {
-        field.lerp_inside(vec2(
-            layer as f32 / (widths.len() - 1) as f32,
-            (neuron as f32 + 0.5) / widths[layer] as f32,
-        ))
+    let (mut values, neurons) = (network.activations(inputs), network.neurons());
+    let first_output = values.len() - network.shape().outputs;
+    (first_output..values.len()).for_each(|output| linger(ui, output, &mut values[output]));
+
+    let scale = (ui.available_width() / 270.0).clamp(0.9, 1.5);
+    let least = 31.0 * scale * inputs.len().max(network.shape().outputs).max(4) as f32;
+    let height = (0.76 * ui.available_width()).min(ui.available_height() - 62.0).max(least);
+    let (rect, _) = canvas(ui, height + 16.0);
+    let field =
+        Rect::from_min_max(rect.min + vec2(96.0 * scale, 18.0), rect.max - vec2(22.0 * scale, 0.0));
+    let depths = inputs.iter().map(|_| 0).chain(neurons.iter().map(|neuron| neuron.depth));
+    let (places, painter) =
+        (lay_out(&depths.collect::<Vec<_>>(), field, 9.0 * scale), ui.painter());
+    let text = |place: Pos2, anchor, text: &str, size: f32, colour| {
+        painter.text(place, anchor, text, FontId::proportional((size * scale).round()), colour);
     };
 
-    let mut lines: Vec<([Pos2; 2], f32)> = Vec::new();
-    for (layer, neurons) in network.layers().enumerate() {
-        for (neuron, genes) in neurons.enumerate() {
-            lines.extend(
-                (0..widths[layer])
-                    .map(|input| ([place(layer, input), place(layer + 1, neuron)], genes[input])),
-            );
-        }
+    let genes = network.genes();
+    let mut lines: Vec<([Pos2; 2], usize)> = Vec::new();
+    for (neuron, &(end, _)) in neurons.iter().zip(&places[inputs.len()..]) {
+        lines.extend(neuron.links.iter().map(|&(source, gene)| ([places[source].0, end], gene)));
     }
-    lines.sort_unstable_by(|a, b| b.1.abs().total_cmp(&a.1.abs()));
-    let strongest = lines[0].1.abs().max(f32::EPSILON);
-    for &(ends, weight) in lines.iter().take(MOST_LINES).rev() {
-        let strength = weight.abs() / strongest;
-        painter.line_segment(
-            ends,
-            (
-                (0.6 + 1.8 * strength) * boldness,
-                if weight < 0.0 { BLUE } else { GOLD }.faded(0.15 + 0.7 * strength),
-            ),
-        );
+    lines.sort_unstable_by(|a, b| genes[b.1].abs().total_cmp(&genes[a.1].abs()));
+    let strongest = lines.first().map_or(0.0, |&(_, gene)| genes[gene].abs()).max(1.0);
+    let stroke = |gene: usize| {
+        let strength = genes[gene].abs() / strongest;
+        let colour = if genes[gene] < 0.0 { BLUE } else { GOLD };
+        (
+            (0.7 + 2.3 * strength) * scale * shot.boldness.sqrt(),
+            colour.faded(0.25 + 0.65 * strength),
+        )
+    };
+    for &(ends, gene) in lines.iter().take(MOST_LINES).rev() {
+        painter.line_segment(ends, stroke(gene));
     }
-    let neurons = widths
-        .iter()
-        .enumerate()
-        .flat_map(|(layer, &width)| (0..width).map(move |neuron| (layer, neuron)));
-    for ((layer, neuron), &value) in neurons.zip(&values) {
-        let radius = (0.42 * field.height() / widths[layer] as f32).clamp(1.0, 7.0);
-        painter.circle(place(layer, neuron), radius, palette::signed(value), (radius / 7.0, MUTED));
-        let text = |offset: [f32; 2], anchor, text: String, colour| {
-            painter.text(
-                place(layer, neuron) + offset.into(),
-                anchor,
-                text,
-                FontId::proportional(11.5),
-                colour,
-            );
+    if let Some(&(ends, gene)) = lines.iter().find(|&&(_, gene)| Some(gene) == shot.gene) {
+        let (width, colour) = stroke(gene);
+        painter.line_segment(ends, (width + 7.0, Color32::WHITE));
+        painter.line_segment(ends, (width + 4.0, palette::BACKDROP));
+        painter.line_segment(ends, (width, colour));
+    }
+
+    for (index, (&(place, radius), &value)) in places.iter().zip(&values).enumerate() {
+        let Some(neuron) = index.checked_sub(inputs.len()).map(|own| &neurons[own]) else {
+            let beside = place - vec2(radius + 5.0, -2.0);
+            painter.circle(place, radius, palette::signed(value), (radius / 7.0, MUTED));
+            text(beside, Align2::RIGHT_BOTTOM, names.get(index).unwrap_or(&""), 12.5, INK);
+            text(beside, Align2::RIGHT_TOP, &format!("{value:.2}"), 11.0, MUTED);
+            continue;
         };
-        if layer == 0 {
-            text(
-                [-11.0, 0.0],
-                Align2::RIGHT_BOTTOM,
-                names.get(neuron).copied().unwrap_or_default().to_owned(),
-                INK,
-            );
-            text([-11.0, 0.0], Align2::RIGHT_TOP, format!("{value:.2}"), MUTED);
-        } else if layer + 1 == widths.len() {
-            text(
-                [4.0, -10.0],
-                Align2::CENTER_BOTTOM,
-                meaning(neuron, value).to_owned(),
-                if value > 0.5 { GOLD } else { INK },
-            );
-            text([4.0, 10.0], Align2::CENTER_TOP, format!("{value:.2}"), MUTED);
-        }
+        let radius = if index < first_output { radius } else { 1.35 * radius };
+        let outline = if Some(neuron.bias) == shot.gene {
+            (3.5, Color32::WHITE)
+        } else {
+            (radius / 7.0, MUTED)
+        };
+        let Some(output) = index.checked_sub(first_output) else {
+            painter.circle(place, radius, palette::signed(value), outline);
+            continue;
+        };
+        let (gap, colour) = (vec2(3.0, radius + 3.0), if value > 0.5 { GOLD } else { INK });
+        painter.circle(
+            place,
+            radius,
+            if value > 0.5 { GOLD } else { palette::signed(0.2 * value) },
+            outline,
+        );
+        text(
+            place + gap * vec2(1.0, -1.0),
+            Align2::CENTER_BOTTOM,
+            meaning(output, value),
+            14.0,
+            colour,
+        );
+        text(place + gap, Align2::CENTER_TOP, &format!("{value:.3}"), 11.0, MUTED);
+    }
+    let titles = [
+        (field.left(), Align2::RIGHT_TOP, "senses"),
+        (rect.right(), Align2::RIGHT_TOP, "decision"),
+    ];
+    let hidden =
+        (first_output > inputs.len()).then_some((field.center().x, Align2::CENTER_TOP, "neurons"));
+    for (x, anchor, title) in titles.into_iter().chain(hidden) {
+        text(egui::pos2(x, rect.top()), anchor, title, 11.0, MUTED);
     }
     ui.horizontal(|ui| {
-        key(ui, GOLD, "positive");
-        key(ui, BLUE, "negative");
+        note(ui, "Lines are genes:");
+        key(ui, GOLD, "plus");
+        key(ui, BLUE, "minus");
+    });
+}
+
+/// Each neuron's place and radius, with those of one depth in a column.
+fn lay_out(depths: &[usize], field: Rect, largest: f32) -> Vec<(Pos2, f32)> {
+    let deepest = depths.iter().copied().max().unwrap_or_default().max(1);
+    let (mut sizes, mut placed) = (vec![0.0; deepest + 1], vec![0.0; deepest + 1]);
+    depths.iter().for_each(|&depth| sizes[depth] += 1.0);
+    let place = |&depth: &usize| {
+        placed[depth] += 1.0;
+        let share = vec2(depth as f32 / deepest as f32, (placed[depth] - 0.5) / sizes[depth]);
+        (field.lerp_inside(share), (0.42 * field.height() / sizes[depth]).clamp(1.0, largest))
+    };
+    depths.iter().map(place).collect()
+}
+
+fn linger(ui: &Ui, output: usize, value: &mut f32) {
+    let (id, now) = (ui.id().with(("lit", output)), ui.input(|input| input.time));
+    ui.data_mut(|data| match data.get_temp::<(f64, f32)>(id) {
+        _ if *value > 0.5 => _ = data.insert_temp(id, (now, *value)),
+        Some((since, lit)) if now - since < AFTERGLOW_SECONDS => *value = lit,
+        _ => {}
     });
 }

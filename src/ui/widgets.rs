@@ -1,11 +1,11 @@
 //! Small pieces that several panels share.
 
 use egui::{
-    Align, Button, Color32, Frame, InnerResponse, Layout, Rect, Response, RichText, Sense, Ui,
-    UiBuilder, vec2,
+    Align, Align2, Button, Color32, FontId, Frame, InnerResponse, Layout, Painter, Pos2, Rect,
+    Response, RichText, Sense, Ui, UiBuilder, vec2,
 };
 
-use super::palette::{BACKDROP, GOLD, MUTED};
+use super::palette::{BACKDROP, Fade, GOLD, MUTED};
 pub use crate::words::spelled_out;
 
 /// A heading, with room above it.
@@ -68,4 +68,26 @@ pub(crate) fn put_text(ui: &mut Ui, place: Rect, align: Align, text: RichText) -
     };
     ui.new_child(UiBuilder::new().max_rect(place).layout(layout))
         .add(egui::Label::new(text).truncate())
+}
+
+/// Text on a dark plate, which can be read over any picture.
+pub fn plate(
+    painter: &Painter,
+    place: Pos2,
+    anchor: Align2,
+    text: &str,
+    size: f32,
+    colour: Color32,
+) {
+    let (text, room) = (
+        painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), colour),
+        painter.clip_rect(),
+    );
+    let rect = anchor.anchor_size(place, text.size() + vec2(10.0, 4.0));
+    let rect = rect.translate(vec2(
+        (room.left() - rect.left()).max(0.0) + (room.right() - rect.right()).min(0.0),
+        0.0,
+    ));
+    painter.rect_filled(rect, 5.0, BACKDROP.faded(0.94));
+    painter.galley(rect.center() - text.size() / 2.0, text, colour);
 }

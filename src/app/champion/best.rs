@@ -29,6 +29,13 @@ pub struct RunChampion {
     cooldown: f32,
 }
 
+impl RunChampion {
+    /// The champion, unless the session has been changed since.
+    pub fn of_revision(&self, revision: u64) -> Option<&Champion> {
+        self.champion.as_ref().filter(|_| self.revision == revision)
+    }
+}
+
 pub fn plugin(app: &mut App) {
     keep_for_each_scene::<RunChampion>(app);
     app.add_systems(
@@ -77,7 +84,7 @@ fn replay_the_best(
     mut staging: Local<u64>,
 ) {
     let Ok((session, card)) = shown.single(world) else { return };
-    let best = card.champion.as_ref().filter(|_| card.revision == session.revision);
+    let best = card.of_revision(session.revision);
     let replayed = match world.get_resource::<Replay>() {
         Some(Replay { kind: ReplayKind::Champion { genes }, .. })
             if *staging == session.staging =>

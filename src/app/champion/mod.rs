@@ -1,6 +1,7 @@
 //! Champions: the run's best so far, one that has the window to itself, and naming one.
 
 mod best;
+mod curve;
 mod map;
 mod naming;
 mod on_show;
@@ -31,7 +32,7 @@ pub struct Examine {
 pub struct BreedFromChampion;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((best::plugin, map::plugin, naming::plugin, on_show::plugin))
+    app.add_plugins((best::plugin, curve::plugin, map::plugin, naming::plugin, on_show::plugin))
         .add_observer(breed);
 }
 

@@ -65,7 +65,7 @@ fn point_at_a_run(
         note(
             ui,
             format!(
-                "{} evaluations, {} ticks. Click to watch.",
+                "{} tried, {} ticks. Click to watch.",
                 count(run.evaluations),
                 count(run.steps)
             ),

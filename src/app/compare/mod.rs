@@ -37,7 +37,7 @@ const ARM_COLOURS: [egui::Color32; 3] = [BLUE, GOLD, MUTED];
 const RUNS: usize = 100;
 const INTRODUCTION: &str = "One run says almost nothing: the same settings can take three generations \
     or thirty. A hundred runs tell skill from luck.";
-const TYPICAL_RATIO: &str = "A percentage of evaluations is the typical ratio over all pairs of runs, which can \
+const TYPICAL_RATIO: &str = "Each agent that is tried is one evaluation. A percentage of them is the typical ratio over all pairs of runs, which can \
     differ from the ratio of the two medians.";
 const PUBLISHING_INTERVAL: Duration = Duration::from_millis(100);
 

@@ -157,7 +157,10 @@ impl Sweep {
         ui.horizontal_wrapped(|ui| {
             for &measure in &analysis.measures {
                 if ui
-                    .selectable_label(analysis.known(self.measure) == measure, measure.name())
+                    .selectable_label(
+                        analysis.known(self.measure) == measure,
+                        measure.title(&analysis.results.study),
+                    )
                     .clicked()
                 {
                     self.measure = measure;
@@ -209,7 +212,7 @@ impl Sweep {
             let (figure, interval) = (measure.label(summary, runs), interval.unwrap_or_default());
             shown.response.on_hover_text_at_pointer(format!(
                 "{name}\n{}: {figure}{interval}\nSolved {} of {runs}",
-                measure.name(),
+                measure.title(&analysis.results.study),
                 summary.solved
             ));
         }

@@ -1,18 +1,18 @@
 //! Where an agent came from, and who could have been a parent. Both are found by replay.
 
 use bevy::prelude::{App, Component, IntoScheduleConfigs, Query, ResMut, Update};
-use egui::{Color32, Ui, vec2};
+use egui::{Ui, vec2};
 
-use super::genes::{colour, mark_mutations, strip};
+use super::genes::{GeneStyle, Tile, mark_mutations};
 use crate::app::Frame;
 use crate::app::notices::Notices;
 use crate::app::runs::keep_for_each_scene;
 use crate::app::session::Session;
-use crate::evolution::{Birth, GeneSpace, Lineage};
+use crate::evolution::{Birth, Lineage};
 use crate::figure::{Axis, Chart, Ink, Mark, Scale};
-use crate::ui::palette::{Fade, PINK};
+use crate::ui::palette::PINK;
 use crate::ui::widgets::{canvas, key};
-use crate::words::{count, counted, number, percent};
+use crate::words::{count, counted, number, percent, plural, spelled_out};
 use crate::work::Work;
 
 #[derive(Component, Default)]
@@ -57,7 +57,13 @@ impl Ancestry {
     }
 
     /// The family of the agent `id` of the generation on stage or, without one, of the champion.
-    pub fn show_family(&mut self, ui: &mut Ui, session: &Session, id: Option<usize>) {
+    pub fn show_family(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        id: Option<usize>,
+        style: GeneStyle<'_>,
+    ) {
         let run = session.run();
         let champion = run.progress().champion.as_ref();
         let start = match (id, champion) {
@@ -80,7 +86,9 @@ impl Ancestry {
                 .position(|genes| champion.is_some_and(|best| best.genes == genes))
         });
         let goes_forward = ui.horizontal(|ui| {
-            let name = id.map_or("The champion".to_owned(), |id| format!("Agent {id}"));
+            let name = id.map_or("The champion".to_owned(), |id| {
+                format!("{} {id}", spelled_out(run.agent()))
+            });
             let origin = match lineage.map(|lineage| lineage.births.get(id?)) {
                 _ if generation == 1 => {
                     "is of the first generation, and has no parents.".to_owned()
@@ -100,7 +108,7 @@ impl Ancestry {
             has_trail && ui.small_button("Forward again").clicked()
         });
         if let (Some(lineage), Some(id)) = (lineage, id) {
-            step = family(ui, lineage, id, run.gene_space());
+            step = family(ui, lineage, id, style);
         }
         self.trail.extend(step.map(|parent| (generation - 1, parent)));
         if goes_forward.inner {
@@ -112,7 +120,6 @@ impl Ancestry {
         self.trail.clear();
     }
 
-    /// Each agent of the last generation, fittest first, with its chance of being a parent.
     /// Each agent's chance of being picked as a parent of the generation on show, once that is known.
     pub fn chances(&mut self, session: &Session) -> Option<Chart> {
         const MOST_BARS: usize = 400;
@@ -120,10 +127,7 @@ impl Ancestry {
             Some(session.run().current_generation()).filter(|&generation| generation > 1)?;
         let lineage =
             self.lineage(session, generation).filter(|lineage| !lineage.chances.is_empty())?;
-        let mut order: Vec<usize> = (0..lineage.chances.len()).collect();
-        order.sort_unstable_by(|&a, &b| {
-            lineage.parent_fitness[b].total_cmp(&lineage.parent_fitness[a])
-        });
+        let order = lineage.ranking();
         let (even, step) = (1.0 / order.len() as f64, order.len().div_ceil(MOST_BARS));
         let bars = order.iter().enumerate().step_by(step).map(|(rank, &id)| {
             [[rank as f64 + 0.5, 0.0], [(rank + step) as f64 + 0.5, lineage.chances[id]]]
@@ -135,7 +139,8 @@ impl Ancestry {
             percent(lineage.chances[order[0]])
         );
         let y = Axis::new("Chance at each pick", Scale::Percent).including(&[0.0, 2.0 * even]);
-        let mut chart = Chart::new(title, Axis::new("Agents, from the fittest", Scale::Whole), y);
+        let x = format!("{}, from the fittest", spelled_out(&plural(session.run().agent())));
+        let mut chart = Chart::new(title, Axis::new(&x, Scale::Whole), y);
         chart.add("more than an equal share", Ink::Gold, Mark::Boxes(more));
         chart.add("less", Ink::Blue, Mark::Boxes(less));
         chart.add("", Ink::Muted, Mark::Level(even));
@@ -144,7 +149,7 @@ impl Ancestry {
 }
 
 /// The parents' genes above the child's. Returns a parent that was clicked.
-fn family(ui: &mut Ui, lineage: &Lineage, id: usize, space: &GeneSpace) -> Option<usize> {
+fn family(ui: &mut Ui, lineage: &Lineage, id: usize, style: GeneStyle<'_>) -> Option<usize> {
     let (parents, shares, mutated): (&[usize], &[f32], &[usize]) = match lineage.births.get(id)? {
         Birth::Newcomer => (&[], &[], &[]),
         Birth::Elite { parent } => (std::slice::from_ref(parent), &[], &[]),
@@ -168,15 +173,10 @@ fn family(ui: &mut Ui, lineage: &Lineage, id: usize, space: &GeneSpace) -> Optio
                 clicked = Some(parent);
             }
             let (rect, genes) = (canvas(ui, height).0, lineage.parents.genome(parent));
-            strip(ui.painter(), rect, child.len(), |gene, cell| {
+            style.strip(ui.painter(), rect, child.len(), |gene, place| {
                 let second = shares.get(gene).copied().unwrap_or_default();
                 let given = if side == 0 { 1.0 - second } else { second };
-                (
-                    cell,
-                    genes.get(gene).map_or(Color32::TRANSPARENT, |&gene| {
-                        colour(gene, space).faded(0.15 + 0.85 * given)
-                    }),
-                )
+                Some(Tile { place, gene: *genes.get(gene)?, opacity: 0.15 + 0.85 * given })
             });
         });
     }
@@ -187,7 +187,7 @@ fn family(ui: &mut Ui, lineage: &Lineage, id: usize, space: &GeneSpace) -> Optio
             key(ui, PINK, "mutated");
         });
         let (rect, _) = canvas(ui, height);
-        strip(ui.painter(), rect, child.len(), |gene, cell| (cell, colour(child[gene], space)));
+        style.genome(ui.painter(), rect, child);
         mark_mutations(ui.painter(), rect, child.len(), mutated, 1.0);
     });
     clicked

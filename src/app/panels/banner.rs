@@ -5,11 +5,13 @@ use egui::{RichText, Ui};
 
 use crate::app::champion::{ChampionOnShow, RunChampion};
 use crate::app::playback::Control;
+use crate::app::preferences::Preferences;
 use crate::app::race::StartRace;
 use crate::app::runs::{Restart, Rewind};
 use crate::app::screens::{Back, Mode, way_back};
 use crate::app::session::{Session, Task};
 use crate::app::staging::{Manager, Race, Replay, ReplayKind};
+use crate::app::tour::Tour;
 use crate::app::views::pass_on;
 use crate::ecs::Stage;
 use crate::evolution::Breeding;
@@ -25,7 +27,7 @@ pub fn show(
     view: &dyn View,
     commands: &mut Commands,
 ) {
-    let run = session.run();
+    let (run, is_touring) = (session.run(), world.contains_resource::<Tour>());
     if **world.resource::<State<Mode>>() != Mode::Evolving {
         offer(ui, way_back(world).1, Back, commands);
         return world
@@ -49,21 +51,22 @@ pub fn show(
             GOLD,
             format!("Turbo: generation {}. Replaying the best so far.", count(run.generations())),
         )),
-        _ if session.has_stopped() => stopped(ui, run, view, commands),
+        _ if session.has_stopped() => stopped(ui, run, view, is_touring, commands),
         _ if session.is_rewound() => {
             ui.colored_label(
                 PINK,
-                format!(
-                    "Watching generation {} again. Change a setting to fork.",
-                    count(run.current_generation())
-                ),
+                format!("Back in generation {}", count(run.current_generation())),
             );
             offer(ui, "Latest", Rewind(u64::MAX), commands);
+            if !is_touring {
+                ui.end_row();
+                ui.colored_label(MUTED, "Move a slider now to try another future (a fork).");
+            }
         }
         _ => {
             let (round, rounds) =
                 (world.get_resource().map_or(0, Manager::round), run.environment().rounds());
-            let course = if rounds > 1 {
+            let course = if rounds > 1 && world.resource::<Preferences>().shows_every_round {
                 format!(", course {} of {rounds}", round + 1)
             } else {
                 String::new()
@@ -72,7 +75,13 @@ pub fn show(
                 RichText::new(format!("Generation {}{course}", count(run.current_generation())))
                     .size(15.0),
             );
-            if diagnosis.is_none() {
+            let stage = Stage::of(world);
+            let flock = counted(stage.agents().len() as u64, run.agent());
+            ui.colored_label(
+                MUTED,
+                format!("{} of {flock} still going", count(stage.alive() as u64)),
+            );
+            if diagnosis.is_none() && !is_touring {
                 ui.end_row();
                 ui.colored_label(
                     MUTED,
@@ -111,7 +120,7 @@ fn offer(
     }
 }
 
-fn stopped(ui: &mut Ui, run: &Run, view: &dyn View, commands: &mut Commands) {
+fn stopped(ui: &mut Ui, run: &Run, view: &dyn View, is_touring: bool, commands: &mut Commands) {
     match run.progress().solved_at {
         Some(generation) => ui.colored_label(
             GREEN,
@@ -128,6 +137,9 @@ fn stopped(ui: &mut Ui, run: &Run, view: &dyn View, commands: &mut Commands) {
             ),
         ),
     };
+    if is_touring {
+        return;
+    }
     if primary_button(ui, "Keep evolving").clicked() {
         commands.trigger(Control::KeepEvolving);
     }
@@ -144,6 +156,9 @@ fn suggest(ui: &mut Ui, run: &Run, view: &dyn View, commands: &mut Commands) {
     }
     let challenge = view.challenge(run).filter(|(text, ..)| is_chosen(ui, text));
     pass_on(commands, run, challenge.map(|(_, key, value)| Request::Edit(key, value)));
+    if run.generations() > 2 {
+        offer(ui, "⏪ Rewind", Rewind(run.generations().div_ceil(2)), commands);
+    }
     let (settings, rate) = (run.settings(), Breeding::KEYS.mutation_rate);
     if settings.uses(rate) && settings.get(rate) > 0.0 && is_chosen(ui, "Go without mutation") {
         commands.trigger(Restart { settings: settings.with(rate, 0.0).ok(), seed: None });

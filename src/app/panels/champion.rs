@@ -12,7 +12,7 @@ use crate::sim::{Champion, Label};
 use crate::trials::Report;
 use crate::ui::palette::GOLD;
 use crate::ui::widgets::{as_read, card, note, spelled_out};
-use crate::words::count;
+use crate::words::{count, percent};
 
 pub struct Card<'a> {
     champion: &'a Champion,
@@ -99,16 +99,28 @@ impl<'a> Card<'a> {
         let Some((achievement, report)) = &self.result else {
             return drop(ui.spinner());
         };
-        let Some(report) = report else {
-            return drop(ui.colored_label(GOLD, spelled_out(achievement) + &self.world.place()));
-        };
-        let mut lines = report.lines(self.world);
-        // Where it finishes none, how far it gets says more.
-        if report.finished == 0 && lines.len() > 1 {
-            lines.swap(0, 1);
+        // The run's own champion has its leading figure at the head of the panel.
+        if self.is_on_show {
+            let mean = report.and_then(|report| report.means.first());
+            let mean = mean.map(|(unit, mean)| format!("{mean:.1} {unit} on average"));
+            ui.colored_label(
+                GOLD,
+                mean.unwrap_or_else(|| spelled_out(achievement) + &self.world.place()),
+            );
         }
-        ui.label(&lines[0]);
-        lines[1..].iter().for_each(|line| drop(note(ui, line)));
+        if let Some(report) = report {
+            let (lines, (low, high)) = (report.lines(self.world), report.interval());
+            ui.label(format!("{}.", report.finishes(self.world))).on_hover_text(lines.join("\n"));
+            if report.finished > 0 {
+                note(
+                    ui,
+                    format!("Likely {} to {} of all (95% interval).", percent(low), percent(high)),
+                );
+            }
+            if self.is_on_show {
+                lines.iter().skip(2).for_each(|line| drop(note(ui, line)));
+            }
+        }
     }
 
     fn offer(&self, ui: &mut Ui, commands: &mut Commands) {

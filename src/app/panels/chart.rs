@@ -5,7 +5,7 @@ use egui::{Panel, Ui};
 
 use super::ancestry::Ancestry;
 use super::fitness_plot;
-use super::genes::GeneMap;
+use super::genes::{GeneMap, GeneStyle};
 use crate::app::figures::ExportFigure;
 use crate::app::layout::{RootUi, panel_frame};
 use crate::app::preferences::Preferences;
@@ -13,15 +13,17 @@ use crate::app::runs::keep_for_each_scene;
 use crate::app::screens::Shown;
 use crate::app::session::Session;
 use crate::app::staging::Manager;
-use crate::app::views::{Focus, Highlights, SetFocus};
+use crate::app::tour::Tour;
+use crate::app::views::{Focus, Highlights, SetFocus, Views};
 use crate::figure::{self, Figure};
 use crate::ui::plots;
 use crate::ui::widgets::note;
-use crate::words::count;
+use crate::words::{count, spelled_out};
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
     #[default]
+    Progress,
     Fitness,
     Rates,
     Genes,
@@ -48,6 +50,7 @@ pub fn chart(
     highlights: Res<Highlights>,
     manager: Option<Res<Manager>>,
     mut preferences: ResMut<Preferences>,
+    (views, tour): (NonSend<Views>, Option<Res<Tour>>),
 ) {
     let ((session, &focus, mut chart, mut ancestry), ui, boldness) =
         (shown.into_inner(), &mut *ui.borrow_mut(), preferences.boldness());
@@ -58,15 +61,23 @@ pub fn chart(
         .default_size(preferences.plot_height)
         .size_range(heights);
     let shown = panel.show(ui, |ui| {
-        let page = chart.page;
+        let unit = fitness_plot::unit(session);
+        if unit.is_none() && chart.page == Page::Progress {
+            chart.page = Page::Fitness;
+        }
+        let page = if tour.is_some() { Page::Progress } else { chart.page };
         let drawn = match page {
+            Page::Progress => Some(fitness_plot::progress(session)),
             Page::Fitness => Some(fitness_plot::fitness(session)),
             Page::Rates => Some(fitness_plot::rates(session)),
             Page::Chances => ancestry.chances(session),
             Page::Genes | Page::Ancestry => None,
         };
         ui.horizontal(|ui| {
-            choose_page(ui, &mut chart.page);
+            if let (Some(_), Some(drawn)) = (&tour, &drawn) {
+                return drop(ui.label(format!("{}, by generation", drawn.title)));
+            }
+            choose_page(ui, &mut chart.page, unit);
             if let Some(drawn) = &drawn {
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                     key(ui, drawn, page, session, &mut commands)
@@ -77,22 +88,14 @@ pub fn chart(
         ui.advance_cursor_after_rect(area);
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         match (page, &drawn) {
-            (Page::Fitness, Some(drawn)) => fitness_plot::show(
-                ui,
-                drawn,
-                session,
-                fitness_plot::describe_fitness,
-                boldness,
-                &mut commands,
-            ),
-            (Page::Rates, Some(drawn)) => fitness_plot::show(
-                ui,
-                drawn,
-                session,
-                fitness_plot::describe_rates,
-                boldness,
-                &mut commands,
-            ),
+            (Page::Progress | Page::Fitness | Page::Rates, Some(drawn)) => {
+                let describe = match page {
+                    Page::Progress => fitness_plot::describe_progress,
+                    Page::Fitness => fitness_plot::describe_fitness,
+                    _ => fitness_plot::describe_rates,
+                };
+                fitness_plot::show(ui, drawn, session, describe, boldness, &mut commands)
+            }
             (Page::Genes, _) => {
                 if let Some(id) = chart.gene_map.show(
                     ui,
@@ -111,6 +114,7 @@ pub fn chart(
                     ui,
                     session,
                     manager.map(|_| highlights.focus.unwrap_or(highlights.leader)),
+                    GeneStyle { space: run.gene_space(), view: &**views.of(run) },
                 );
             }
             (_, Some(drawn)) => {
@@ -129,17 +133,23 @@ pub fn chart(
     preferences.plot_height = shown.response.rect.height();
 }
 
-fn choose_page(ui: &mut Ui, chosen: &mut Page) {
+fn choose_page(ui: &mut Ui, chosen: &mut Page, unit: Option<&str>) {
     ui.spacing_mut().interact_size.y = 18.0;
-    for (page, name) in [
-        (Page::Fitness, "Fitness"),
-        (Page::Rates, "Diversity and rates"),
-        (Page::Genes, "Genes"),
-        (Page::Chances, "Selection chances"),
-        (Page::Ancestry, "Ancestry"),
-    ] {
-        ui.selectable_value(chosen, page, egui::RichText::new(name).size(12.5));
+    ui.spacing_mut().item_spacing.x = 2.0;
+    let progress = unit.map(spelled_out);
+    let progress = progress.as_deref().map(|name| {
+        (Page::Progress, name, "How the champion does on courses that it has never seen")
+    });
+    for (page, name, hint) in progress.into_iter().chain([
+        (Page::Fitness, "Fitness", "The score by which parents are picked"),
+        (Page::Rates, "Diversity", "How much genes differ, and the rates in force"),
+        (Page::Genes, "Genes", "Every gene of the generation"),
+        (Page::Chances, "Chances", "Each one's chance of being picked as a parent"),
+        (Page::Ancestry, "Ancestry", "Where genes came from"),
+    ]) {
+        ui.selectable_value(chosen, page, egui::RichText::new(name).size(12.5)).on_hover_text(hint);
     }
+    ui.spacing_mut().item_spacing.x = 6.0;
 }
 
 /// From right to left.
@@ -169,10 +179,13 @@ fn key(ui: &mut Ui, chart: &figure::Chart, page: Page, session: &Session, comman
             charts: vec![chart.clone()],
         }));
     }
-    if page == Page::Fitness {
+    if matches!(page, Page::Progress | Page::Fitness) {
         fitness_plot::other_futures(ui, session, commands);
     }
-    plots::legend(ui, chart);
+    let letters: usize = chart.legend().map(|(_, name)| name.len() + 4).sum();
+    if ui.available_width() > 5.5 * letters as f32 {
+        plots::legend(ui, chart);
+    }
     if page == Page::Fitness && ui.available_width() > 150.0 {
         note(ui, "Why can the best fall?").on_hover_text(
             "When every generation faces a new course, the same genes can score less than before, even an elite's. \

@@ -1,17 +1,19 @@
-//! Figures by generation. A click on either plot goes back to that generation.
+//! Figures by generation. A click on a plot goes back to that generation.
 
 use bevy::ecs::system::Commands;
 use egui::Ui;
 
 use crate::app::runs::{ReturnToBranch, Rewind};
-use crate::app::session::Session;
+use crate::app::session::{Branch, Session};
+use crate::ecs::Fitness;
 use crate::evolution::{Breeding, Summary};
 use crate::figure::{Chart, Ink, Mark};
+use crate::trials::Report;
 use crate::ui::history_charts::{self, Figure, add_line};
 use crate::ui::palette::{INK, MUTED, PINK};
 use crate::ui::plots;
-use crate::ui::widgets::note;
-use crate::words::{count, number};
+use crate::ui::widgets::{note, plate};
+use crate::words::{count, number, spelled_out};
 
 const MOST_EDITS_MARKED: usize = 200;
 
@@ -57,6 +59,46 @@ pub fn fitness(session: &Session) -> Chart {
     }
     chart.series.extend(own);
     with_edits(chart, session)
+}
+
+/// The unit of the figure on the scene's report cards, if it has them.
+pub fn unit(session: &Session) -> Option<&'static str> {
+    Some(session.run().scene().trials()?.measure(Fitness::default()).0)
+}
+
+/// The champion on unseen courses: level for as long as one reigns.
+pub fn progress(session: &Session) -> Chart {
+    let unit = unit(session).unwrap_or_default();
+    let title =
+        format!("The champion's average on {} unseen courses", count(Report::COURSES as u64));
+    let mut chart =
+        history_charts::by_generation(&title, &spelled_out(unit), session.head().history(), 1.0);
+    let steps = |branch: &Branch| {
+        let (mut points, end) = (Vec::<[f64; 2]>::new(), branch.timeline.head().generations());
+        for (&generation, &mean) in branch.curve.range(..=end) {
+            points.extend(points.last().map(|&[_, last]| [generation as f64 - 1.0, last]));
+            points.push([generation as f64, mean]);
+        }
+        points.extend(points.last().map(|&[_, last]| [end as f64, last]));
+        Mark::Line(points)
+    };
+    for (index, branch) in session.other_branches.iter().enumerate() {
+        chart.add(if index == 0 { "other futures" } else { "" }, Ink::Muted, steps(branch));
+    }
+    chart.add(&format!("{unit} on unseen courses"), Ink::Gold, steps(&session.branch));
+    let crownings =
+        session.branch.curve.iter().map(|(&generation, &mean)| [generation as f64, mean]);
+    chart.add("", Ink::Gold, Mark::Dots(crownings.collect(), 3.0));
+    with_edits(chart, session)
+}
+
+pub fn describe_progress(session: &Session, row: &Summary) -> String {
+    match session.branch.curve.range(..=row.generation).next_back() {
+        Some((_, mean)) => {
+            format!("the champion averages {mean:.1} {}", unit(session).unwrap_or_default())
+        }
+        None => "its champion has yet to be tested".to_owned(),
+    }
 }
 
 fn rates_in_use(session: &Session) -> impl Iterator<Item = (&str, Ink, Figure)> {
@@ -116,6 +158,10 @@ pub fn show(
     }
     if session.is_rewound() {
         ui.painter().vline(x_of(session.run().current_generation()), frame.y_range(), (2.0, INK));
+    } else if rows.len() > 1 && session.other_branches.is_empty() {
+        let hint = "⏪ Click a generation to go back, and change what happens next";
+        let corner = frame.right_bottom() - egui::vec2(4.0, 4.0);
+        plate(ui.painter(), corner, egui::Align2::RIGHT_BOTTOM, hint, 12.0, MUTED);
     }
     let Some([x, _]) = shown.pointer() else { return };
     let generation = (x.round() as u64).clamp(1, head.current_generation());

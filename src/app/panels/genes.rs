@@ -3,35 +3,72 @@
 use egui::{Color32, ColorImage, Mesh, Painter, Rect, TextureHandle, TextureOptions, Ui, pos2};
 
 use crate::evolution::{GeneSpace, Population};
-use crate::ui::palette::{self, BLUE, Fade, GOLD, GREEN, PINK};
+use crate::sim::View;
+use crate::ui::palette::{self, BLUE, Fade, GOLD, GREEN, LINE, PINK};
 use crate::ui::widgets::{canvas, key, note};
 
 const MOST_CELLS: usize = 256;
+const SMALLEST_MARKED: f32 = 6.0;
 
-pub fn colour(gene: f32, space: &GeneSpace) -> Color32 {
+fn colour(gene: f32, space: &GeneSpace) -> Color32 {
     let (low, high) = space.bounds();
     match space.bits_per_gene() {
         Some(_) => [BLUE, GOLD, GREEN, palette::INK][gene as usize % 4],
-        None => palette::signed(2.0 * (gene - low) / (high - low) - 1.0),
+        // Steep in the middle, where the weights of a first generation all lie.
+        None => {
+            let value = 2.0 * (gene - low) / (high - low) - 1.0;
+            LINE.lerp_to_gamma(
+                if value < 0.0 { BLUE } else { GOLD },
+                (1.15 * value.abs() / (value.abs() + 0.15)).min(1.0),
+            )
+        }
     }
 }
 
-/// Paints one cell for each of `length` genes, or for an even sample of a long genome.
-pub fn strip(
-    painter: &Painter,
-    rect: Rect,
-    length: usize,
-    mut cell: impl FnMut(usize, Rect) -> (Rect, Color32),
-) {
-    let (cells, mut mesh) = (length.min(MOST_CELLS), Mesh::default());
-    for index in 0..cells {
-        let (place, colour) = cell(index * length / cells, slot(rect, index, cells));
-        mesh.add_colored_rect(place, colour);
-    }
-    painter.add(mesh);
+/// One gene as it is shown.
+pub struct Tile {
+    pub place: Rect,
+    pub gene: f32,
+    pub opacity: f32,
 }
 
-fn slot(rect: Rect, index: usize, cells: usize) -> Rect {
+/// How a scene's genes look.
+#[derive(Clone, Copy)]
+pub struct GeneStyle<'a> {
+    pub space: &'a GeneSpace,
+    pub view: &'a dyn View,
+}
+
+impl GeneStyle<'_> {
+    /// Paints a tile for each of `length` genes, or for an even sample of a long genome.
+    pub fn strip(
+        self,
+        painter: &Painter,
+        rect: Rect,
+        length: usize,
+        tile: impl Fn(usize, Rect) -> Option<Tile>,
+    ) {
+        let (cells, mut mesh) = (length.min(MOST_CELLS), Mesh::default());
+        let tiles: Vec<Tile> = (0..cells)
+            .filter_map(|index| tile(index * length / cells, slot(rect, index, cells)))
+            .collect();
+        for tile in &tiles {
+            mesh.add_colored_rect(tile.place, colour(tile.gene, self.space).faded(tile.opacity));
+        }
+        painter.add(mesh);
+        for tile in tiles.iter().filter(|tile| tile.place.width() >= SMALLEST_MARKED) {
+            self.view.mark_gene(painter, tile.place, tile.gene);
+        }
+    }
+
+    pub fn genome(self, painter: &Painter, rect: Rect, genes: &[f32]) {
+        self.strip(painter, rect, genes.len(), |gene, place| {
+            Some(Tile { place, gene: genes[gene], opacity: 1.0 })
+        });
+    }
+}
+
+pub fn slot(rect: Rect, index: usize, cells: usize) -> Rect {
     let width = rect.width() / cells as f32;
     let left = rect.left() + index as f32 * width;
     Rect::from_x_y_ranges(left..=left + width - f32::from(width > 4.0), rect.y_range())

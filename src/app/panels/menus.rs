@@ -18,6 +18,7 @@ use crate::app::screens::Mode;
 use crate::app::session::Session;
 use crate::app::shortcuts::Help;
 use crate::app::staging::PATIENCE_SECONDS;
+use crate::app::tour::StartTour;
 use crate::app::views::Views;
 use crate::settings::Settings;
 use crate::ui::widgets::{primary_button, spelled_out};
@@ -101,6 +102,8 @@ impl Menus<'_, '_> {
             }
         });
         title("Lessons").ui(ui, |ui| {
+            item(ui, "Take the tour", true, StartTour, commands);
+            ui.separator();
             self.lessons.0.iter().for_each(|lesson| {
                 item(ui, &lesson.title, true, OpenLesson(lesson.clone()), commands)
             });

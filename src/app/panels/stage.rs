@@ -3,12 +3,14 @@
 use bevy::prelude::*;
 use egui::{CentralPanel, Frame, Margin, UiBuilder};
 
-use super::{banner, breeding_show};
+use super::genes::GeneStyle;
+use super::{banner, breeding};
 use crate::app::champion::RunChampion;
 use crate::app::layout::RootUi;
 use crate::app::renderer::Drawing;
 use crate::app::screens::{Mode, Shown};
 use crate::app::session::Session;
+use crate::app::tour::{self, Tour};
 use crate::app::views::{self, StagePressed, Views};
 use crate::sim::Canvas;
 use crate::ui::palette::BACKDROP;
@@ -26,15 +28,15 @@ pub fn stage(
     let (session, _) = *shown;
     let (mut view, canvas, mut requests) = (views.of(session.run()), Canvas::default(), Vec::new());
     CentralPanel::no_frame().show(&mut ui.borrow_mut(), |ui| {
-        Frame::new()
-            .fill(BACKDROP)
-            .inner_margin(Margin { left: 10, right: 10, top: 4, bottom: 9 })
-            .show(ui, |ui| {
+        if world.get_resource().is_none_or(Tour::shows_the_run) {
+            let margin = Margin { left: 10, right: 10, top: 4, bottom: 9 };
+            Frame::new().fill(BACKDROP).inner_margin(margin).show(ui, |ui| {
                 // Always room for two lines, so that the stage does not move under the pointer.
                 ui.set_min_size(egui::vec2(ui.available_width(), BANNER_HEIGHT));
                 ui.horizontal_wrapped(|ui| banner::show(ui, world, *shown, &**view, &mut commands))
             });
-        ui.add_space(-ui.spacing().item_spacing.y);
+            ui.add_space(-ui.spacing().item_spacing.y);
+        }
         let area = ui.available_rect_before_wrap();
         commands.insert_resource(StagePressed(
             ui.rect_contains_pointer(area) && ui.input(|input| input.pointer.primary_pressed()),
@@ -48,18 +50,11 @@ pub fn stage(
             ui.ctx(),
             session.run().environment().agents_interact,
         ));
-        if let Some((lineage, seconds)) =
-            session.breeding_show.as_ref().filter(|_| **mode == Mode::Evolving)
-        {
-            breeding_show::show(
-                ui,
-                area,
-                lineage,
-                session.run().gene_space(),
-                *seconds,
-                &mut commands,
-            );
+        if **mode == Mode::Evolving {
+            let style = GeneStyle { space: session.run().gene_space(), view: &**view };
+            breeding::show(ui, area, session, style, &mut commands);
         }
+        tour::offer(ui, area, world, &mut commands);
     });
     views::pass_on(
         &mut commands,

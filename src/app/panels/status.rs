@@ -1,4 +1,4 @@
-//! The right-hand panel: the run's figures, the inspector and the champions.
+//! The right-hand panel: the leading figure, the inspector and the champions.
 
 use bevy::prelude::*;
 use egui::{RichText, TextEdit, Ui};
@@ -7,19 +7,20 @@ use super::champion::Card;
 use super::kept;
 use crate::app::autosave::Autosave;
 use crate::app::champion::{ChampionOnShow, RunChampion};
-use crate::app::layout::{RootUi, status_panel};
+use crate::app::layout::{RootUi, Side, fixed_panel, status_panel};
 use crate::app::notices::ShowError;
 use crate::app::preferences::Preferences;
 use crate::app::runs::Restart;
 use crate::app::screens::Shown;
 use crate::app::session::Session;
+use crate::app::tour::Tour;
 use crate::app::views::{self, Focus, ToggleFollowing, Views};
-use crate::ecs::Fitness;
+use crate::ecs::{Fitness, Player};
 use crate::random::fresh_seed;
 use crate::sim::{Canvas, Run, Shot, View};
-use crate::ui::palette::{GOLD, INK};
+use crate::ui::palette::{GOLD, MUTED};
 use crate::ui::widgets::{card, note, section};
-use crate::words::{count, excerpt, number};
+use crate::words::{count, excerpt, number, spelled_out};
 
 pub fn status(
     mut commands: Commands,
@@ -38,20 +39,15 @@ pub fn status(
             Card::on_show(on_show, is_playable).show(ui, &mut commands);
             inspector(ui, &shot, &mut **view, focus, &mut commands);
         } else {
-            figures(ui, &shot, session.has_stopped());
+            headline(ui, shot.run, best, 1.0);
             seed_field(ui, shot.run, &mut commands);
             inspector(ui, &shot, &mut **view, focus, &mut commands);
             let mut requests = Vec::new();
             view.panel(ui, &shot, &mut requests);
             views::pass_on(&mut commands, shot.run, requests);
-            section(ui, "Champion");
-            match &best.champion {
-                Some(champion) => {
-                    Card::of_run(champion, autosave.label_of(champion)).show(ui, &mut commands)
-                }
-                None => {
-                    drop(note(ui, "The best so far appears here when a generation has finished."))
-                }
+            if let Some(champion) = &best.champion {
+                section(ui, "Champion");
+                Card::of_run(champion, autosave.label_of(champion)).show(ui, &mut commands);
             }
         }
         kept::show(ui, shot.run.settings().schema().name, is_playable, autosave, &mut commands);
@@ -61,43 +57,56 @@ pub fn status(
         .queue(move |world: &mut World| world.resource_mut::<Preferences>().status_width = width);
 }
 
-fn score(shot: &Shot<'_>, id: usize) -> f32 {
-    shot.stage.agent(id).and_then(|agent| agent.get::<Fitness>().copied()).unwrap_or_default().score
+/// The leading figure and a large brain, for a projector and for the tour.
+pub fn showcase(
+    world: &World,
+    ui: NonSend<RootUi>,
+    views: NonSend<Views>,
+    shown: Single<(&Session, &RunChampion), With<Shown>>,
+) {
+    let ((session, best), ui, canvas) = (*shown, &mut *ui.borrow_mut(), Canvas::default());
+    let (shot, mut view) = (views::shot(world, session, &canvas), views.of(session.run()));
+    let has_left_panel = world.contains_resource::<Tour>()
+        || world.resource::<Preferences>().projects_sliders
+        || session.branch.lesson.is_some();
+    let width = ui.available_width() * if has_left_panel { 0.3 } else { 0.48 };
+    fixed_panel(ui, Side::Right, width.round(), |ui| {
+        if shot.is_own_world {
+            headline(ui, shot.run, best, 1.2);
+        }
+        ui.add_space(8.0);
+        look_inside(ui, &shot, &mut **view, shot.focus.unwrap_or(shot.leader));
+    });
 }
 
-fn figures(ui: &mut Ui, shot: &Shot<'_>, has_stopped: bool) {
-    let best = if shot.stage.ticks() == 0 && shot.is_live {
-        shot.run
-            .history()
-            .rows()
-            .last()
-            .filter(|_| shot.run.progress().champion.is_some())
-            .map_or(0.0, |row| row.best)
-    } else if shot.is_live {
-        (0..shot.stage.agents().len()).map(|id| score(shot, id)).fold(f32::MIN, f32::max)
-    } else {
-        score(shot, shot.leader)
+/// How good the champion is. Its height stays the same, so that nothing below it jumps.
+fn headline(ui: &mut Ui, run: &Run, best: &RunChampion, scale: f32) {
+    let report = best.champion.as_ref().and_then(|champion| champion.report.as_ref());
+    let (figure, caption) = match (
+        &best.champion,
+        report.and_then(|report| Some((report.means.first()?, report.courses))),
+    ) {
+        (_, Some(((unit, mean), courses))) => (
+            RichText::new(format!("{mean:.1} {unit}")).size(30.0 * scale).color(GOLD),
+            format!("The champion's average on {} unseen courses", count(courses as u64)),
+        ),
+        (Some(champion), None) => (
+            RichText::new(spelled_out(&champion.describe())).size(16.0).color(GOLD),
+            format!("The champion: the best {} so far", run.agent()),
+        ),
+        (None, _) => (
+            RichText::new("No champion yet").size(18.0).color(MUTED),
+            format!("The best {} so far will be the champion", run.agent()),
+        ),
     };
-    let figures = [
-        ("Generation", count(shot.run.generations() + u64::from(!has_stopped)), INK),
-        ("Alive", count(shot.stage.alive() as u64), INK),
-        (if shot.is_live { "Best score" } else { "Score" }, short(best), GOLD),
-    ];
-    ui.add_space(4.0);
-    ui.columns(3, |columns| {
-        for (ui, (name, figure, colour)) in columns.iter_mut().zip(figures) {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let size = (1.55 * ui.available_width() / figure.len() as f32).min(22.0);
-            ui.add(
-                egui::Label::new(
-                    RichText::new(figure).size(size).line_height(Some(28.0)).color(colour),
-                )
-                .extend(),
-            );
-            note(ui, name);
-        }
+    let size = egui::vec2(ui.available_width(), 40.0 * scale);
+    ui.allocate_ui_with_layout(size, egui::Layout::left_to_right(egui::Align::Center), |ui| {
+        ui.set_min_size(size);
+        ui.add(egui::Label::new(figure).wrap());
     });
-    ui.add_space(4.0);
+    ui.add_space(-4.0);
+    note(ui, caption);
+    ui.add_space(2.0);
 }
 
 fn inspector(
@@ -107,35 +116,39 @@ fn inspector(
     focus: Focus,
     commands: &mut Commands,
 ) {
-    section(ui, "Inspector");
-    if ui
-        .checkbox(
-            &mut (focus == Focus::Leader),
-            if shot.is_own_world { "Follow the leader" } else { "Look inside" },
-        )
-        .on_hover_text("Or click any agent (L)")
-        .changed()
-    {
-        commands.trigger(ToggleFollowing);
+    let has_brain = shot.run.scene().brain().is_some();
+    section(ui, if has_brain { "Brain" } else { "Inspector" });
+    if let Some(id) = shot.focus.or(has_brain.then_some(shot.leader)) {
+        look_inside(ui, shot, view, id);
     }
-    if let Some((id, agent)) = shot.focus.and_then(|id| Some((id, shot.stage.agent(id)?))) {
-        card(ui, |ui| {
-            ui.label(format!(
-                "{}: {} so far",
-                if shot.is_live { format!("Agent {id}") } else { "Champion".to_owned() },
-                number(score(shot, id).into())
-            ));
-            view.inspect(ui, shot, agent);
-        });
+    let text = match (has_brain, shot.is_own_world) {
+        (true, _) => "Show what it senses",
+        (false, true) => "Follow the leader",
+        (false, false) => "Look inside",
+    };
+    let hint = format!("Or click any {} (L)", shot.run.agent());
+    if ui.checkbox(&mut (focus != Focus::Nobody), text).on_hover_text(hint).changed() {
+        commands.trigger(ToggleFollowing);
     }
 }
 
-fn short(score: f32) -> String {
-    if score.abs() < 10.0 && score.fract() != 0.0 {
-        format!("{score:.3}")
-    } else {
-        number(score.into())
-    }
+fn look_inside(ui: &mut Ui, shot: &Shot<'_>, view: &mut dyn View, id: usize) {
+    let Some(agent) = shot.stage.agent(id) else { return };
+    let noun = shot.run.agent();
+    let name = match () {
+        () if agent.contains::<Player>() => format!("What your {noun} senses"),
+        () if !shot.is_live => format!("Inside this {noun}"),
+        () if id == shot.leader => "The leader".to_owned(),
+        () => format!("{} {id}", spelled_out(noun)),
+    };
+    let fitness = agent.get::<Fitness>().map_or(0.0, |fitness| fitness.score.into());
+    card(ui, |ui| {
+        let title =
+            if shot.is_live { format!("{name}: {}", view.result(shot.stage, agent)) } else { name };
+        ui.add(egui::Label::new(title).truncate())
+            .on_hover_text(format!("Number {id}, with a fitness of {} so far", number(fitness)));
+        view.inspect(ui, shot, agent);
+    });
 }
 
 fn seed_field(ui: &mut Ui, run: &Run, commands: &mut Commands) {

@@ -45,6 +45,11 @@ pub fn toolbar(
             if !menus.preferences.is_projector {
                 let settings = menus.champion.world();
                 presets(ui, menus.league_world().unwrap_or(settings), **mode, commands);
+            } else if super::projects_a_brain(&menus.preferences, **mode, &session)
+                && session.branch.lesson.is_none()
+            {
+                ui.separator();
+                ui.toggle_value(&mut menus.preferences.projects_sliders, "Sliders");
             }
             ui.separator();
             transport(ui, *playback, **mode, has_words, commands);

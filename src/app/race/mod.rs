@@ -18,6 +18,7 @@ use super::playback::Playback;
 use super::screens::{Mode, Screen, Shown, place_of};
 use super::session::Session;
 use super::staging::{Replay, ReplayKind};
+use super::tour::Tour;
 use super::views::{StagePressed, Views};
 use super::{Files, Frame};
 use crate::ecs::{Player, Stage};
@@ -47,9 +48,9 @@ struct LineUp {
     has_player: bool,
 }
 
-/// A race that waits for [`Mode::Race`] to begin.
+/// What takes the stage once [`Mode::Race`] has begun.
 #[derive(Resource)]
-struct NextRace(Replay);
+pub struct NextRace(pub Replay);
 
 pub fn plugin(app: &mut App) {
     let begin = |world: &mut World| {
@@ -63,7 +64,10 @@ pub fn plugin(app: &mut App) {
         )
         .add_systems(
             EguiPrimaryContextPass,
-            (standings::show.in_set(Layout::Right), steer.in_set(Layout::Overlays))
+            (
+                standings::show.in_set(Layout::Right).run_if(not(resource_exists::<Tour>)),
+                steer.in_set(Layout::Overlays),
+            )
                 .run_if(in_state(Mode::Race)),
         );
 }

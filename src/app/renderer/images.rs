@@ -72,14 +72,8 @@ fn image([width, height]: [usize; 2], rgba: Vec<u8>) -> Image {
     )
 }
 
-/// Art that is no SVG shows as a red square.
 fn rasterise(art: &Art, cell_width: u32) -> Image {
-    let drawn = egui_extras::image::load_svg_bytes_with_size(
-        art.svg.as_bytes(),
-        egui::SizeHint::Width(cell_width * art.cells),
-        &default(),
-    );
-    let drawn = drawn.unwrap_or_else(|_| egui::ColorImage::filled([1, 1], egui::Color32::RED));
+    let drawn = art.rasterise(cell_width);
     let mut pixels: Vec<[u8; 4]> =
         drawn.pixels.iter().map(egui::Color32::to_srgba_unmultiplied).collect();
     // Filtering blends in the colour of clear pixels, so they take that of the art's edge.

@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use web_time::SystemTime;
@@ -16,6 +16,8 @@ pub struct Branch {
     pub timeline: Timeline,
     /// The lesson that the run belongs to, which goes wherever the run does.
     pub lesson: Option<Arc<Lesson>>,
+    /// The mean figure on its champions' report cards, by the generation of their crowning.
+    pub curve: BTreeMap<u64, f64>,
     /// Edits that have been asked for and not yet made.
     pub waiting_edits: VecDeque<WantedEdit>,
     /// The run that they are to fork from, unless they are for the head.
@@ -34,6 +36,7 @@ impl Branch {
             name: format!("{:x}-{:x}", now.as_nanos(), fresh_seed()),
             timeline,
             lesson: None,
+            curve: BTreeMap::new(),
             waiting_edits: VecDeque::new(),
             rewound_to: None,
             contest: 0,

@@ -183,7 +183,9 @@ impl Session {
     fn go_on_with(&mut self, run: Run, applies: Applies, goes_on_drawing: bool) {
         let timeline = self.branch.timeline.forked_at(run.clone());
         if self.is_rewound() {
-            self.switch_to(Branch::new(timeline));
+            let mut fork = Branch::new(timeline);
+            fork.curve.extend(self.branch.curve.range(..=run.generations()));
+            self.switch_to(fork);
         } else {
             if applies == Applies::Replay && !goes_on_drawing {
                 self.retire();

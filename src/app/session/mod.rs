@@ -1,6 +1,7 @@
 //! One scene's run, whether on show or parked: Turbo, edits, rewinding and forks. No drawing here.
 
 mod branch;
+mod breeding_show;
 mod editing;
 mod tasks;
 
@@ -8,6 +9,7 @@ use bevy::prelude::*;
 use web_time::Instant;
 
 pub use self::branch::Branch;
+pub use self::breeding_show::BreedingShow;
 use self::editing::Edited;
 pub use self::editing::{Gesture, WantedEdit};
 pub use self::tasks::Task;
@@ -24,8 +26,7 @@ pub struct Session {
     pub other_branches: Vec<Branch>,
     /// Branches that have to be kept now, as they were when they were left.
     pub retired: Vec<Branch>,
-    /// The last breeding and the seconds for which it has been shown.
-    pub breeding_show: Option<(Lineage, f32)>,
+    pub breeding_show: Option<BreedingShow>,
     /// Counts changes to what has happened, so that views know when to look again.
     pub revision: u64,
     /// Counts the changes after which a generation has to be staged from its beginning.
@@ -128,9 +129,7 @@ impl Session {
         self.branch.timeline.pass(&run);
         self.branch.timeline.reach(&run);
         self.run = run;
-        self.breeding_show = lineage
-            .filter(|lineage| !self.has_stopped() && !lineage.births.is_empty())
-            .map(|lineage| (lineage, 0.0));
+        self.breeding_show = lineage.filter(|_| !self.has_stopped()).and_then(BreedingShow::of);
     }
 
     pub fn restage(&mut self) {

@@ -240,7 +240,7 @@ fn play(world: &mut World, shown: &mut QueryState<&Session, With<Shown>>) {
     let ending = match step {
         Some(Step::Generation) => Ending { is_last_round: true, shows_breeding: false },
         Some(Step::Tick) if was_over => Ending { is_last_round, shows_breeding: false },
-        _ if has_lingered => {
+        _ if has_lingered && !playback.stays => {
             Ending { is_last_round, shows_breeding: is_slow && preferences.shows_breeding }
         }
         _ => return,

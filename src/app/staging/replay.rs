@@ -127,6 +127,20 @@ impl Replay {
         &self.environment.settings
     }
 
+    /// Gives the champion on stage other genes, in mid-flight.
+    pub fn change_genes(world: &mut World, changed: &[f32]) {
+        let agent = Stage::of(world).agent(0).map(|agent| agent.id());
+        world.try_resource_scope(|world, mut replay: Mut<Self>| {
+            if let (ReplayKind::Champion { genes }, Some(agent)) = (&mut replay.kind, agent) {
+                changed.clone_into(genes);
+                replay
+                    .environment
+                    .scene
+                    .add_brain(world.entity_mut(agent).insert(Genome(changed.into())), changed);
+            }
+        });
+    }
+
     pub fn end(world: &mut World) {
         if world.remove_resource::<Self>().is_some() {
             stage::clear(world);

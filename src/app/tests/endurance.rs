@@ -10,6 +10,7 @@ use crate::app::lessons::{AnswerLesson, CloseLesson, Lessons, OpenLesson};
 use crate::app::race::StartRace;
 use crate::app::runs::OpenSettings;
 use crate::app::screens::{Back, ShowScene};
+use crate::app::tour::StartTour;
 use crate::app::views::{Focus, SetFocus, ToggleFollowing};
 use crate::app::worlds;
 use crate::random::Random;
@@ -65,6 +66,7 @@ fn do_anything(window: &mut Window, files: &[std::path::PathBuf], random: &mut R
         (21, _) => window.trigger(OpenFile(files.choose(random).unwrap().clone())),
         (22, _) => window.trigger(RankFiles(files.to_vec())),
         (23, _) => window.trigger(StartRace::League),
+        (24, _) => window.trigger(StartTour),
         _ => window.trigger(Back),
     }
 }

@@ -6,6 +6,7 @@ mod faults;
 mod keeping;
 mod panels;
 mod staging;
+mod tour;
 mod watching;
 
 use std::path::Path;

@@ -70,7 +70,7 @@ fn clicking_a_point_of_a_sweep_adopts_it() {
     window.click("Sweep");
     window.click("Run comparison");
     window.settle();
-    let chart = window.harness.get_by_label_contains("Chart: Median evaluations").rect();
+    let chart = window.harness.get_by_label_contains("Chart: Kangaroos tried (median)").rect();
     window.drag(&[chart.lerp_inside(vec2(0.05, 0.5))]);
     assert_eq!(window.run().settings().get_named::<f64>("evolution.mutation_rate").unwrap(), 0.001);
 }
@@ -135,7 +135,7 @@ fn a_teacher_writes_a_lesson_that_a_student_opens_from_its_link() {
     student.settle();
     assert!(
         student.shows("You said: A little")
-            && student.shows("Gap 120 needs")
+            && student.shows("Gap 120 has to try")
             && !student.shows("Answer:")
     );
 }
@@ -247,7 +247,7 @@ fn a_sweeps_title_names_what_was_changed() {
         window.click(label);
     }
     window.settle();
-    window.harness.get_by_label("Median evaluations, on maze-textbook with Maze changed");
+    window.harness.get_by_label("Beetles tried (median), on maze-textbook with Maze changed");
 }
 
 #[test]
@@ -308,6 +308,6 @@ fn on_an_upright_screen_the_side_panels_stand_under_the_stage() {
     let place = |label| window.harness.get_by_label(label).rect();
     let gravity = window.harness.get_by_role_and_label(Role::Slider, "Gravity").rect();
     assert!(gravity.top() > 600.0 && gravity.right() < 450.0);
-    assert!(place("Follow the leader").top() > 600.0 && place("Follow the leader").left() > 450.0);
+    assert!(place("Seed").top() > 600.0 && place("Seed").left() > 450.0);
     assert_eq!(place("Compare").center().y, place("File").center().y);
 }

@@ -22,7 +22,7 @@ fn speed_frame_rate_and_patience_never_change_a_run() {
         ("peaks", 4, 0.05, true, false),
     ] {
         let mut window = Window::open(preset);
-        *window.get() = Playback { is_paused: false, speed_index, step: None };
+        *window.get() = Playback { is_paused: false, speed_index, ..Default::default() };
         let mut preferences = window.get::<Preferences>();
         (preferences.moves_on, preferences.shows_every_round) = (moves_on, shows_every_round);
         while !window.session().has_stopped() {
@@ -89,7 +89,7 @@ fn a_fork_leaves_the_old_future_to_return_to() {
     window.drag(&[egui::pos2(400.0, 830.0)]);
     window.settle();
     assert!(
-        window.shows("again. Change a setting to fork")
+        window.shows("try another future (a fork)")
             && window.run().generations() < old_future.generations()
     );
     assert_eq!(window.run().digest(), unwatched(window.run()));
@@ -198,4 +198,37 @@ fn the_pace_is_the_same_at_any_frame_rate() {
         window.stage().ticks()
     });
     assert!(ticks.iter().all(|ticks| (29..=30).contains(ticks)), "{ticks:?}");
+}
+
+#[test]
+fn the_curve_has_every_champion_on_unseen_courses_and_forks_with_the_run() {
+    let (mut run, mut expected) =
+        (Run::new(settings("flappy", ""), 1).unwrap(), std::collections::BTreeMap::new());
+    while !run.is_finished() {
+        run.step();
+        let champion = run.champion().unwrap().with_report(Default::default());
+        expected.insert(champion.record.generation, champion.report.unwrap().means[0].1);
+    }
+    let mut window = Window::open("flappy");
+    window.act(Control::ToggleTurbo);
+    window.until(|window| window.session().branch.curve == expected);
+    assert!(expected.len() > 3 && window.shows("64.0 pipes"));
+
+    window.act(Rewind(6));
+    window.act(edit("evolution.mutation_rate=0.5"));
+    assert_eq!(window.session().other_branches[0].curve, expected);
+    assert!(window.session().branch.curve.iter().eq(expected.range(..6)));
+
+    // A checkpoint holds only its last champion, so the others come from its replay.
+    window.start(run);
+    window.until(|window| window.session().branch.curve == expected);
+}
+
+#[test]
+fn a_projector_shows_the_brain_in_place_of_the_sliders() {
+    let mut window = Window::open("flappy");
+    window.act(crate::app::preferences::ToggleProjector);
+    assert!(window.shows("The leader: 0 pipes") && !window.shows("Mutation rate"));
+    window.click("Sliders");
+    assert!(window.shows("The leader: 0 pipes") && window.shows("Mutation rate"));
 }

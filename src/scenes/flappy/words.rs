@@ -12,6 +12,10 @@ const SAMPLE_INPUTS: [[f32; 4]; 3] =
     [[-0.125, -0.0625, 1.0, 0.0], [-0.25, 0.0625, 0.5, 0.5], [0.0625, -0.25, 0.25, -0.5]];
 
 impl Describe for Flappy {
+    fn agent(&self) -> &'static str {
+        "bird"
+    }
+
     fn goal(&self) -> Option<String> {
         Some(format!(
             "score {} on every course of a generation",

@@ -6,6 +6,10 @@ use serde_json::{Value, json};
 use super::MazeScene;
 
 impl Describe for MazeScene {
+    fn agent(&self) -> &'static str {
+        "beetle"
+    }
+
     fn goal(&self) -> Option<String> {
         Some(
             if self.goal.shortest_route { "find the shortest route" } else { "reach the exit" }

@@ -59,7 +59,7 @@ impl Scene for Peaks {
 
     #[cfg(feature = "gui")]
     fn view() -> Box<dyn finchlab::scene::View> {
-        Box::new(view::PeaksView)
+        Box::<view::PeaksView>::default()
     }
 
     fn genes(&self) -> GeneSpace {
@@ -97,6 +97,10 @@ impl Scene for Peaks {
 }
 
 impl Describe for Peaks {
+    fn agent(&self) -> &'static str {
+        "kangaroo"
+    }
+
     fn goal(&self) -> Option<String> {
         Some(format!("come within {} of the highest summit", self.tolerance))
     }

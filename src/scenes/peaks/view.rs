@@ -27,7 +27,11 @@ const ROCK: [Color32; 2] =
 static KANGAROO: Art = Art { svg: include_str!("../../../assets/kangaroo.svg"), cells: 1 };
 const SURF: Color32 = Color32::from_rgb(0xbf, 0xe4, 0xfa);
 
-pub struct PeaksView;
+#[derive(Default)]
+pub struct PeaksView {
+    /// What was last drawn, and where.
+    shown: Option<(Landscape, Rect)>,
+}
 
 fn spot(agent: &EntityRef<'_>) -> f32 {
     agent.get::<Brain<Spot>>().map_or(0.0, |Brain(Spot(x))| *x)
@@ -49,6 +53,7 @@ impl View for PeaksView {
             return;
         };
         let area = response.rect;
+        self.shown = Some((landscape, area));
         shot.canvas.fit_camera(area.left_bottom(), 1.0);
         let ground = shot.canvas.layer(ui);
         mountains([&ground, &painter], area, landscape, shot.boldness);
@@ -138,6 +143,14 @@ impl View for PeaksView {
 
     fn inspect(&mut self, ui: &mut Ui, _shot: &Shot<'_>, agent: EntityRef<'_>) {
         ui.label(format!("Its one gene is its place: x = {:.4}", spot(&agent)));
+    }
+
+    fn portrait(&self, painter: &Painter, rect: Rect, colour: Color32) {
+        KANGAROO.paint(painter, 0, rect, colour);
+    }
+
+    fn locate(&self, genes: &[f32]) -> Option<Pos2> {
+        self.shown.map(|(landscape, area)| on_screen(area, genes[0], landscape.height(genes[0])))
     }
 
     fn challenge(&self, run: &Run) -> Option<(&'static str, &'static str, Value)> {

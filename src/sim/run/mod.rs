@@ -212,6 +212,11 @@ impl Run {
         &*self.environment.scene
     }
 
+    /// What the scene calls one agent.
+    pub(crate) fn agent(&self) -> &'static str {
+        self.scene().describe().agent()
+    }
+
     pub(crate) fn environment(&self) -> &Environment {
         &self.environment
     }

@@ -113,12 +113,20 @@ impl View for FlappyView {
     }
 
     fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {
-        if let Some((Brain(network), Senses(senses))) =
-            agent.get::<Brain<Network>>().zip(agent.get())
-        {
-            let meaning = |_, output: f32| if output > 0.5 { "flap" } else { "glide" };
-            network_diagram(ui, network, senses, &INPUT_NAMES, meaning, shot.boldness);
-            note(ui, "The gold in the sky is where it would flap at its present velocity.");
+        let Some(&Senses(senses)) = agent.get() else { return };
+        let Some(Brain(network)) = agent.get::<Brain<Network>>() else {
+            return senses::meters(ui, senses);
+        };
+        let meaning = |_, output: f32| if output > 0.5 { "flap" } else { "glide" };
+        network_diagram(ui, shot, network, (&senses, &INPUT_NAMES), meaning);
+        if shot.focus.is_some() {
+            note(ui, "Arrows in the sky mark where it would flap at its present velocity.");
+        }
+    }
+
+    fn portrait(&self, painter: &Painter, rect: Rect, colour: Color32) {
+        for (cell, colour) in (0..).zip([colour, colour, Color32::WHITE]) {
+            FINCH.paint(painter, cell, rect, colour);
         }
     }
 
@@ -256,11 +264,20 @@ fn headline(painter: &Painter, camera: Camera, sky: &Sky) {
     for (offset, colour) in
         [(Vec2::splat(size / 20.0), BACKDROP.faded(0.8)), (Vec2::ZERO, Color32::WHITE)]
     {
-        painter.text(
-            camera.area.center_top() + vec2(0.0, 10.0) + offset,
+        let place = camera.area.center_top() + vec2(0.0, 6.0) + offset;
+        let figure = painter.text(
+            place,
             Align2::CENTER_TOP,
             sky.pipes_scored,
             FontId::proportional(size),
+            colour,
+        );
+        let unit = if sky.pipes_scored == 1 { "pipe" } else { "pipes" };
+        painter.text(
+            figure.center_bottom() - vec2(0.0, size / 8.0),
+            Align2::CENTER_TOP,
+            unit,
+            FontId::proportional((size / 3.0).max(12.0).round()),
             colour,
         );
     }

@@ -1,28 +1,36 @@
-//! What the bird under inspection senses, and where it would flap, drawn over the world.
+//! What the bird under inspection senses, and where it would flap.
 
 use bevy_ecs::prelude::*;
-use egui::{Align2, Color32, FontId, Painter, Stroke, vec2};
+use egui::{Align2, Color32, Painter, Rect, RichText, Stroke, Ui, Vec2, vec2};
 use finchlab::Network;
 use finchlab::scene::Brain;
-use finchlab::scene::palette::{BACKDROP, Fade, GOLD, INK};
-use finchlab::scene::ui::art::ribbon;
+use finchlab::scene::palette::{BACKDROP, BLUE, Fade, GOLD, INK, LINE};
+use finchlab::scene::ui::art::{Region, arrow};
+use finchlab::scene::ui::widgets::{canvas, note, plate};
 
-use super::super::rules::{Column, Gap};
-use super::super::systems::{Bird, Sky, decide};
+use super::super::rules::{Column, Gap, INPUT_NAMES};
+use super::super::systems::{Bird, Sky, urge_to_flap};
 use super::Camera;
 
 /// The weights that one frame's map may evaluate, which makes a large brain's map coarser.
 const MAP_BUDGET: usize = 1_500_000;
 
-/// Shades every place on the way to the pipe ahead at which the bird would flap, at its velocity.
+const MEANINGS: [&str; 4] = [
+    "Plus when the bird is above the gap",
+    "Plus when the bird is below the gap",
+    "Shrinks as the pipe comes closer",
+    "Plus when falling, minus when rising",
+];
+
+/// Marks every place on the way to the pipe ahead at which the bird would flap, at its velocity.
 pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, agent: EntityRef<'_>) {
     let (Some(Brain(network)), Some(bird)) = (agent.get::<Brain<Network>>(), agent.get::<Bird>())
     else {
         return;
     };
     let (physics, gap) = (&*sky.physics, sky.gap(ahead));
-    let rows = (MAP_BUDGET / network.genes().len()).isqrt().clamp(12, 110);
-    let columns = rows / 2;
+    let thirds = ((MAP_BUDGET / network.genes().len()).isqrt() / 3).clamp(4, 14);
+    let (rows, columns) = (3 * thirds, 3 * (2 * thirds / 3));
     let centre = physics.bird_left.midpoint(physics.bird_right);
     // From where a bird first senses this pipe to where it has left it behind.
     let (furthest, nearest) =
@@ -31,16 +39,23 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
     let mut corner = |column: usize, row: usize| {
         let pipe_left = furthest + (nearest - furthest) * column as f32 / columns as f32;
         let y = physics.floor * row as f32 / rows as f32;
-        let flaps = decide(network, physics.sense(y, bird.velocity, gap, pipe_left), &mut values);
-        (
-            camera.at(centre + ahead.left - pipe_left, y),
-            if flaps { GOLD.faded(0.5) } else { Color32::TRANSPARENT },
-        )
+        let senses = physics.sense(y, bird.velocity, gap, pipe_left);
+        (camera.at(centre + ahead.left - pipe_left, y), urge_to_flap(network, senses, &mut values))
     };
-    let corners: Vec<Vec<_>> =
+    let field: Vec<Vec<_>> =
         (0..=columns).map(|column| (0..=rows).map(|row| corner(column, row)).collect()).collect();
-    for pair in corners.windows(2) {
-        painter.add(ribbon(pair[0].iter().zip(&pair[1]).map(|(&left, &right)| [left, right])));
+    // Dark under bright marks, as gold alone is lost in the sunset.
+    let Region { mesh, contour } = Region::above(0.0, &field, BACKDROP.faded(0.86));
+    painter.add(mesh);
+    contour.into_iter().for_each(|ends| _ = painter.line_segment(ends, (3.0, GOLD)));
+    let marks = field.iter().skip(1).step_by(3).flat_map(|column| column.iter().skip(1).step_by(3));
+    for &(place, _) in marks.filter(|(_, urge)| *urge > 0.0) {
+        arrow(
+            painter,
+            Rect::from_center_size(place, Vec2::splat(18.0 * camera.scale)),
+            Vec2::UP,
+            GOLD,
+        );
     }
 }
 
@@ -60,25 +75,38 @@ pub fn sensors(
         (y - velocity * lag, ahead.left + lag * physics.pipe_speed, sky.gap(ahead));
     let eye = camera.at(physics.bird_left.midpoint(physics.bird_right), y);
     let stroke = Stroke::new(1.5 * boldness, INK);
-    let label = |place, anchor: Align2, text: &str| {
-        let text = labels.layout_no_wrap(text.to_owned(), FontId::proportional(11.5), INK);
-        let rect = anchor.anchor_size(place, text.size());
-        labels.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4.0, BACKDROP.faded(0.92));
-        labels.galley(rect.min, text, INK);
-    };
-    for (edge, anchor, name) in [
-        (centre - half_height, Align2::RIGHT_BOTTOM, "gap top"),
-        (centre + half_height, Align2::RIGHT_TOP, "gap bottom"),
-    ] {
-        let lip = camera.at(left, edge);
+    let label =
+        |place, anchor, sense: usize| plate(labels, place, anchor, INPUT_NAMES[sense], 12.0, INK);
+    for (sense, side, anchor) in [(0, -1.0, Align2::LEFT_BOTTOM), (1, 1.0, Align2::LEFT_TOP)] {
+        let lip = camera.at(left, centre + side * half_height);
         painter.line_segment([eye, lip], stroke);
         painter.circle_filled(lip, 3.5 * boldness, INK);
-        label(lip - vec2(10.0, 0.0), anchor, name);
+        label(lip + vec2(6.0, 4.0 * side), anchor, sense);
     }
-    painter.extend(egui::Shape::dashed_line(&[eye, camera.at(left, y)], stroke, 5.0, 5.0));
-    painter.arrow(
-        eye - vec2(34.0 * camera.scale, 0.0),
-        vec2(0.0, 7.0 * velocity * camera.scale),
-        Stroke::new(2.0 * boldness, INK),
-    );
+    let wall = camera.at(left, y);
+    painter.extend(egui::Shape::dashed_line(&[eye, wall], stroke, 5.0, 5.0));
+    if wall.x - eye.x > 130.0 {
+        label(eye.lerp(wall, 0.62), Align2::CENTER_CENTER, 2);
+    }
+    let tail = eye - vec2(34.0 * camera.scale, 0.0);
+    painter.arrow(tail, vec2(0.0, 7.0 * velocity * camera.scale), Stroke::new(2.0 * boldness, INK));
+    label(tail - vec2(6.0, 0.0), Align2::RIGHT_CENTER, 3);
+}
+
+/// The senses of a bird with no brain, each as a number and a bar.
+pub fn meters(ui: &mut Ui, senses: [f32; 4]) {
+    for ((name, meaning), value) in INPUT_NAMES.into_iter().zip(MEANINGS).zip(senses) {
+        ui.add_space(8.0);
+        ui.label(RichText::new(format!("{name}: {value:+.2}")).size(17.0));
+        let (rail, _) = canvas(ui, 10.0);
+        let end = rail.lerp_inside(vec2(0.5 + 0.5 * value.clamp(-1.0, 1.0), 1.0));
+        ui.painter().rect_filled(rail, 3.0, LINE.faded(0.7));
+        ui.painter().rect_filled(
+            Rect::from_two_pos(rail.center_top(), end),
+            3.0,
+            if value < 0.0 { BLUE } else { GOLD },
+        );
+        ui.painter().vline(rail.center().x, rail.y_range().expand(2.0), (1.0, Color32::WHITE));
+        note(ui, meaning);
+    }
 }

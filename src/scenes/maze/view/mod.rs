@@ -10,9 +10,10 @@ mod walkers;
 use std::any::Any;
 
 use bevy_ecs::prelude::*;
-use egui::{Event, Frame, InputState, Key, Margin, Sense, Ui, Vec2};
-use finchlab::scene::mazes::{Layout, Maze, MazeDraft, Move, formats};
+use egui::{Color32, Event, Frame, InputState, Key, Margin, Painter, Rect, Sense, Ui, Vec2};
+use finchlab::scene::mazes::{Layout, Maze, MazeDraft, Move, formats, moves};
 use finchlab::scene::palette::BACKDROP;
+use finchlab::scene::ui::art::arrow;
 use finchlab::scene::words::counted;
 use finchlab::scene::{Player, Request, Shot, Stage, Value, View};
 use finchlab::{Result, Run};
@@ -135,6 +136,14 @@ impl View for MazeView {
         if let Some(scene) = shot.stage.world().get_resource::<MazeScene>() {
             walkers::inspect(ui, scene, shot.run.archive().filter(|_| shot.is_live), agent);
         }
+    }
+
+    fn portrait(&self, painter: &Painter, rect: Rect, colour: Color32) {
+        walkers::BEETLE.paint(painter, 0, rect, colour);
+    }
+
+    fn mark_gene(&self, painter: &Painter, cell: Rect, gene: f32) {
+        moves(&[gene]).for_each(|step| arrow(painter, cell, walkers::way(step), BACKDROP));
     }
 
     fn remedy(&self, run: &Run) -> Option<(&'static str, Request)> {

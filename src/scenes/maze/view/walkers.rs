@@ -1,10 +1,10 @@
 //! Beetles that scurry and leave trails, and one agent's genome as a strip of moves.
 
 use bevy_ecs::prelude::*;
-use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Ui, Vec2, vec2};
+use egui::{Color32, Painter, Pos2, Rect, Ui, Vec2, vec2};
 use finchlab::scene::mazes::{Move, Terrain};
 use finchlab::scene::palette::{BACKDROP, BLUE, Fade, GOLD, INK, LINE, MUTED, RED};
-use finchlab::scene::ui::art::{burst, scatter, swell};
+use finchlab::scene::ui::art::{arrow, burst, scatter, swell};
 use finchlab::scene::ui::widgets::{canvas, key, note};
 use finchlab::scene::ui::{Art, Pose};
 use finchlab::scene::words::counted;
@@ -22,9 +22,9 @@ const HATCHING_TICKS: f32 = 3.0;
 const FADING_TICKS: f32 = 7.0;
 const MOVES_SHOWN: usize = 72;
 
-static BEETLE: Art = Art { svg: include_str!("../../../../assets/beetle.svg"), cells: 2 };
+pub static BEETLE: Art = Art { svg: include_str!("../../../../assets/beetle.svg"), cells: 2 };
 
-fn way(direction: Move) -> Vec2 {
+pub fn way(direction: Move) -> Vec2 {
     let (dx, dy) = direction.offset();
     vec2(dx as f32, dy as f32)
 }
@@ -160,13 +160,7 @@ pub fn inspect(ui: &mut Ui, scene: &MazeScene, archive: Option<&Archive>, agent:
             _ => (LINE.faded(0.6), MUTED),
         };
         ui.painter().rect_filled(tile, 3.0, fill);
-        ui.painter().text(
-            tile.center(),
-            Align2::CENTER_CENTER,
-            direction.letter(),
-            FontId::proportional(11.0),
-            ink,
-        );
+        arrow(ui.painter(), tile, way(direction), ink);
         if is_blocked {
             ui.painter().line_segment([tile.left_bottom(), tile.right_top()], (1.3, RED));
         }

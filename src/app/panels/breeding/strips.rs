@@ -1,0 +1,93 @@
+//! Crossover and mutation, on the three genomes as strips.
+
+use egui::{Align2, Rect, pos2, vec2};
+
+use super::{Family, PARENT_COLOURS};
+use crate::app::panels::genes::{Tile, mark_mutations};
+use crate::ui::palette::{BACKDROP, BLUE, Fade, INK, PINK};
+
+const PORTRAIT: f32 = 38.0;
+const MOST_CUTS: usize = 40;
+
+impl Family<'_> {
+    pub(super) fn show_strips(&self, body: Rect) {
+        let (painter, shares, length) =
+            (&self.painter, self.share_of_second, self.share_of_second.len());
+        let (cutting, merging, mutating) = (self.cutting(), self.merging(), self.mutating());
+        let pitch = (body.height() - 12.0) / 3.0;
+        let row = |index: f32| {
+            let corner = body.min + vec2(PORTRAIT + 8.0, 19.0 + pitch * index);
+            Rect::from_min_size(
+                corner,
+                vec2(body.right() - corner.x, (pitch - 30.0).clamp(16.0, 30.0)),
+            )
+        };
+        let introduce = |row: Rect, text: &str, colour| {
+            self.text(row.left_top() - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, text, colour);
+            self.portrait(
+                pos2(body.left() + PORTRAIT / 2.0, row.center().y - 6.0),
+                PORTRAIT,
+                colour,
+            );
+        };
+        for (side, colour) in PARENT_COLOURS.into_iter().enumerate() {
+            introduce(row(side as f32), &format!("Genes of parent {}", side + 1), colour);
+            self.style.strip(painter, row(side as f32), length, |gene, place| {
+                let kept_back = if side == 0 { shares[gene] } else { 1.0 - shares[gene] };
+                Some(Tile {
+                    place,
+                    gene: self.inherited(side, gene),
+                    opacity: 1.0 - 0.85 * cutting * kept_back,
+                })
+            });
+        }
+        let (child, x_of) =
+            (row(2.0), |gene: usize| egui::lerp(row(2.0).x_range(), gene as f32 / length as f32));
+        let cuts = (1..length).filter(|&gene| (shares[gene] - shares[gene - 1]).abs() == 1.0);
+        let cuts: Vec<usize> = cuts.take(MOST_CUTS).collect();
+        for &cut in &cuts {
+            for strip in [row(0.0), row(1.0)] {
+                painter.vline(
+                    x_of(cut) - 0.5,
+                    strip.y_range().expand(4.0 * cutting),
+                    (2.5, INK.faded(cutting)),
+                );
+            }
+        }
+
+        introduce(child, "Genes of their child", BLUE);
+        painter.rect_filled(child, 2.0, BACKDROP);
+        self.style.strip(painter, child, length, |gene, cell| {
+            let place = cell
+                .translate(vec2(0.0, (1.0 - merging) * (row(shares[gene]).top() - child.top())));
+            let gene = if mutating > 0.5 { self.child[gene] } else { self.crossed(gene) };
+            (merging > 0.0).then_some(Tile { place, gene, opacity: 1.0 })
+        });
+        let ends: Vec<usize> = [0].into_iter().chain(cuts).chain([length]).collect();
+        for part in ends.windows(2).filter(|_| ends.len() < MOST_CUTS && shares[0].fract() == 0.0) {
+            let (side, y) = (shares[part[0]] as usize, child.bottom() + 6.0);
+            let (span, colour) = (
+                egui::Rangef::new(x_of(part[0]), x_of(part[1]) - 2.0),
+                PARENT_COLOURS[side].faded(merging),
+            );
+            painter.hline(span, y, (2.5, colour));
+            if span.span() > 80.0 {
+                self.text(
+                    pos2(span.center(), y + 2.0),
+                    Align2::CENTER_TOP,
+                    &format!("from parent {}", side + 1),
+                    colour,
+                );
+            }
+        }
+        mark_mutations(painter, child, length, self.mutated, mutating);
+        if !self.mutated.is_empty() {
+            self.text(
+                child.right_top() - vec2(0.0, 4.0),
+                Align2::RIGHT_BOTTOM,
+                "Ringed genes have mutated",
+                PINK.faded(mutating),
+            );
+        }
+    }
+}
