@@ -160,8 +160,14 @@ pub fn show(
         ui.painter().vline(x_of(session.run().current_generation()), frame.y_range(), (2.0, INK));
     } else if rows.len() > 1 && session.other_branches.is_empty() {
         let hint = "⏪ Click a generation to go back, and change what happens next";
-        let corner = frame.right_bottom() - egui::vec2(4.0, 4.0);
-        plate(ui.painter(), corner, egui::Align2::RIGHT_BOTTOM, hint, 12.0, MUTED);
+        let end = chart.series.iter().rev().find_map(|series| match &series.mark {
+            Mark::Line(points) => points.last(),
+            _ => None,
+        });
+        // Away from where the main curve has got to.
+        let ends_high = end.is_some_and(|&end| shown.on_screen(end).y < frame.center().y);
+        let corner = if ends_high { egui::Align2::LEFT_TOP } else { egui::Align2::RIGHT_TOP };
+        plate(ui.painter(), corner.pos_in_rect(&frame.shrink(4.0)), corner, hint, 12.0, MUTED);
     }
     let Some([x, _]) = shown.pointer() else { return };
     let generation = (x.round() as u64).clamp(1, head.current_generation());
