@@ -113,19 +113,21 @@ fn side_panel(
     widths: RangeInclusive<f32>,
     contents: impl FnOnce(&mut Ui),
 ) -> f32 {
-    let (window, id) = (ui.ctx().viewport_rect(), Id::new((side, widths.start() == widths.end())));
+    let (window, id) = (
+        ui.ctx().viewport_rect(),
+        Id::new((side, *widths.end() < width, widths.start() == widths.end())),
+    );
     let scrolling = |ui: &mut Ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents);
     if window.width() >= window.height() {
         let panel = if side == Side::Left { Panel::left(id) } else { Panel::right(id) };
-        return panel
+        // A narrow window squeezes the panel, which is no wish of the user's.
+        let squeezed = width.clamp(*widths.start(), *widths.end());
+        let panel = panel
             .frame(panel_frame())
             .resizable(widths.start() < widths.end())
-            .default_size(width)
-            .size_range(widths)
-            .show(ui, scrolling)
-            .response
-            .rect
-            .width();
+            .default_size(squeezed);
+        let shown = panel.size_range(widths).show(ui, scrolling).response.rect.width();
+        return if (shown - squeezed).abs() < 1.0 { width } else { shown };
     }
     let strip = window.with_min_y(window.bottom() - 0.3 * window.height());
     if ui.available_rect_before_wrap().bottom() > strip.center().y {

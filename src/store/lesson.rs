@@ -7,7 +7,8 @@ use crate::sim::Environment;
 use crate::study::{Arm, Measure, Study};
 use crate::words::one_line;
 
-const BUILT_IN: [&str; 6] = [
+const BUILT_IN: [&str; 7] = [
+    include_str!("../../configs/lessons/arcade.ron"),
     include_str!("../../configs/lessons/no-mutation.ron"),
     include_str!("../../configs/lessons/selection-pressure.ron"),
     include_str!("../../configs/lessons/elites.ron"),

@@ -58,8 +58,10 @@ impl Analysis {
         let line = |ys: &[f64]| Mark::Line(xs().zip(ys).map(|(x, &y)| [x, y]).collect());
         let tried = &format!("{} tried (evaluations)", spelled_out(&self.results.study.agents));
         let by_cost = |title: &str, y| Chart::new(title, Axis::new(tried, Scale::Logarithmic), y);
-        let mut fitness =
-            by_cost("Best fitness: median and quartiles", Axis::new("Fitness", Scale::Linear));
+        let mut fitness = by_cost(
+            "Best fitness: the middle run, and the middle half",
+            Axis::new("Fitness", Scale::Linear),
+        );
         let mut solved =
             by_cost("Runs that have reached the goal", Axis::new("Solved", Scale::Percent));
         for (ink, name, curves) in arms() {

@@ -119,6 +119,7 @@ fn every_lesson_shows_the_effect_that_it_claims() {
                 .any(|run| run.curve.windows(2).any(|pair| pair[1].1 < pair[0].1))
         };
         let holds = match lesson.title.as_str() {
+            "The arcade" => (15..40).contains(&a.solved) && b.solved > 70,
             "No mutation" => a.solved < 50 && b.solved >= 95,
             "Too much selection pressure" | "Coarse, then fine" => halves_the_cost,
             "What elites do" => halves_the_cost && ever_falls(0) && !ever_falls(1),
@@ -139,6 +140,10 @@ fn every_lessons_own_run_shows_what_its_text_says_to_watch() {
         let rows = run.history().rows();
         let falls = rows.windows(2).filter(|pair| pair[1].best < pair[0].best).count();
         let holds = match lesson.title.as_str() {
+            "The arcade" => {
+                let raised = lesson.settings.with("evolution.mutation_rate", 0.15).unwrap();
+                !run.is_solved() && finished(&raised, lesson.seed).is_solved()
+            }
             "No mutation" => !run.is_solved() && rows[29].diversity < 0.05,
             "Too much selection pressure" => {
                 rows[1].mean > 1.5 * rows[0].mean && rows[4].diversity < 0.1 && rows.len() > 50

@@ -26,6 +26,9 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) -> Response {
 
 /// The one button that a view most wants pressed.
 pub(crate) fn primary_button(ui: &mut Ui, text: &str) -> Response {
+    if !ui.is_enabled() {
+        return ui.button(text);
+    }
     ui.add(Button::new(RichText::new(text).color(BACKDROP)).fill(GOLD))
 }
 

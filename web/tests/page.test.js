@@ -52,7 +52,7 @@ test("Turbo gives the command line's digests, with no first click", async () => 
     await tab.until(`run.scene == "${scene}"`);
     assert.deepEqual(await solve(tab), { scene, generations, solved: true, digest });
   }
-  const figure = await tab.download(() => tab.click([1325, 503], [505, 398]));
+  const figure = await tab.download(() => tab.click([1022, 503], [505, 398]));
   assert.deepEqual([figure.name, figure.buffer.toString("latin1", 1, 4), figure.buffer.readUInt32BE(16)], ["figure.png", "PNG", 1920]);
   await tab.press("2");
   assert.equal((await tab.status()).digest, "83480dc1df394ea8");

@@ -37,8 +37,10 @@ const ARM_COLOURS: [egui::Color32; 3] = [BLUE, GOLD, MUTED];
 const RUNS: usize = 100;
 const INTRODUCTION: &str = "One run says almost nothing: the same settings can take three generations \
     or thirty. A hundred runs tell skill from luck.";
-const TYPICAL_RATIO: &str = "Each agent that is tried is one evaluation. A percentage of them is the typical ratio over all pairs of runs, which can \
+const TYPICAL_RATIO: &str = "The 95% interval is where the true figure very likely lies. \
+    Each agent that is tried is one evaluation. A percentage of them is the typical ratio over all pairs of runs, which can \
     differ from the ratio of the two medians.";
+const MEDIAN: &str = "A median is the middle one of all the runs.";
 const PUBLISHING_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(Event)]
@@ -181,6 +183,11 @@ impl Compare {
     }
 
     fn run(&mut self, current: &Settings, seed: u64) -> Result<()> {
+        // With no slider moved there would be no B, and the lesson's result would be lost.
+        let is_unmoved = self.pinned.as_ref().is_some_and(|(pinned, _)| pinned == current);
+        if let Some(lesson) = self.lesson.clone().filter(|_| is_unmoved && !self.is_sweeping) {
+            return self.run_lesson(&lesson);
+        }
         let study = if self.is_sweeping {
             self.sweep.study(current, self.runs, seed)?
         } else {
@@ -378,8 +385,12 @@ fn exports(ui: &mut Ui, analysis: &Analysis, measure: Measure, commands: &mut Co
 fn table(ui: &mut Ui, analysis: &Analysis) {
     let study = &analysis.results.study;
     Grid::new("summaries").spacing([14.0, 0.0]).min_row_height(18.0).show(ui, |ui| {
-        for heading in &analysis.table[0] {
-            ui.label(RichText::new(heading).small().color(MUTED));
+        let questions = analysis.measures.iter().map(|measure| measure.question());
+        for (heading, question) in
+            analysis.table[0].iter().zip(["What was compared"].into_iter().chain(questions))
+        {
+            ui.label(RichText::new(heading).small().color(MUTED))
+                .on_hover_text(format!("{question}. {MEDIAN}"));
         }
         ui.end_row();
         for (row, colour) in analysis.table[1..].iter().zip(ARM_COLOURS) {

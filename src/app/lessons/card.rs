@@ -18,6 +18,7 @@ pub struct Prediction {
     typed: String,
     /// Once the answer has been asked for, it cannot be changed.
     is_final: bool,
+    is_answered: bool,
 }
 
 impl Prediction {
@@ -36,8 +37,9 @@ impl Prediction {
         if self.lesson.as_ref() != Some(lesson) {
             *self = Self { lesson: Some(lesson.clone()), ..Self::default() };
         }
-        let is_answered =
+        self.is_answered |=
             self.is_final && (lesson.comparison.is_none() || compare.has_answered(lesson));
+        let is_answered = self.is_answered;
         let place = all.0.iter().position(|other| other == lesson);
         card(ui, |ui| {
             if let Some(place) = place {

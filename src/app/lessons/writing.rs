@@ -74,12 +74,14 @@ fn open(
     let [title, text, question, answer] = earlier
         .map(|own| [&own.title, &own.text, &own.question, &own.answer].map(String::clone))
         .unwrap_or_default();
-    let chosen = alike
-        .filter(|alike| alike.sliders != usual_sliders(&alike.settings, alike.comparison.as_ref()));
-    let sliders = chosen.map_or_else(
-        || usual_sliders(settings, comparison.as_ref()),
-        |chosen| chosen.sliders.clone(),
-    );
+    let mut sliders = alike.map(|alike| alike.sliders.clone()).unwrap_or_default();
+    let before = alike
+        .map(|alike| usual_sliders(&alike.settings, alike.comparison.as_ref()))
+        .unwrap_or_default();
+    let is_new = |key: &String| !before.contains(key) && !sliders.contains(key);
+    let added: Vec<_> =
+        usual_sliders(settings, comparison.as_ref()).into_iter().filter(is_new).collect();
+    sliders.extend(added);
     let (version, seed, settings) = (Version::default(), run.seed(), settings.clone());
     commands.insert_resource(Draft {
         choices: draft.as_ref().map_or_else(
@@ -174,7 +176,7 @@ impl Draft {
             ui.end_row();
         }
         ui.label("Sliders");
-        choose_sliders(ui, sliders, settings);
+        ui.vertical(|ui| choose_sliders(ui, sliders, settings));
         ui.end_row();
         ui.label("Compare");
         let Some(Comparison { a, b, changes, measure }) = comparison else {
@@ -236,6 +238,12 @@ impl Draft {
                 ui.button("Close").on_hover_text("The words stay until you close the app"),
                 Action::Close,
             );
+            if ui.button("Clear").on_hover_text("Remove all the words").clicked() {
+                let Lesson { title, text, question, answer, .. } = &mut self.lesson;
+                [title, text, question, answer, &mut self.choices]
+                    .into_iter()
+                    .for_each(String::clear);
+            }
             if !is_ready {
                 note(ui, "It needs a title and a question.");
             }

@@ -20,6 +20,9 @@ use crate::ui::plots;
 use crate::ui::widgets::note;
 use crate::words::{count, spelled_out};
 
+/// Narrower than this, the pages are in a menu.
+const WIDTH_FOR_TABS: f32 = 560.0;
+
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
     #[default]
@@ -140,14 +143,27 @@ fn choose_page(ui: &mut Ui, chosen: &mut Page, unit: Option<&str>) {
     let progress = progress.as_deref().map(|name| {
         (Page::Progress, name, "How the champion does on courses that it has never seen")
     });
-    for (page, name, hint) in progress.into_iter().chain([
-        (Page::Fitness, "Fitness", "The score by which parents are picked"),
-        (Page::Rates, "Diversity", "How much genes differ, and the rates in force"),
-        (Page::Genes, "Genes", "Every gene of the generation"),
-        (Page::Chances, "Chances", "Each one's chance of being picked as a parent"),
-        (Page::Ancestry, "Ancestry", "Where genes came from"),
-    ]) {
-        ui.selectable_value(chosen, page, egui::RichText::new(name).size(12.5)).on_hover_text(hint);
+    let pages: Vec<_> = progress
+        .into_iter()
+        .chain([
+            (Page::Fitness, "Fitness", "The score by which parents are picked"),
+            (Page::Rates, "Diversity", "How much genes differ, and the rates in force"),
+            (Page::Genes, "Genes", "Every gene of the generation"),
+            (Page::Chances, "Chances", "Each one's chance of being picked as a parent"),
+            (Page::Ancestry, "Ancestry", "Where genes came from"),
+        ])
+        .collect();
+    let current = pages.iter().find(|(page, ..)| page == chosen).map_or("", |&(_, name, _)| name);
+    let mut offer = |ui: &mut Ui| {
+        for &(page, name, hint) in &pages {
+            ui.selectable_value(chosen, page, egui::RichText::new(name).size(12.5))
+                .on_hover_text(hint);
+        }
+    };
+    if ui.available_width() > WIDTH_FOR_TABS {
+        offer(ui);
+    } else {
+        egui::ComboBox::from_id_salt("page").selected_text(current).show_ui(ui, offer);
     }
     ui.spacing_mut().item_spacing.x = 6.0;
 }

@@ -13,7 +13,7 @@ use crate::ui::history_charts::{self, Figure, add_line};
 use crate::ui::palette::{INK, MUTED, PINK};
 use crate::ui::plots;
 use crate::ui::widgets::{note, plate};
-use crate::words::{count, number, spelled_out};
+use crate::words::{count, excerpt, number, spelled_out};
 
 const MOST_EDITS_MARKED: usize = 200;
 
@@ -31,9 +31,7 @@ pub fn other_futures(ui: &mut Ui, session: &Session, commands: &mut Commands) {
     ui.menu_button("Other futures", |ui| {
         for (index, branch) in session.other_branches.iter().enumerate() {
             let head = branch.timeline.head();
-            let changes =
-                head.settings().describe(&head.settings().changes_from(session.head().settings()));
-            let changes = if changes.is_empty() { "same settings" } else { &changes };
+            let changes = difference(branch, session);
             if ui
                 .button(format!("Return to generation {}: {changes}", count(head.generations())))
                 .clicked()
@@ -42,6 +40,21 @@ pub fn other_futures(ui: &mut Ui, session: &Session, commands: &mut Commands) {
             }
         }
     });
+}
+
+fn difference(branch: &Branch, session: &Session) -> String {
+    let theirs = branch.timeline.head().settings();
+    let changes = theirs.describe(&theirs.changes_from(session.head().settings()));
+    if changes.is_empty() { "same settings".to_owned() } else { changes }
+}
+
+/// They share one colour, and so one place in the legend.
+fn name_of_other(index: usize, session: &Session) -> String {
+    match &*session.other_branches {
+        [only] => format!("other future: {}", excerpt(&difference(only, session))),
+        _ if index == 0 => "other futures".to_owned(),
+        _ => String::new(),
+    }
 }
 
 fn with_edits(mut chart: Chart, session: &Session) -> Chart {
@@ -54,7 +67,7 @@ pub fn fitness(session: &Session) -> Chart {
     let mut chart = history_charts::fitness(session.head().history());
     let own = std::mem::take(&mut chart.series);
     for (index, branch) in session.other_branches.iter().enumerate() {
-        let name = if index == 0 { "other futures" } else { "" };
+        let name = &name_of_other(index, session);
         add_line(&mut chart, name, Ink::Muted, branch.timeline.head().history(), |row| row.best);
     }
     chart.series.extend(own);
@@ -83,7 +96,7 @@ pub fn progress(session: &Session) -> Chart {
         Mark::Line(points)
     };
     for (index, branch) in session.other_branches.iter().enumerate() {
-        chart.add(if index == 0 { "other futures" } else { "" }, Ink::Muted, steps(branch));
+        chart.add(&name_of_other(index, session), Ink::Muted, steps(branch));
     }
     chart.add(&format!("{unit} on unseen courses"), Ink::Gold, steps(&session.branch));
     let crownings =

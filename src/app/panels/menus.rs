@@ -108,6 +108,7 @@ impl Menus<'_, '_> {
                 item(ui, &lesson.title, true, OpenLesson(lesson.clone()), commands)
             });
             ui.separator();
+            item(ui, "Open a lesson…", true, Pick::File, commands);
             item(ui, "Save as lesson…", has_run, WriteLesson, commands);
         });
         title("Race").ui(ui, |ui| {

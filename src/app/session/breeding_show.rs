@@ -41,6 +41,20 @@ impl BreedingShow {
         self.examples[self.shown]
     }
 
+    /// The mean fitness of the parents that have been shown, and that of their whole generation.
+    pub fn mean_fitness(&self) -> [f32; 2] {
+        let mean = |values: &[f32]| values.iter().sum::<f32>() / values.len() as f32;
+        let parents = self.examples[..=self.shown].iter().flat_map(|&child| {
+            match self.lineage.births[child] {
+                Birth::Child { parents, .. } => {
+                    parents.map(|id| self.lineage.parent_fitness[id]).to_vec()
+                }
+                _ => Vec::new(),
+            }
+        });
+        [mean(&parents.collect::<Vec<_>>()), mean(&self.lineage.parent_fitness)]
+    }
+
     pub fn take_next_child(&mut self) {
         self.shown = (self.shown + 1) % self.examples.len();
     }

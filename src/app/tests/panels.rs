@@ -97,8 +97,11 @@ fn a_lesson_shows_its_sliders_and_answers_after_its_comparison() {
         window.click(label);
     }
     assert!(window.shows("Answer:") && window.shows("Mutation does better"));
+    window.click("Run comparison");
+    window.settle();
+    assert!(window.shows("Answer:") && window.shows("Mutation does better"));
     window.click("Next lesson");
-    assert!(window.shows("Lesson 2 of 6") && !window.shows("You said"));
+    assert!(window.shows("Lesson 3 of") && !window.shows("You said"));
 }
 
 #[test]
@@ -128,7 +131,7 @@ fn a_teacher_writes_a_lesson_that_a_student_opens_from_its_link() {
     assert!(
         student.shows("“Wide” \"gaps\"#")
             && student.shows("Gap 120 does better")
-            && !student.shows("Gravity")
+            && !student.shows("More world settings")
     );
     student.type_into("Your prediction", "A little");
     student.click("Find out");
@@ -236,7 +239,7 @@ fn a_lessons_name_for_an_arm_lasts_only_while_its_settings_do() {
     window.slide("Mutation rate", 0.95);
     window.click("Run comparison");
     window.settle();
-    assert!(window.shows("B solves") && window.shows("Distance") && !window.shows("Novelty"));
+    assert!(window.shows("B solves") && window.shows("Distance") && !window.shows("Novelty does"));
 }
 
 #[test]

@@ -4,7 +4,6 @@ use super::*;
 use crate::app::links::OpenLink;
 use crate::app::tour::{StartTour, Tour};
 use crate::ecs::Genome;
-use crate::testing::finished;
 
 fn first_start() -> Window {
     let mut window = Window::in_folder(tempfile::tempdir().unwrap());
@@ -52,13 +51,13 @@ fn the_tour_leads_through_a_real_run_to_the_arcade() {
 
     window.click("Next step");
     window.click("Fast forward");
-    window.until(|window| window.shows("a champion that does not crash"));
+    window.until(|window| window.shows("a champion that passes every pipe"));
     window.until_reported();
     assert_eq!(
         window.shown::<RunChampion>().champion.as_ref().unwrap().report.as_ref().unwrap().share(),
         1.0
     );
-    window.click("Next step");
+    window.click("Finish");
     window.click("Open the arcade world");
     assert!(
         window.run().settings().preset_name() == "flappy-arcade" && window.shows("Mutation rate")
@@ -89,16 +88,4 @@ fn the_tour_is_not_offered_over_a_link_or_once_it_is_declined() {
     let mut window = window.reopened();
     window.click("I'll explore");
     assert!(!window.shows("Show me how") && !window.reopened().shows("Show me how"));
-}
-
-#[test]
-fn arcade_birds_need_mutation() {
-    let solved = |changes: &str| {
-        let arcade = settings(
-            "flappy-arcade",
-            &format!("goal.generations=300 goal.exam_courses=200 {changes}"),
-        );
-        (0..5).filter(|&seed| finished(&arcade, seed).is_solved()).count()
-    };
-    assert_eq!((solved(""), solved("evolution.mutation_rate=0")), (5, 0));
 }

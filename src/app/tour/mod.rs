@@ -125,7 +125,7 @@ fn end(
 fn bar(mut commands: Commands, ui: NonSend<RootUi>, mut tour: ResMut<Tour>) {
     Panel::top("tour").frame(panel_frame()).show(&mut ui.borrow_mut(), |ui| {
         ui.horizontal(|ui| {
-            ui.label(RichText::new("How birds learn to fly").size(15.0));
+            ui.label(RichText::new("How birds evolve to fly").size(15.0));
             ui.add_space(8.0);
             for (page, number) in Page::ALL.into_iter().zip(1..=Page::STEPS) {
                 let is_here = page == tour.page;

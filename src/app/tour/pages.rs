@@ -7,15 +7,14 @@ use egui::{Color32, FontId, Rect, RichText, Slider, TextFormat, Ui, vec2};
 
 use super::{LeaveTour, Page, Tour};
 use crate::app::layout::{RootUi, Side, fixed_panel};
+use crate::app::lessons::{Lessons, OpenLesson};
 use crate::app::panels::genes::{GeneStyle, slot};
 use crate::app::playback::{Control, Playback, Step};
-use crate::app::runs::OpenSettings;
 use crate::app::screens::Shown;
 use crate::app::session::{BreedingShow, Session};
 use crate::app::staging::{Clock, Replay};
 use crate::app::views::Views;
 use crate::ecs::{Alive, Fitness};
-use crate::settings::Settings;
 use crate::ui::palette::{BLUE, GOLD, GREEN, INK};
 use crate::ui::widgets::{canvas, card, note, primary_button};
 use crate::words::count;
@@ -30,7 +29,7 @@ impl Page {
             Self::Flock => "A flock that fails",
             Self::Selection => "Fitness and selection",
             Self::Offspring => "Crossover and mutation",
-            Self::Generations => "Better every time",
+            Self::Generations => "The generations improve",
             Self::Farewell => "Now you are in charge",
         }
     }
@@ -43,8 +42,8 @@ impl Page {
                 "It cannot see the picture. All that it knows is four numbers, its *senses*: where the gap's top and bottom are, how far the pipe is, and how fast it is falling.",
             ],
             Self::Genes => &[
-                "This bird flies by itself. Its *brain* passes the senses along lines, and adds them up to a decision.",
-                "One number sets the strength of each line. Such a number is a *gene*. Birds differ only in their genes.",
+                "This bird flies by itself. Its *brain* passes the senses along lines to circles called neurons, which add them up. It flaps when the last one is above 0.5.",
+                "Each line and each neuron has one number that sets its strength. Such a number is a *gene*. Birds differ only in their genes.",
             ],
             Self::Flock => &[
                 "Nobody knows good genes beforehand. The bird that you just saw had to evolve them.",
@@ -60,11 +59,11 @@ impl Page {
             ],
             Self::Generations => &[
                 "The children are the next generation. They fly, the fitter become parents, and it all repeats. That is a *genetic algorithm*.",
-                "No bird learns anything in its life. Yet the best so far, the *champion*, passes more and more pipes.",
+                "No bird learns anything in its life. Yet the best so far, the *champion*, passes more and more pipes on courses that it has never seen.",
             ],
             Self::Farewell => &[
                 "This world is so easy that almost any settings work. The *arcade* world has the real game's physics, and there they matter.",
-                "Try it with Mutation rate at 0, and see how far the birds get. To undo a choice, click an earlier generation on the plot, and choose again.",
+                "A lesson there gives you the sliders. To undo a choice, click an earlier generation on the plot, and choose again.",
             ],
         }
     }
@@ -77,6 +76,7 @@ pub struct Guide<'w, 's> {
     session: Single<'w, 's, &'static mut Session, With<Shown>>,
     playback: ResMut<'w, Playback>,
     clock: Res<'w, Clock>,
+    lessons: Res<'w, Lessons>,
     views: NonSend<'w, Views>,
     birds: Query<'w, 's, &'static Fitness>,
     living: Query<'w, 's, (), With<Alive>>,
@@ -122,7 +122,7 @@ impl Guide<'_, '_> {
         }
         let is_due = deeds > u32::from(self.tour.page == Page::Offspring);
         if place < Page::STEPS {
-            if is_chosen(ui, "Next step", is_due) {
+            if is_chosen(ui, if place + 1 < Page::STEPS { "Next step" } else { "Finish" }, is_due) {
                 self.tour.page = Page::ALL[place + 1];
             }
             note(ui, format!("Step {} of {}", place + 1, Page::STEPS));
@@ -145,8 +145,7 @@ impl Guide<'_, '_> {
             Page::Generations => self.evolve(ui),
             Page::Farewell => {
                 if primary_button(ui, "Open the arcade world").clicked() {
-                    let arcade = Settings::preset("flappy-arcade").expect("the preset is built in");
-                    self.commands.trigger(OpenSettings(arcade.into()));
+                    self.commands.trigger(OpenLesson(self.lessons.0[0].clone()));
                 }
                 if ui.button("Stay with this flock").clicked() {
                     self.commands.trigger(LeaveTour);
@@ -226,7 +225,7 @@ impl Guide<'_, '_> {
                 genes,
             );
         }
-        note(ui, format!("The genes of three of the {size} birds"));
+        note(ui, format!("The genes of three of the {size} birds, which all start on one spot"));
         if is_over {
             let seconds = self.birds.iter().map(|bird| bird.ticks).max().unwrap_or_default() as f32
                 / self.clock.ticks_per_second;
@@ -257,6 +256,12 @@ impl Guide<'_, '_> {
             show.play(BreedingShow::LINED_UP, BreedingShow::SELECTED);
             self.tour.deeds += 1;
         }
+        if self.tour.deeds > 0 {
+            let [picked, all] = show.mean_fitness();
+            ui.label(format!(
+                "The parents so far have an average fitness of {picked:.0}. The flock has {all:.0}."
+            ));
+        }
     }
 
     fn make_a_child(&mut self, ui: &mut Ui) {
@@ -284,7 +289,7 @@ impl Guide<'_, '_> {
     fn evolve(&mut self, ui: &mut Ui) {
         if self.session.has_stopped() {
             let generations = count(self.session.run().generations());
-            ui.colored_label(GREEN, format!("From random genes to a champion that does not crash, in {generations} generations. Other flocks take more, or fewer."));
+            ui.colored_label(GREEN, format!("From random genes to a champion that passes every pipe of its course, in {generations} generations. Other flocks take more, or fewer."));
             return self.tour.deeds = 1;
         }
         ui.colored_label(GREEN, "Breed a few generations, and watch the curve below.");

@@ -62,13 +62,16 @@ pub fn add_to(schedule: &mut Schedule) {
 
 pub fn set_stage(world: &mut World, agents: &[Entity], physics: &Arc<Physics>) {
     let bird = Bird { y: physics.start_y, velocity: physics.start_velocity };
-    world.insert_batch(agents.iter().map(|&agent| (agent, bird)));
-    world.spawn_batch(physics.first_columns().map(Pipe));
-    world.insert_resource(Sky {
+    let sky = Sky {
         physics: physics.clone(),
         course: world.resource::<Course>().clone(),
         pipes_scored: 0,
-    });
+    };
+    let ahead = physics.column_ahead(physics.first_columns());
+    let senses = Senses(physics.sense(bird.y, bird.velocity, sky.gap(ahead), ahead.left));
+    world.insert_batch(agents.iter().map(|&agent| (agent, (bird, senses))));
+    world.spawn_batch(physics.first_columns().map(Pipe));
+    world.insert_resource(sky);
 }
 
 fn sense(sky: Res<Sky>, pipes: Query<&Pipe>, mut birds: Query<(&Bird, &mut Senses), With<Alive>>) {

@@ -66,7 +66,7 @@ impl Family<'_> {
         self.text(pos2(body.left(), floor), Align2::LEFT_BOTTOM, "Chance\nof being\npicked", MUTED);
         self.text(pos2(body.left(), fitness_row), Align2::LEFT_CENTER, "Fitness", MUTED);
         let flock = counted(lineage.chances.len() as u64, self.agent);
-        let caption = format!("{} of the {flock}, the fittest first", sample.len());
+        let caption = format!("Only {} of the {flock} are shown, the fittest first", sample.len());
         self.text(body.left_bottom() + vec2(0.0, 16.0), Align2::LEFT_BOTTOM, &caption, MUTED);
     }
 

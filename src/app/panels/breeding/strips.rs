@@ -14,9 +14,11 @@ impl Family<'_> {
         let (painter, shares, length) =
             (&self.painter, self.share_of_second, self.share_of_second.len());
         let (cutting, merging, mutating) = (self.cutting(), self.merging(), self.mutating());
-        let pitch = (body.height() - 12.0) / 3.0;
+        let pitch = (body.height() - 20.0) / 3.0;
         let row = |index: f32| {
-            let corner = body.min + vec2(PORTRAIT + 8.0, 19.0 + pitch * index);
+            // The child's row has room above it for the sizes of its mutations.
+            let corner = body.min
+                + vec2(PORTRAIT + 8.0, 19.0 + pitch * index + 11.0 * (index - 1.0).max(0.0));
             Rect::from_min_size(
                 corner,
                 vec2(body.right() - corner.x, (pitch - 30.0).clamp(16.0, 30.0)),
@@ -55,7 +57,7 @@ impl Family<'_> {
             }
         }
 
-        introduce(child, "Genes of their child", BLUE);
+        introduce(child.translate(vec2(0.0, -11.0)), "Genes of their child", BLUE);
         painter.rect_filled(child, 2.0, BACKDROP);
         self.style.strip(painter, child, length, |gene, cell| {
             let place = cell
@@ -81,9 +83,24 @@ impl Family<'_> {
             }
         }
         mark_mutations(painter, child, length, self.mutated, mutating);
+        let has_room =
+            self.style.space.bits_per_gene().is_none() && child.width() > 17.0 * length as f32;
+        for &gene in self.mutated.iter().filter(|_| has_room) {
+            let (place, change) = (
+                pos2(x_of(gene).midpoint(x_of(gene + 1)), child.top() - 2.0),
+                self.child[gene] - self.crossed(gene),
+            );
+            painter.text(
+                place,
+                Align2::CENTER_BOTTOM,
+                format!("{change:+.1}"),
+                egui::FontId::proportional(10.0),
+                PINK.faded(mutating),
+            );
+        }
         if !self.mutated.is_empty() {
             self.text(
-                child.right_top() - vec2(0.0, 4.0),
+                child.right_top() - vec2(0.0, 15.0),
                 Align2::RIGHT_BOTTOM,
                 "Ringed genes have mutated",
                 PINK.faded(mutating),
