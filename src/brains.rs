@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::error::{Result, ensure};
 use crate::evolution::GeneSpace;
 use crate::neural::{Activation, Network, Shape};
 use crate::settings::Setting;
@@ -47,6 +48,14 @@ impl BrainSettings {
             .into_iter()
             .map(|setting| if setting.key == key { scale.clone() } else { setting })
             .collect()
+    }
+
+    /// For a brain that has only those of its possible inputs which are switched on.
+    pub fn sensing(mut self, switches: &[bool]) -> Result<Self> {
+        ensure!(switches.contains(&true), "a brain needs at least one sense");
+        let mut switches = switches.iter();
+        self.input_scale.retain(|_| switches.next() == Some(&true));
+        Ok(self)
     }
 
     /// The network with this many outputs, and the genes that are its weights.

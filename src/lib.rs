@@ -91,8 +91,8 @@ pub mod scene {
     pub use crate::scenes::register;
     pub use crate::settings::{Choice, FromValue, Key, Preset, Schema, Setting, Settings, Value};
     pub use crate::sim::{
-        Batch, ChampionRecord, Contest, Describe, Judge, Judgement, Obstacle, Results, Rounds,
-        Scene, SceneState,
+        Baselines, Batch, ChampionRecord, Contest, Describe, Judge, Judgement, Obstacle, Results,
+        Rounds, Scene, SceneState,
     };
     #[cfg(feature = "gui")]
     pub use crate::{
@@ -118,8 +118,8 @@ pub mod scene {
     /// Grids, generators and maze files.
     pub mod mazes {
         pub use crate::mazes::{
-            Grid, Layout, Maze, MazeDraft, Move, Pattern, Point, Style, Terrain, Walk, formats,
-            generate, moves,
+            Grid, Layout, Maze, MazeDraft, Move, Pattern, Point, Style, Taps, Terrain, Walk,
+            contest, formats, generate, moves,
         };
     }
 
@@ -127,7 +127,7 @@ pub mod scene {
     #[cfg(feature = "gui")]
     pub mod ui {
         pub use crate::sim::{Art, Canvas, Picture, Pose};
-        pub use crate::ui::{art, network_diagram, widgets};
+        pub use crate::ui::{art, maze, network_diagram, widgets};
         pub use crate::work::Work;
     }
 

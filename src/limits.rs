@@ -32,3 +32,6 @@ pub const LINK_EDITS: usize = 1000;
 /// A maze's text times its number of edits, each of which reads it again.
 pub const LINK_REBUILT_BYTES: usize = 32 << 20;
 pub const LINK_POPULATION: usize = 20_000;
+/// The files in a folder of mazes, and their cells together.
+pub const FOLDER_MAZES: usize = 10_000;
+pub const FOLDER_CELLS: usize = 1 << 25;

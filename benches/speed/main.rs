@@ -2,6 +2,7 @@
 
 mod engine;
 mod features;
+mod mice;
 #[cfg(feature = "gui")]
 mod window;
 
@@ -21,6 +22,7 @@ fn main() {
         ("throughput", engine::throughput),
         ("scaling", engine::scaling),
         ("presets", engine::presets),
+        ("mice", mice::moves),
         ("studies", features::studies),
         ("mazes", features::mazes),
         ("rewinding", features::rewinding),

@@ -11,7 +11,7 @@ use super::lessons::OpenLesson;
 use super::loading::{Loaded, Loader, triggering};
 use super::notices::{Notices, ShowError};
 use super::runs::{OpenSettings, StartRun};
-use super::screens::{Mode, Shown};
+use super::screens::{Mode, Shown, place_of};
 use super::session::Session;
 use super::views::work_out;
 use super::{Files, worlds};
@@ -75,9 +75,9 @@ fn open_file(
     mut notices: ResMut<Notices>,
 ) {
     let (path, files) = (event.0.clone(), files.clone());
-    let seed = session.run().seed();
+    let opening = Opening::beside(session.run());
     notices.clear_errors();
-    loader.load(move || read(&**files, &path, seed));
+    loader.load(move || read(&**files, &path, opening));
 }
 
 fn ask(
@@ -136,13 +136,27 @@ fn save(event: On<SaveAs>, mut autosave: ResMut<Autosave>) {
     }
 }
 
-/// Reads a file of any kind, and returns what shows it. `seed` is for one that has none.
-pub fn read(storage: &dyn Storage, path: &Path, seed: u64) -> Result<Loaded> {
-    interpret(path, &storage.read(path, limits::FILE_BYTES)?, seed)
+/// What a file is opened with, where it does not say.
+#[derive(Clone, Copy)]
+pub struct Opening {
+    pub seed: u64,
+    /// The scene that is asked first whether it can use the file.
+    pub scene: usize,
+}
+
+impl Opening {
+    pub fn beside(run: &Run) -> Self {
+        Self { seed: run.seed(), scene: place_of(run.settings()) }
+    }
+}
+
+/// Reads a file of any kind, and returns what shows it.
+pub fn read(storage: &dyn Storage, path: &Path, opening: Opening) -> Result<Loaded> {
+    interpret(path, &storage.read(path, limits::FILE_BYTES)?, opening)
 }
 
 /// As [`read`], for a file whose bytes are at hand.
-pub fn interpret(path: &Path, bytes: &[u8], seed: u64) -> Result<Loaded> {
+pub fn interpret(path: &Path, bytes: &[u8], opening: Opening) -> Result<Loaded> {
     let text = files::decode(bytes);
     let open = || match FileKind::of(&text)
         .or((path.extension() == Some("ron".as_ref())).then_some(FileKind::Settings))
@@ -159,17 +173,18 @@ pub fn interpret(path: &Path, bytes: &[u8], seed: u64) -> Result<Loaded> {
             let replayed = Some(champion.replay());
             Ok(triggering(ShowChampion { champion, replayed, league: None }))
         }
-        None => offer_to_scenes(bytes, seed),
+        None => offer_to_scenes(bytes, opening),
     };
     open().in_file(path)
 }
 
-fn offer_to_scenes(bytes: &[u8], seed: u64) -> Result<Loaded> {
+fn offer_to_scenes(bytes: &[u8], Opening { seed, scene }: Opening) -> Result<Loaded> {
     files::check_length(bytes.len() as u64, limits::MAZE_FILE_BYTES)?;
-    let taken = scenes::all()
+    let all = scenes::all();
+    let taken = [scene]
         .into_iter()
-        .enumerate()
-        .find_map(|(scene, known)| Some((scene, (known.view)().open_file(bytes)?)));
+        .chain(0..all.len())
+        .find_map(|scene| Some((scene, (all[scene].view)().open_file(bytes)?)));
     let (scene, request) = taken.ok_or_else(|| invalid!("no scene can open this kind of file"))?;
     work_out(scene, seed, request?)
 }

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use super::champion::ChampionOnShow;
 use super::session::Session;
 use super::shortcuts::Help;
-use super::staging::Replay;
+use super::staging::{Replay, Rivals};
 use super::views::Focus;
 use crate::scenes;
 use crate::settings::Settings;
@@ -113,7 +113,9 @@ pub fn way_back(world: &World) -> (Mode, &'static str) {
     let champion = world.get_resource::<ChampionOnShow>();
     match (**world.resource::<State<Mode>>(), champion) {
         (Mode::Race, Some(_)) => (Mode::Champion, "Back to the champion"),
-        (Mode::Race, _) if Replay::race_in(world).is_some_and(|race| !race.has_player) => {
+        (Mode::Race, _)
+            if Replay::race_in(world).is_some_and(|race| race.rivals == Rivals::None) =>
+        {
             (Mode::League, "Back to the league")
         }
         (Mode::Champion, Some(champion)) if champion.is_from_league => {

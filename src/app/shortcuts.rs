@@ -109,7 +109,7 @@ fn show_help(ui: NonSend<RootUi>, mut help: ResMut<Help>) {
         section(ui, "Keys");
         let name = |modifiers, key| ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key));
         let mut rows: Vec<(String, &str)> = shortcuts().map(|(modifiers, key, meaning, _)| (name(modifiers, key), meaning)).collect();
-        rows.insert(0, ("1, 2, 3".to_owned(), "Switch scene"));
+        rows.insert(0, ("1 to 4".to_owned(), "Switch scene"));
         Grid::new("keys").spacing([14.0, 2.0]).show(ui, |ui| {
             let (left, right) = rows.split_at(rows.len().div_ceil(2));
             for (index, first) in left.iter().enumerate() {

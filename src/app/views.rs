@@ -13,16 +13,16 @@ use super::notices::ShowError;
 use super::playback::Playback;
 use super::preferences::Preferences;
 use super::runs::{EditSettings, StartRun, keep_for_each_scene};
-use super::screens::{Mode, Screen, Shown, place_of};
+use super::screens::{Mode, SceneShown, Screen, Shown, place_of};
 use super::session::{Gesture, Session, WantedEdit};
-use super::staging::{Clock, Manager, Replay};
+use super::staging::{Clock, Manager, Race, Replay};
 use super::tour::Tour;
 use super::worlds::{self, EditWorld};
 use crate::ecs::stage::Round;
 use crate::ecs::{Agent, Alive, Fitness, Player, Stage};
 use crate::scenes;
 use crate::settings::{Changes, Settings};
-use crate::sim::{Canvas, Deferred, Request, Run, Shot, View};
+use crate::sim::{Canvas, Deferred, Environment, Request, Run, Shot, View};
 
 /// In the order of [`scenes::all`].
 pub struct Views(Vec<Rc<RefCell<Box<dyn View>>>>);
@@ -117,13 +117,15 @@ fn find_highlights(
 pub fn shot<'a>(world: &'a World, session: &'a Session, canvas: &'a Canvas) -> Shot<'a> {
     let (clock, &Highlights { leader, focus }) = (world.resource::<Clock>(), world.resource());
     let is_still = world.resource::<Playback>().is_paused
-        && !Replay::race_in(world).is_some_and(|race| race.has_player);
+        && !Replay::race_in(world).is_some_and(Race::has_player);
+    let is_own_world = **world.resource::<State<Mode>>() == Mode::Evolving;
     Shot {
         stage: Stage::of(world),
         canvas,
         run: session.run(),
         is_live: world.contains_resource::<Manager>(),
-        is_own_world: **world.resource::<State<Mode>>() == Mode::Evolving,
+        is_own_world,
+        settings: worlds::on_show(world).or(is_own_world.then(|| session.run().settings())),
         blend: if is_still { 1.0 } else { clock.fraction },
         overtime: clock.afterwards * clock.ticks_per_second,
         is_waiting: session.is_editing() || world.resource::<Loader>().is_busy(),
@@ -158,11 +160,51 @@ pub fn work_out(scene: usize, seed: u64, request: Request) -> crate::Result<Load
     }
 }
 
+/// Returns `false` if the edit is one for the run: no champion is on show, and a run can have this setting.
+fn edit_champions_world(
+    world: &mut World,
+    scene: usize,
+    key: &'static str,
+    value: Deferred,
+) -> bool {
+    let schema = &scenes::all()[scene].schema;
+    let is_for_champions =
+        schema.setting(key).is_ok_and(|setting| setting.only_for_champions.is_some());
+    if !is_for_champions && worlds::on_show(world).map(place_of) != Some(scene) {
+        return false;
+    }
+    world.resource_mut::<Loader>().load(move || {
+        let changes = Changes::from([(key.to_owned(), value()?)]);
+        // While this lives, what was slow to build is shared and not built again on the frame.
+        let built =
+            Environment::build(&Settings::preset(schema.presets[0].name)?.changed(&changes)?);
+        Ok(Box::new(move |world| {
+            if world.resource::<State<SceneShown>>().0 == scene {
+                world.trigger(EditWorld(changes));
+                world.flush();
+            }
+            drop(built);
+        }))
+    });
+    true
+}
+
 fn carry_out(world: &mut World, scene: usize, seed: u64, request: Request) {
     let slow_edit = |key: &'static str, value: Deferred, gesture| {
         let changes = Arc::new(move || Ok(Changes::from([(key.to_owned(), value()?)])));
         EditSettings { scene: Some(scene), wanted: WantedEdit { changes, gesture, is_slow: true } }
     };
+    let edited = match &request {
+        Request::Edit(key, value) => {
+            let value = value.clone();
+            Some((*key, Arc::new(move || Ok(value.clone())) as Deferred))
+        }
+        Request::EditLater(key, value) | Request::Stroke(key, value) => Some((*key, value.clone())),
+        _ => None,
+    };
+    if edited.is_some_and(|(key, value)| edit_champions_world(world, scene, key, value)) {
+        return;
+    }
     match request {
         Request::Edit(key, value) => world.trigger(EditSettings {
             scene: Some(scene),
@@ -179,12 +221,12 @@ fn carry_out(world: &mut World, scene: usize, seed: u64, request: Request) {
         }
         Request::Deliver(delivery) => {
             world.non_send::<Views>().0[scene].borrow_mut().receive(delivery);
-            world
-                .run_system_cached_with(
-                    |In(scene), mut screen: Screen| screen.show(scene, Mode::Evolving),
-                    scene,
-                )
-                .ok();
+            let is_in_sight = world.resource::<State<SceneShown>>().0 == scene
+                && **world.resource::<State<Mode>>() == Mode::Champion;
+            if !is_in_sight {
+                let show = |In(scene), mut screen: Screen| screen.show(scene, Mode::Evolving);
+                world.run_system_cached_with(show, scene).ok();
+            }
         }
         Request::ShowError(message) => world.trigger(ShowError(message)),
     }

@@ -16,7 +16,7 @@ use crate::sim::Environment;
 use crate::ui::setting_row::{has_row, setting_rows};
 use crate::ui::widgets::{note, section};
 
-/// Changes the world of the champion or the league on show.
+/// Changes the world of the champion or the league on show. With neither, the run's champion is shown there.
 #[derive(Event)]
 pub struct EditWorld(pub Changes);
 

@@ -3,11 +3,12 @@ use std::path::PathBuf;
 use clap::Args;
 use serde_json::{Value, json};
 
+use super::eval_folder::FolderResults;
 use super::options::{Adjustments, check_courses, ensure_of_world, read_axes};
 use super::terminal::{aligned, progress_bar, say};
 use crate::compute::Compute;
-use crate::error::{Result, invalid};
-use crate::sim::{Assessment, Champion};
+use crate::error::{Result, ensure, invalid};
+use crate::sim::{Assessment, Baseline, Champion};
 use crate::study::Arm;
 use crate::trials::Report;
 use crate::words::{count, counted, percent, spelled_out};
@@ -18,6 +19,7 @@ use crate::words::{count, counted, percent, spelled_out};
   finchlab eval bird.ron --courses 5000
   finchlab eval bird.ron --set world.gap=80
   finchlab eval bird.ron --vary world.gap=80,100,120 --vary world.pipe_speed=3,5
+  finchlab eval mouse.ron --maze contest-mazes
   finchlab eval bird.ron --json > bird.json")]
 pub struct Eval {
     /// A file from `train --out` or from the window
@@ -43,14 +45,23 @@ impl Eval {
     pub fn run(self) -> Result<()> {
         check_courses(self.courses)?;
         let (champion, axes) = (Champion::load(&self.champion)?, read_axes(&self.vary)?);
-        let (world, seed) = (
-            self.adjustments.change_world(champion.settings())?,
+        let ((world, folder), seed) = (
+            self.adjustments.change_worlds(champion.settings())?,
             self.seed.unwrap_or(champion.spec.seed),
         );
+        if let Some(folder) = folder {
+            ensure!(axes.is_empty(), "--vary cannot be used with a folder of mazes");
+            let results = FolderResults::of(&champion, &world, folder)?;
+            return if self.json {
+                say(results.to_json(&champion))
+            } else {
+                say(format!("{}\n{}", introduction(&champion), results.summary()))
+            };
+        }
         axes.iter().try_for_each(|(key, _)| ensure_of_world(&world, key))?;
         let assess = |world| champion.assess(world, self.courses, seed, Compute::default());
         if axes.is_empty() {
-            let assessment = assess(&world)?;
+            let assessment = assess(&world)?.with_baselines(self.courses, seed, Compute::default());
             return if self.json {
                 say(to_json(&champion, &assessment))
             } else {
@@ -83,7 +94,7 @@ impl Eval {
             }
             None => format!("In other worlds{fixed}:\n"),
         })?;
-        say(table(&champion, &arms, &cells))
+        say(table(&arms, &cells))
     }
 }
 
@@ -103,18 +114,18 @@ fn introduction(champion: &Champion) -> String {
 
 fn summary(
     champion: &Champion,
-    Assessment { environment, fitness, report }: &Assessment,
+    Assessment { environment, achievement, report, baselines, .. }: &Assessment,
 ) -> String {
     let (world, mut lines) = (&environment.settings, vec![introduction(champion)]);
     if !world.world_changes_from(champion.settings()).is_empty() {
-        let achievement = environment.achievement(champion.genes(), *fitness);
         lines.push(format!("In {}: {achievement}.", world.world_name()));
     }
-    lines.extend(report.iter().flat_map(|report| report.lines(world)));
+    lines.extend(report.iter().flat_map(|report| report.lines(world, environment.course())));
+    lines.extend(baselines.iter().map(Baseline::line));
     lines.join("\n")
 }
 
-fn table(champion: &Champion, arms: &[Arm], cells: &[Assessment]) -> String {
+fn table(arms: &[Arm], cells: &[Assessment]) -> String {
     let mean = cells[0].report.as_ref().and_then(|report| report.means.first());
     let last = mean.map_or("Result".to_owned(), |(name, _)| spelled_out(&format!("mean {name}")));
     let rows = arms.iter().zip(cells).map(|(Arm { name, .. }, cell)| match &cell.report {
@@ -128,12 +139,7 @@ fn table(champion: &Champion, arms: &[Arm], cells: &[Assessment]) -> String {
                 format!("{mean:.1}"),
             ]
         }
-        None => [
-            name.clone(),
-            String::new(),
-            String::new(),
-            cell.environment.achievement(champion.genes(), cell.fitness),
-        ],
+        None => [name.clone(), String::new(), String::new(), cell.achievement.clone()],
     });
     let titles = ["World", "Finishes", "95% interval", &last].map(str::to_owned);
     aligned(&[titles].into_iter().chain(rows).collect::<Vec<_>>(), |column| {
@@ -142,7 +148,10 @@ fn table(champion: &Champion, arms: &[Arm], cells: &[Assessment]) -> String {
     .join("\n")
 }
 
-fn to_json(champion: &Champion, Assessment { environment, fitness, report }: &Assessment) -> Value {
+fn to_json(
+    champion: &Champion,
+    Assessment { environment, fitness, achievement, report, baselines }: &Assessment,
+) -> Value {
     let world = &environment.settings;
     let mut result = json!({
         "scene": world.schema().name,
@@ -152,6 +161,7 @@ fn to_json(champion: &Champion, Assessment { environment, fitness, report }: &As
         "matches_record": *fitness == champion.fitness(),
         "recorded_fitness": champion.fitness(),
         "fitness": fitness,
+        "achievement": achievement,
     });
     if let Some(report) = report {
         result["seed"] = json!(report.seed);
@@ -162,6 +172,9 @@ fn to_json(champion: &Champion, Assessment { environment, fitness, report }: &As
             result[format!("mean_{name}")] = json!(mean);
         }
         result["deaths"] = report.failures.iter().cloned().collect();
+    }
+    if !baselines.is_empty() {
+        result["baselines"] = json!(baselines);
     }
     result["champion"] = environment.export(champion.genes());
     result

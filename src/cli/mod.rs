@@ -2,6 +2,7 @@
 
 mod compare;
 mod eval;
+mod eval_folder;
 mod export;
 mod maze;
 mod options;

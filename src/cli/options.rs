@@ -7,6 +7,7 @@ use clap::Args;
 use super::terminal::remark;
 use crate::error::{Result, ensure, invalid};
 use crate::evolution::Breeding;
+use crate::league::MazeFolder;
 use crate::mazes::{Maze, Point, formats, with_maze};
 use crate::random::fresh_seed;
 use crate::settings::{Changes, Choice, Role, Settings, Value};
@@ -14,7 +15,7 @@ use crate::store::SettingsFile;
 use crate::words::{count, suggestion};
 use crate::{files, limits};
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Ends {
     /// The maze's start, counted from 0,0 at the top left
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
@@ -32,13 +33,13 @@ impl Ends {
 }
 
 /// Changes to a preset or a settings file.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(group(clap::ArgGroup::new("marks").args(["start", "goal"]).multiple(true).requires("maze")))]
 pub struct Adjustments {
     /// Change a setting, such as world.gap=100; `finchlab presets NAME` lists them
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// Use this maze file
+    /// Use this maze file; `eval` and `rank` also take a folder of them
     #[arg(long, value_name = "FILE")]
     pub maze: Option<PathBuf>,
     #[command(flatten)]
@@ -70,7 +71,7 @@ impl Adjustments {
         let settings = before.changed(&self.changes()?)?;
         settings.explain_lowered(before).for_each(remark);
         match &self.maze {
-            Some(path) => with_maze(&settings, &self.ends.open(path)?),
+            Some(path) => with_maze(&settings, &formats::write(&self.ends.open(path)?)),
             None => Ok(settings),
         }
     }
@@ -79,6 +80,17 @@ impl Adjustments {
     pub fn change_world(&self, before: &Settings) -> Result<Settings> {
         self.changes()?.keys().try_for_each(|key| ensure_of_world(before, key))?;
         self.change(before)
+    }
+
+    /// As [`Self::change_world`], where `--maze` may be a folder.
+    pub fn change_worlds(&self, before: &Settings) -> Result<(Settings, Option<MazeFolder>)> {
+        let Some(path) = self.maze.as_ref().filter(|path| path.is_dir()) else {
+            return Ok((self.change_world(before)?, None));
+        };
+        let world = Self { maze: None, ..self.clone() }.change_world(before)?;
+        let folder = MazeFolder::read(path, |file| self.ends.open(file))?;
+        folder.worlds(&world).next().transpose()?;
+        Ok((world, Some(folder)))
     }
 }
 

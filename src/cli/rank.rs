@@ -4,12 +4,12 @@ use bevy_tasks::block_on;
 use clap::Args;
 
 use super::options::{Adjustments, Threads, check_courses, check_outputs, seed_or_fresh};
-use super::terminal::{aligned, progress_bar, say};
+use super::terminal::{aligned, progress_bar, say, skipped_lines};
 use crate::error::{Result, invalid};
 use crate::files;
 use crate::league::{Entries, League, Place, Table};
 use crate::store::SettingsFile;
-use crate::words::{counted, one_line};
+use crate::words::one_line;
 use crate::work::Slices;
 
 /// Rank many champions by how they do on the same courses in one world
@@ -69,8 +69,13 @@ impl Rank {
             || League::usual_world(scene),
             |source| Ok(SettingsFile::named(source)?.settings),
         )?;
-        let world = self.adjustments.change_world(&world)?;
-        let league = League { world, courses: self.courses, seed: seed_or_fresh(self.seed) };
+        let (world, mazes) = self.adjustments.change_worlds(&world)?;
+        let league = League {
+            world,
+            mazes: mazes.map(Into::into),
+            courses: self.courses,
+            seed: seed_or_fresh(self.seed),
+        };
         let (bar, slices) =
             (progress_bar(entries.entrants.len() as u64, "champions"), Slices::whole(|| false));
         let table = block_on(league.rank(&entries, &slices, |done| bar.set_position(done as u64)));
@@ -106,11 +111,6 @@ fn summary(table: &Table) -> String {
     let mut lines = vec![table.heading(), String::new()];
     lines.extend(aligned(&rows, |column| matches!(column, 0 | 3 | 4)));
     lines.extend(table.caveats().iter().map(|caveat| format!("\n{caveat}")));
-    if !table.skipped.is_empty() {
-        lines.push(format!("\nSkipped {}:", counted(table.skipped.len() as u64, "file")));
-        lines.extend(table.skipped.iter().map(|skipped| {
-            format!("  {}: {}", one_line(&skipped.file), one_line(&skipped.reason))
-        }));
-    }
+    lines.extend(skipped_lines(&table.skipped));
     lines.join("\n")
 }

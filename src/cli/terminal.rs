@@ -7,6 +7,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use unicode_width::UnicodeWidthStr;
 
 use crate::error::Result;
+use crate::league::Skipped;
+use crate::words::{counted, one_line};
 
 /// Writes a result to stdout.
 pub fn say(text: impl Display) -> Result<()> {
@@ -41,4 +43,14 @@ pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
         "{{bar:30}} {{human_pos}}/{{human_len}} {unit} {{msg}}"
     ));
     ProgressBar::new(length).with_style(style.expect("the template is valid"))
+}
+
+pub fn skipped_lines(skipped: &[Skipped]) -> impl Iterator<Item = String> {
+    let heading = (!skipped.is_empty())
+        .then(|| format!("\nSkipped {}:", counted(skipped.len() as u64, "file")));
+    heading.into_iter().chain(
+        skipped
+            .iter()
+            .map(|Skipped { file, reason }| format!("  {}: {}", one_line(file), one_line(reason))),
+    )
 }

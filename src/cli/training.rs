@@ -15,7 +15,7 @@ use crate::files::{CsvFile, Document};
 use crate::interrupts::{catch_interrupts, is_interrupted, is_overdue};
 use crate::limits;
 use crate::sim::staging::EcsEngine;
-use crate::sim::{Champion, Label, Run};
+use crate::sim::{Baseline, Champion, Label, Run};
 use crate::words::{count, counted, number};
 
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(3);
@@ -242,7 +242,16 @@ fn summary(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
             champion.describe(),
             count(champion.record.generation)
         ));
-        lines.extend(champion.report.iter().flat_map(|report| report.lines(champion.settings())));
+        let environment = &champion.environment;
+        if let Some(report) = &champion.report {
+            lines.extend(report.lines(champion.settings(), environment.course()));
+            lines.extend(
+                environment
+                    .baselines(report.courses, report.seed, Compute::default())
+                    .iter()
+                    .map(Baseline::line),
+            );
+        }
     }
     lines.push(format!("Seed {}, digest {:016x}.", run.seed(), run.digest()));
     lines.join("\n")

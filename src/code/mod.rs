@@ -92,7 +92,7 @@ impl Language {
         let comment =
             |line: &str| format!("{} {line}", syntax.comment).trim_end().to_owned() + "\n";
         Ok(introduction(champion, &network).lines().map(comment).collect::<String>()
-            + &syntax.function(&network))
+            + &syntax.function(&network, champion.environment.scene.describe().compares_outputs()))
     }
 }
 
@@ -107,10 +107,15 @@ fn introduction(champion: &Champion, network: &Network) -> String {
             named.collect::<String>()
         )
     });
+    let range = if champion.environment.scene.describe().compares_outputs() {
+        ""
+    } else {
+        " Each of its outputs is from 0 to 1."
+    };
     // Python reads an encoding from the first two lines, and a page ends a script at `</script>`.
     let credit = champion.title().credit().replace('<', "‹");
     format!(
-        "A brain that evolved in Finch Lab. Each of its outputs is from 0 to 1.\n\n\"{credit}\", a champion of {}.\n\n{usage}",
+        "A brain that evolved in Finch Lab.{range}\n\n\"{credit}\", a champion of {}.\n\n{usage}",
         champion.settings().world_name()
     )
 }
@@ -124,18 +129,30 @@ impl Syntax {
             .join(", ")
     }
 
-    fn function(&self, network: &Network) -> String {
+    fn function(&self, network: &Network, gives_sums: bool) -> String {
         let shape = network.shape();
+        let activation = |layer: usize| {
+            if gives_sums && layer == shape.hidden.len() {
+                "unchanged"
+            } else {
+                shape.activation_of(layer).name()
+            }
+        };
         let layers = network.layers().enumerate().map(|(index, neurons)| {
             let neurons = neurons.filter_map(<[f32]>::split_last).map(|(bias, weights)| {
                 self.neuron.replace("$NUMBERS", &self.numbers([bias].into_iter().chain(weights)))
             });
             self.layer
-                .replace("$ACTIVATION", shape.activation_of(index).name())
+                .replace("$ACTIVATION", activation(index))
                 .replace("$NEURONS", &neurons.collect::<Vec<_>>().join("\n"))
         });
-        let has_relu = shape.activation_of(0) == Activation::Relu;
-        let function = self.function.lines().filter(|line| has_relu || !line.contains("relu"));
+        let used: Vec<&str> = (0..=shape.hidden.len()).map(activation).collect();
+        let unused: Vec<_> = ["sigmoid", "relu", "unchanged"]
+            .into_iter()
+            .filter(|name| !used.contains(name))
+            .collect();
+        let function =
+            self.function.lines().filter(|line| !unused.iter().any(|name| line.contains(name)));
         let parts = [
             ("ABOUT_TANH", ABOUT_TANH.to_owned()),
             ("ABOUT_NEURONS", ABOUT_NEURONS.to_owned()),

@@ -20,10 +20,21 @@ pub struct Entrant {
     pub champion: Arc<Champion>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Skipped {
     pub file: String,
     pub reason: String,
+}
+
+impl Skipped {
+    pub fn new(path: &Path, error: Error) -> Self {
+        let reason = if let Error::File { cause, .. } = error {
+            cause.to_string()
+        } else {
+            error.to_string()
+        };
+        Self { file: path.display().to_string(), reason }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -87,10 +98,7 @@ impl FromIterator<(PathBuf, Result<Champion>)> for Entries {
                     champion.label = champion.label.or_named(&name_from(&path));
                     entries.entrants.push(Entrant { file, champion: champion.into() });
                 }
-                Err(Error::File { cause, .. }) => {
-                    entries.skipped.push(Skipped { file, reason: cause.to_string() })
-                }
-                Err(error) => entries.skipped.push(Skipped { file, reason: error.to_string() }),
+                Err(error) => entries.skipped.push(Skipped::new(&path, error)),
             }
         }
         entries
@@ -106,7 +114,7 @@ fn name_from(path: &Path) -> String {
 }
 
 /// Each with the reason, if it cannot even be listed.
-fn files_in(path: &Path) -> impl Iterator<Item = (PathBuf, Result<()>)> {
+pub(super) fn files_in(path: &Path) -> impl Iterator<Item = (PathBuf, Result<()>)> {
     let is_shown = |entry: &walkdir::DirEntry| {
         entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.')
     };

@@ -1,16 +1,19 @@
 //! Many champions on the same courses in one world, ranked by what they do there.
 
 mod entries;
+mod maze_folder;
 mod table;
 #[cfg(test)]
 mod tests;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
 
 pub use self::entries::{Entrant, Entries, Skipped};
+pub use self::maze_folder::MazeFolder;
 pub use self::table::{Place, Table};
 use crate::compute::Compute;
-use crate::ecs::Fitness;
 use crate::error::{Result, ensure};
 use crate::random::{Purpose, stream};
 use crate::settings::{Schema, Settings};
@@ -24,6 +27,8 @@ use crate::work::Slices;
 #[derive(Clone, Debug, PartialEq)]
 pub struct League {
     pub world: Settings,
+    /// The world is met once with each of these mazes, if there are any.
+    pub mazes: Option<Arc<MazeFolder>>,
     /// For a scene with trials.
     pub courses: usize,
     pub seed: u64,
@@ -34,6 +39,8 @@ pub struct League {
 pub struct Score {
     /// The scene's name for it.
     pub unit: &'static str,
+    /// Whether lower is better.
+    pub is_cost: bool,
     pub mean: Estimate,
     pub rounds: usize,
     /// What there is to add in words, if anything.
@@ -84,41 +91,40 @@ impl League {
     }
 
     fn score(&self, champion: &Champion, compute: Compute) -> Result<Score> {
-        let (mut environment, genes) = (champion.environment_in(&self.world)?, champion.genes());
-        environment.scene.begin(self.seed, 0);
-        environment.test = environment.scene.trials().map(|trials| {
-            Test::fresh(
-                trials.full_ticks(),
-                self.courses,
-                &mut stream(self.seed, 0, Purpose::League),
-            )
-        });
-        let (rounds, scene) = (environment.rounds_of(genes, compute), &environment.scene);
-        let score = |&round: &Fitness| match (scene.contest(), scene.trials()) {
-            (Some(contest), _) => contest.score(genes, round),
-            (None, Some(trials)) => trials.measure(round),
-            (None, None) => ("fitness", round.score.into()),
+        let worlds = match &self.mazes {
+            Some(folder) => folder.worlds(&self.world).collect::<Result<_>>()?,
+            None => vec![self.world.clone()],
         };
-        let mean = mean(
-            &rounds.iter().map(|round| score(round).1).collect::<Vec<_>>(),
-            Confidence::SINGLE,
-        );
-        ensure!(mean.value.is_finite(), "its score here is not a number");
-        let remark = match scene.trials() {
-            Some(trials) => {
-                match rounds
-                    .iter()
-                    .filter(|&&round| trials.finishes(round, trials.full_ticks()))
-                    .count()
-                {
-                    0 => String::new(),
-                    finished => {
-                        format!("finishes {}", percent(finished as f64 / rounds.len() as f64))
-                    }
+        let (genes, mut scores, mut finished) = (champion.genes(), Vec::new(), 0);
+        let (mut unit, mut is_cost, mut remark) = Default::default();
+        for world in &worlds {
+            let mut environment = champion.environment_in(world)?;
+            environment.scene.begin(self.seed, 0);
+            environment.test = environment.scene.trials().map(|trials| {
+                Test::fresh(
+                    trials.full_ticks(),
+                    self.courses,
+                    &mut stream(self.seed, 0, Purpose::League),
+                )
+            });
+            let (rounds, scene) = (environment.rounds_of(genes, compute), &environment.scene);
+            scores.extend(rounds.iter().map(|&round| environment.score(genes, round).1));
+            finished +=
+                rounds.iter().filter(|&&round| environment.succeeds(round) == Some(true)).count();
+            (unit, is_cost) = (
+                environment.score(genes, rounds[0]).0,
+                scene.contest().is_some_and(|contest| contest.is_cost()),
+            );
+            remark = match finished {
+                _ if worlds.len() == 1 && scene.trials().is_none() => {
+                    scene.describe().achievement(genes, rounds[0].score).unwrap_or_default()
                 }
-            }
-            None => scene.describe().achievement(genes, rounds[0].score).unwrap_or_default(),
-        };
-        Ok(Score { unit: score(&rounds[0]).0, mean, rounds: rounds.len(), remark })
+                0 => String::new(),
+                _ => format!("finishes {}", percent(finished as f64 / scores.len() as f64)),
+            };
+        }
+        let mean = mean(&scores, Confidence::SINGLE);
+        ensure!(mean.value.is_finite(), "its score here is not a number");
+        Ok(Score { unit, is_cost, mean, rounds: scores.len(), remark })
     }
 }

@@ -77,7 +77,11 @@ impl Table {
             }
         }
         mark_copies(&mut places);
-        places.sort_by(|a, b| b.score.mean.value.total_cmp(&a.score.mean.value));
+        let merit = |Place { score, .. }: &Place| {
+            if score.is_cost { -score.mean.value } else { score.mean.value }
+        };
+        places.sort_by(|a, b| merit(b).total_cmp(&merit(a)));
+        skipped.extend(league.mazes.iter().flat_map(|folder| folder.skipped.clone()));
         for index in 1..places.len() {
             let is_level = places[index].score.mean.value == places[index - 1].score.mean.value;
             places[index].rank = if is_level { places[index - 1].rank } else { index + 1 };
@@ -88,17 +92,28 @@ impl Table {
     /// Who met what, in a sentence.
     pub fn heading(&self) -> String {
         let League { world, seed, .. } = &self.league;
+        let champions = counted(self.places.len() as u64, "champion");
+        if let Some(folder) = &self.league.mazes {
+            return format!(
+                "{champions} in the {} of {}.",
+                counted(folder.mazes.len() as u64, "maze"),
+                one_line(&folder.name)
+            );
+        }
         let courses = match self.places.first().map_or(1, |place| place.score.rounds) {
             1 => String::new(),
             rounds => {
                 format!(", on the same {} from seed {seed}", counted(rounds as u64, "course"))
             }
         };
-        format!(
-            "{} in {}{courses}.",
-            counted(self.places.len() as u64, "champion"),
-            world.world_name()
-        )
+        format!("{champions} in {}{courses}.", world.world_name())
+    }
+
+    fn world_name(&self) -> String {
+        self.league
+            .mazes
+            .as_ref()
+            .map_or_else(|| self.league.world.world_name(), |folder| folder.name.clone())
     }
 
     /// The name of the score's column.
@@ -125,11 +140,18 @@ impl Table {
     /// Warnings against reading too much into the order.
     pub fn caveats(&self) -> Vec<String> {
         let overlap = |pair: &[Place]| {
-            pair[0].score.interval().zip(pair[1].score.interval()).is_some_and(|(a, b)| a.0 < b.1)
+            pair[0]
+                .score
+                .interval()
+                .zip(pair[1].score.interval())
+                .is_some_and(|(a, b)| a.0 < b.1 && b.0 < a.1)
         };
         let is_close = self.places.windows(2).any(overlap);
         let world = &self.league.world;
-        let strangers = world.documents().filter_map(|(setting, _)| {
+        let own_documents = world.documents().filter(|(setting, _)| {
+            setting.only_for_champions.is_none() && self.league.mazes.is_none()
+        });
+        let strangers = own_documents.filter_map(|(setting, _)| {
             let is_stranger = |place: &&Place| {
                 place
                     .entrant
@@ -168,8 +190,7 @@ impl Table {
         let mut table = csv::WriterBuilder::new()
             .quote_style(csv::QuoteStyle::NonNumeric)
             .from_writer(Vec::new());
-        let origin =
-            Origin { world: text(&self.league.world.world_name()), seed: self.league.seed };
+        let origin = Origin { world: text(&self.world_name()), seed: self.league.seed };
         for row in self.places.iter().map(|place| place.row(text)).chain(skipped) {
             table.serialize((row, &origin)).map_err(|error| invalid!("{error}"))?;
         }
@@ -182,7 +203,7 @@ impl Table {
         let (League { world, seed, .. }, best) = (&self.league, self.places.first());
         json!({
             "scene": world.schema().name,
-            "world_name": world.world_name(),
+            "world_name": self.world_name(),
             "seed": seed,
             "courses": best.map(|best| best.score.rounds),
             "unit": best.map(|best| best.score.unit),

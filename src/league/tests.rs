@@ -20,7 +20,7 @@ fn entries(champions: impl IntoIterator<Item = Champion>) -> Entries {
 }
 
 fn ranked(entries: &Entries, world: Settings, slices: Slices) -> Table {
-    block_on(League { world, courses: 100, seed: 1 }.rank(entries, &slices, |_| {}))
+    block_on(League { mazes: None, world, courses: 100, seed: 1 }.rank(entries, &slices, |_| {}))
         .unwrap()
         .unwrap()
 }

@@ -19,10 +19,13 @@ crate::choice! {
         Rooms = "rooms",
         /// A straight corridor that stops one wall short of the goal
         Deceptive = "deceptive",
+        /// Corridors, branches and some loops, most often with the goal in the centre
+        Contest = "contest",
     }
 }
 
 const BRAIDED_DEAD_ENDS: f64 = 0.6;
+const CONTEST_LOOPS: f64 = 0.16;
 const LARGEST_ROOM: usize = 7;
 
 /// The same arguments always give the same maze.
@@ -40,6 +43,7 @@ pub fn generate(pattern: Pattern, width: usize, height: usize, seed: u64) -> Res
             carve(&mut grid, start, &[], random);
             braid(&mut grid, random);
         }
+        Pattern::Contest => return super::contest(width, height, CONTEST_LOOPS, random),
         Pattern::Rooms => divide(&mut grid, Point { x: 0, y: 0 }, [width, height], random),
         Pattern::Deceptive => {
             (start.y, goal.y) = (height / 2, height / 2);

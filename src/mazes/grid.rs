@@ -185,6 +185,47 @@ impl Grid {
             if is_set { self.cells[index] | flag } else { self.cells[index] & !flag };
     }
 
+    /// For each cell, the ways out of it: bit `n` is set if the `n`th of [`Move::ALL`] is not blocked.
+    pub fn exits(&self) -> Vec<u8> {
+        let (width, mut exits) = (self.width, vec![0; self.cells.len()]);
+        let is_open = |here: u8, wall: u8, there: u8| {
+            u8::from((here & (wall | SOLID)) | (there & SOLID) == 0)
+        };
+        for (exits, row) in exits.chunks_exact_mut(width).zip(self.cells.chunks_exact(width)) {
+            let open =
+                || row.iter().zip(&row[1..]).map(|(&west, &east)| is_open(west, EAST_WALL, east));
+            exits.iter_mut().zip(open()).for_each(|(own, open)| *own |= open << Move::East as u8);
+            exits[1..]
+                .iter_mut()
+                .zip(open())
+                .for_each(|(own, open)| *own |= open << Move::West as u8);
+        }
+        let open = || {
+            self.cells
+                .iter()
+                .zip(&self.cells[width..])
+                .map(|(&north, &south)| is_open(north, SOUTH_WALL, south))
+        };
+        exits.iter_mut().zip(open()).for_each(|(own, open)| *own |= open << Move::South as u8);
+        exits[width..]
+            .iter_mut()
+            .zip(open())
+            .for_each(|(own, open)| *own |= open << Move::North as u8);
+        exits
+    }
+
+    /// Thin walls on every side but those that `exits`, as in [`Self::exits`], leave open to the south and east.
+    pub(super) fn set_exits(&mut self, exits: impl IntoIterator<Item = u8>) {
+        for (cell, exits) in self.cells.iter_mut().zip(exits) {
+            let wall = |side: Move, flag: u8| flag * (!exits >> side as u8 & 1);
+            *cell = wall(Move::East, EAST_WALL) | wall(Move::South, SOUTH_WALL);
+        }
+        // The border is not a wall of any cell.
+        let last_row = self.cells.len() - self.width;
+        self.cells[last_row..].iter_mut().for_each(|cell| *cell &= !SOUTH_WALL);
+        self.cells.chunks_exact_mut(self.width).for_each(|row| row[self.width - 1] &= !EAST_WALL);
+    }
+
     /// Where a move leads, unless it is blocked.
     pub fn step(&self, point: Point, direction: Move) -> Option<Point> {
         self.beside(point, direction)
@@ -199,6 +240,28 @@ pub struct Maze {
     pub grid: Grid,
     pub start: Point,
     pub goals: Vec<Point>,
+}
+
+impl Maze {
+    /// For each cell, the Manhattan distance to the nearest goal.
+    pub fn distances(&self) -> Vec<u32> {
+        let (width, height) = (self.grid.width, self.grid.height);
+        let mut distances = vec![(width + height) as u32; width * height];
+        self.goals.iter().for_each(|&goal| distances[self.grid.index(goal)] = 0);
+        for row in distances.chunks_exact_mut(width).filter(|row| row.contains(&0)) {
+            (1..width).for_each(|x| row[x] = row[x].min(row[x - 1] + 1));
+            (1..width).rev().for_each(|x| row[x - 1] = row[x - 1].min(row[x] + 1));
+        }
+        for y in 1..height {
+            let (above, row) = distances[(y - 1) * width..].split_at_mut(width);
+            row.iter_mut().zip(above).for_each(|(own, other)| *own = (*own).min(*other + 1));
+        }
+        for y in (1..height).rev() {
+            let (row, below) = distances[(y - 1) * width..].split_at_mut(width);
+            row.iter_mut().zip(below).for_each(|(own, other)| *own = (*own).min(*other + 1));
+        }
+        distances
+    }
 }
 
 /// A maze that may still lack its start or its goals.

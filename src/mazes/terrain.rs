@@ -44,9 +44,7 @@ impl Terrain {
     /// Works out the tables.
     pub fn new(maze: Maze) -> Self {
         let grid = &maze.grid;
-        let distance = distances_to_goals(&maze, |point, direction| grid.beside(point, direction));
-        let true_distance =
-            distances_to_goals(&maze, |point, direction| grid.step(point, direction));
+        let (distance, true_distance) = (maze.distances(), true_distances(&maze));
         let cell = |(point, distance): (Point, u32)| {
             let step =
                 |direction| grid.step(point, direction).filter(|_| distance > 0).unwrap_or(point);
@@ -178,7 +176,7 @@ pub fn moves(genes: &[f32]) -> impl Iterator<Item = Move> {
     genes.iter().map(|&gene| Move::from_gene(gene))
 }
 
-fn distances_to_goals(maze: &Maze, step: impl Fn(Point, Move) -> Option<Point>) -> Vec<u32> {
+fn true_distances(maze: &Maze) -> Vec<u32> {
     let grid = &maze.grid;
     let mut distances = vec![UNREACHABLE; grid.cell_count()];
     let mut queue: VecDeque<Point> = maze.goals.iter().copied().collect();
@@ -187,7 +185,7 @@ fn distances_to_goals(maze: &Maze, step: impl Fn(Point, Move) -> Option<Point>) 
     }
     while let Some(point) = queue.pop_front() {
         let further = distances[grid.index(point)] + 1;
-        for next in Move::ALL.into_iter().filter_map(|direction| step(point, direction)) {
+        for next in Move::ALL.into_iter().filter_map(|direction| grid.step(point, direction)) {
             if distances[grid.index(next)] == UNREACHABLE {
                 distances[grid.index(next)] = further;
                 queue.push_back(next);

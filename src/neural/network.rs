@@ -63,6 +63,12 @@ impl Network {
         values
     }
 
+    /// The outputs before their sigmoid, without allocating: `values` is room for the neurons.
+    pub fn sums<'a>(&self, inputs: &[f32], values: &'a mut Vec<f32>) -> &'a [f32] {
+        values.resize(self.shape.value_count(), 0.0);
+        self.shape.forward(&self.genes, inputs, values)
+    }
+
     /// The scaled inputs and then every neuron's value, layer by layer.
     pub(crate) fn activations(&self, inputs: &[f32]) -> Vec<f32> {
         assert_eq!(inputs.len(), self.shape.input_scale.len(), "wrong number of inputs");

@@ -4,6 +4,7 @@
 
 mod flappy;
 mod maze;
+mod mouse;
 mod peaks;
 #[cfg(test)]
 mod reference;
@@ -23,6 +24,7 @@ pub fn all() -> Vec<&'static SceneType> {
         registry::add::<flappy::Flappy>();
         registry::add::<maze::MazeScene>();
         registry::add::<peaks::Peaks>();
+        registry::add::<mouse::MouseScene>();
     });
     registry::all()
 }

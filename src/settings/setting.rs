@@ -90,6 +90,8 @@ pub struct Setting {
     pub(crate) role: Role,
     pub(crate) is_main: bool,
     pub(crate) is_logarithmic: bool,
+    /// Why a run keeps the default, for a setting that only champions are tested with.
+    pub(crate) only_for_champions: Option<&'static str>,
     pub(crate) is_used: fn(&Settings) -> bool,
     /// The key of a whole number that this one must stay below.
     pub(crate) ceiling: Option<&'static str>,
@@ -106,6 +108,7 @@ impl Setting {
             role: Role::Tuning,
             is_main: false,
             is_logarithmic: false,
+            only_for_champions: None,
             is_used: |_| true,
             ceiling: None,
         }
@@ -171,6 +174,11 @@ impl Setting {
     /// Marks a setting of the world: a change replays the generation and resets the champion.
     pub fn replays(self) -> Self {
         self.with_role(Role::World)
+    }
+
+    /// Marks a setting of the world that champions can be tested with, but no run may change, for this `reason`.
+    pub fn for_champions(self, reason: &'static str) -> Self {
+        Self { only_for_champions: Some(reason), ..self.replays() }
     }
 
     /// Marks a setting of how agents are tested and scored. A change acts as one of the world does.

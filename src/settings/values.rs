@@ -155,6 +155,22 @@ impl Settings {
         })
     }
 
+    /// Refuses settings that only champions can be tested with.
+    pub(crate) fn check_for_a_run(&self) -> Result<()> {
+        let mut changed = self.iter().filter(|(setting, value)| **value != setting.default);
+        changed
+            .find_map(|(setting, _)| setting.only_for_champions)
+            .map_or(Ok(()), |reason| Err(invalid!("{reason}")))
+    }
+
+    /// The same, without what only champions can be tested with.
+    pub(crate) fn for_a_run(&self) -> Self {
+        let values = self.iter().map(|(setting, value)| {
+            if setting.only_for_champions.is_some() { &setting.default } else { value }
+        });
+        Self { values: values.cloned().collect(), ..self.clone() }
+    }
+
     /// The changes that turn `base`, of the same scene, into these settings.
     pub(crate) fn changes_from(&self, base: &Self) -> Changes {
         (self.iter().zip(base.values.iter()))

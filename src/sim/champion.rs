@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::{Environment, Label, Run, RunSpec};
+use super::{Baseline, Environment, Label, Run, RunSpec};
 use crate::compute::Compute;
 use crate::error::{Result, ensure};
 use crate::neural::Network;
@@ -53,7 +53,16 @@ pub(crate) struct Assessment {
     pub environment: Environment,
     /// What it scores on that test.
     pub fitness: f32,
+    pub achievement: String,
     pub report: Option<Report>,
+    /// Empty unless they have been [asked for](Self::with_baselines).
+    pub baselines: Vec<Baseline>,
+}
+
+impl Assessment {
+    pub fn with_baselines(self, courses: usize, seed: u64, compute: Compute) -> Self {
+        Self { baselines: self.environment.baselines(courses, seed, compute), ..self }
+    }
 }
 
 impl Champion {
@@ -145,7 +154,8 @@ impl Champion {
         let environment = self.environment_in(world)?;
         let fitness = environment.fitness_of(self.genes(), Compute::one_thread());
         let report = environment.report(self.genes(), courses, seed, compute);
-        Ok(Assessment { environment, fitness, report })
+        let achievement = environment.achievement(self.genes(), fitness);
+        Ok(Assessment { environment, fitness, achievement, report, baselines: Vec::new() })
     }
 
     /// A run in `world` that starts from it and mutated copies of it.

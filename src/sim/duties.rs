@@ -4,6 +4,8 @@
 
 use std::any::Any;
 
+use bevy_ecs::world::EntityWorldMut;
+
 use super::ChampionRecord;
 use crate::compute::Compute;
 use crate::ecs::Fitness;
@@ -11,6 +13,7 @@ use crate::error::Result;
 use crate::evolution::{Archive, Population};
 use crate::files::SavedState;
 use crate::settings::Value;
+use crate::trials::{Outcome, Test};
 
 /// Evaluates a generation without entities, to the same bits as the systems.
 pub trait Batch {
@@ -78,8 +81,30 @@ pub trait Contest {
         Vec::new()
     }
 
-    /// The score's name, and what `genes` score with one round's `fitness`. Higher is better.
+    /// The score's name, and what `genes` score with one round's `fitness`.
     fn score(&self, genes: &[f32], fitness: Fitness) -> (&'static str, f64);
+
+    /// Whether a lower score is the better one.
+    fn is_cost(&self) -> bool {
+        false
+    }
+
+    /// Whether a round of one fixed test was a success, if that can be said.
+    fn succeeds(&self, fitness: Fitness) -> Option<bool> {
+        None
+    }
+}
+
+/// Methods that people have thought of, for evolved agents to be set against on report cards and in races.
+pub trait Baselines {
+    /// Those that can take on this world.
+    fn names(&self) -> Vec<&'static str>;
+
+    /// Gives an agent the method in place of an evolved brain.
+    fn add_brain(&self, method: usize, agent: &mut EntityWorldMut<'_>);
+
+    /// How the method does on each course of the test, or once where there is none.
+    fn run(&self, method: usize, test: Option<&Test>, compute: Compute) -> Vec<Outcome>;
 }
 
 /// What a scene learns during a run. A scene that only replays a champion is never started.
@@ -112,7 +137,12 @@ pub trait Describe {
         "agent"
     }
 
-    /// The goal, to follow "to", unless that is an exam.
+    /// What one course of its trials is called.
+    fn course(&self) -> &'static str {
+        "course"
+    }
+
+    /// The goal, to follow "to".
     fn goal(&self) -> Option<String> {
         None
     }
@@ -130,6 +160,11 @@ pub trait Describe {
     /// What the network's inputs and outputs are, in lines that become a comment in exported code.
     fn usage(&self) -> Option<String> {
         None
+    }
+
+    /// Whether outputs are only compared, so that exported code must leave out the sigmoid, which can make ties.
+    fn compares_outputs(&self) -> bool {
+        false
     }
 
     /// Why the run cannot succeed, if that is plain from the settings.

@@ -160,14 +160,19 @@ impl Environment {
         Report::of(&self.runner(compute)?, genes, courses, seed)
     }
 
+    /// What the scene calls one course.
+    pub fn course(&self) -> &'static str {
+        self.scene.describe().course()
+    }
+
     /// The goal in words, to follow "to".
     pub fn goal(&self) -> String {
         let exam = self.scene.trials().map(|_| self.settings.get(Exam::KEYS.exam_courses));
         match (exam, self.scene.describe().goal(), self.scene.goal_fitness()) {
+            (_, Some(goal), _) => goal,
             (Some(courses @ 1..), ..) => {
                 format!("finish {} in a row (the exam)", counted(courses as u64, "new course"))
             }
-            (_, Some(goal), _) => goal,
             (Some(0), ..) => "finish every course of a generation".to_owned(),
             (.., Some(fitness)) => format!("reach a fitness of {}", number(fitness.into())),
             _ => "get as fit as possible".to_owned(),

@@ -1,5 +1,6 @@
 //! Runs, the ECS that plays them, and what a scene has to provide.
 
+mod baseline;
 #[cfg(feature = "gui")]
 mod canvas;
 mod champion;
@@ -17,13 +18,16 @@ mod timeline;
 #[cfg(feature = "gui")]
 mod view;
 
+pub(crate) use self::baseline::Baseline;
 #[cfg(feature = "gui")]
 pub use canvas::{Art, Canvas, Picture, Pose};
 #[cfg(feature = "gui")]
 pub(crate) use canvas::{Item, Source};
 pub(crate) use champion::Assessment;
 pub use champion::{Champion, ChampionRecord};
-pub use duties::{Batch, Contest, Describe, Judge, Judgement, Obstacle, Results, SceneState};
+pub use duties::{
+    Baselines, Batch, Contest, Describe, Judge, Judgement, Obstacle, Results, SceneState,
+};
 pub(crate) use environment::Environment;
 pub(crate) use label::Label;
 pub use run::Run;

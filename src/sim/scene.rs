@@ -3,7 +3,7 @@ use std::any::Any;
 use bevy_ecs::prelude::*;
 use dyn_clone::DynClone;
 
-use super::{Batch, Contest, Describe, Judge, SceneState};
+use super::{Baselines, Batch, Contest, Describe, Judge, SceneState};
 use crate::error::Result;
 use crate::evolution::GeneSpace;
 use crate::limits;
@@ -40,6 +40,11 @@ pub trait Scene: Any + DynClone + Send + Sync {
 
     /// Gives every [`Agent`](crate::ecs::Agent) a body, and adds all else that the round needs.
     fn set_stage(&self, world: &mut World, agents: &[Entity], round: usize);
+
+    /// Takes the place of the world that is on stage while its agents go on, if it can, and says so.
+    fn take_over(&self, world: &mut World) -> bool {
+        false
+    }
 
     /// How rounds are played.
     fn rounds(&self) -> Rounds {
@@ -85,6 +90,11 @@ pub trait Scene: Any + DynClone + Send + Sync {
 
     /// For a league's own score and world.
     fn contest(&self) -> Option<&dyn Contest> {
+        None
+    }
+
+    /// For known methods to measure champions against.
+    fn baselines(&self) -> Option<&dyn Baselines> {
         None
     }
 

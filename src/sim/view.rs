@@ -5,9 +5,9 @@ use bevy_ecs::prelude::*;
 use egui::{Color32, InputState, Painter, Pos2, Rect, Ui};
 
 use super::{Canvas, Run};
-use crate::ecs::{Alive, Fitness, Stage};
+use crate::ecs::{Alive, Fitness, Player, Stage};
 use crate::error::Result;
-use crate::settings::Value;
+use crate::settings::{Settings, Value};
 use crate::words::number;
 
 /// Draws one scene. Drawing only reads; whatever should change is asked for with a [`Request`].
@@ -102,7 +102,7 @@ pub type Deferred = Arc<dyn Fn() -> Result<Value> + Send + Sync>;
 /// What a [`View`] can ask of the app.
 #[non_exhaustive]
 pub enum Request {
-    /// Change a setting of the run.
+    /// Change one of [`Shot::settings`].
     Edit(&'static str, Value),
     /// The same, with a value that is worked out off the frame.
     EditLater(&'static str, Deferred),
@@ -135,6 +135,8 @@ pub struct Shot<'a> {
     pub is_live: bool,
     /// Whether `stage` is set in the run's world, and not in that of a champion or a race.
     pub is_own_world: bool,
+    /// What a request to edit would change: the run's settings, or the world of a champion. A race has none.
+    pub settings: Option<&'a Settings>,
     /// How far to draw things from where they were a tick ago (0) to where they are (1).
     pub blend: f32,
     /// The ticks that would have passed since the round ended, for last effects to play out.
@@ -155,6 +157,11 @@ impl<'a> Shot<'a> {
     /// The moment to draw, in ticks from the start of the round.
     pub fn time(&self) -> f32 {
         (self.stage.ticks() as f32 - 1.0 + self.blend).max(0.0) + self.overtime
+    }
+
+    /// The agent that a person steers, if there is one.
+    pub fn player(&self) -> Option<EntityRef<'a>> {
+        self.stage.agents().next_back().filter(EntityRef::contains::<Player>)
     }
 
     /// About `most` agents that pass `filter`, back to front: the crowd with the living preferred,

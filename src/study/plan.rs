@@ -24,6 +24,7 @@ impl Arm {
     }
 
     fn environment(&self) -> Result<Environment> {
+        self.settings.check_for_a_run()?;
         Environment::build(&self.settings).map_err(|error| invalid!("{}: {error}", self.name))
     }
 

@@ -100,7 +100,8 @@ fn names_stay_text_in_a_spreadsheet() {
 #[test]
 fn every_lesson_shows_the_effect_that_it_claims() {
     for lesson in Lesson::built_in() {
-        let results = gather(lesson.study(100, 5000).unwrap().unwrap());
+        let Some(study) = lesson.study(100, 5000) else { continue };
+        let results = gather(study.unwrap());
         let Comparison { b: name, measure, .. } = lesson.comparison.as_ref().unwrap();
         let lead = results.headline(*measure).unwrap_or_else(|| results.verdicts()[0].text.clone());
         assert!(
@@ -125,6 +126,9 @@ fn every_lesson_shows_the_effect_that_it_claims() {
             "What elites do" => halves_the_cost && ever_falls(0) && !ever_falls(1),
             "The lucky champion" => {
                 (0.65..0.85).contains(&a.unseen.unwrap()) && b.unseen > Some(0.9)
+            }
+            "What the chalk is for" => {
+                (0.55..0.8).contains(&a.unseen.unwrap()) && b.unseen > Some(0.95)
             }
             "The deceptive maze" => a.solved < 35 && b.solved > 85,
             other => panic!("no claim is known for {other}"),
@@ -155,6 +159,17 @@ fn every_lessons_own_run_shows_what_its_text_says_to_watch() {
                 run.is_solved() && (0.1..0.7).contains(&report.share())
             }
             "The deceptive maze" => run.diagnose().is_some_and(|why| why.contains("dead end")),
+            "What the chalk is for" => !run.is_solved(),
+            "Memorising against understanding" => {
+                let moved =
+                    finished(&lesson.settings.with("world.moved_walls", 1.0).unwrap(), lesson.seed);
+                let champion = moved.champion().unwrap().with_report(Compute::default());
+                let memorised =
+                    champion.environment.baselines(1000, 1, Compute::default()).pop().unwrap();
+                run.is_solved()
+                    && champion.report.unwrap().share() > 0.99
+                    && memorised.finished < 100
+            }
             "Coarse, then fine" => rows[9].best > 3.8 && rows.len() > 60,
             other => panic!("no claim is known for {other}"),
         };

@@ -103,7 +103,7 @@ impl Examiner {
         Some(result)
     }
 
-    /// Returns how many courses the agent finished.
+    /// Returns how many courses the agent finished, less one if that was not done well enough.
     fn take_exam(
         &mut self,
         runner: &dyn Runner,
@@ -126,6 +126,9 @@ impl Examiner {
                     self.keep_failed(runner, genes, failed, training_ticks)?;
                 }
                 break;
+            }
+            if !outcomes.is_empty() && !runner.trials().passes(&outcomes) {
+                return Some(finished - 1);
             }
         }
         Some(finished)

@@ -25,6 +25,23 @@ pub struct Share<'a> {
     outcomes: &'a mut [Outcome],
 }
 
+impl<'a> Share<'a> {
+    /// For an engine without lanes: each genome, with its first course's place in the test and an outcome
+    /// to fill in for that and each further one.
+    pub fn genomes(self) -> impl Iterator<Item = (&'a [f32], usize, &'a mut [Outcome])> {
+        let Self { population, courses, mut first, mut outcomes } = self;
+        std::iter::from_fn(move || {
+            let (id, course) = (first / courses.len(), first % courses.len());
+            let count = outcomes.len().min(courses.len() - course);
+            first += count;
+            outcomes
+                .split_off_mut(..count)
+                .filter(|own| !own.is_empty())
+                .map(|own| (population.genome(id), course, own))
+        })
+    }
+}
+
 /// Divides every genome's trials among the threads. One that `run` does not end stays as `unended`.
 pub fn share_out(
     population: &Population,

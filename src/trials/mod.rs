@@ -36,6 +36,11 @@ pub trait Trials: Sync {
         self.finishes(fitness, ticks)
     }
 
+    /// Whether an agent that has finished all the courses of a part of its exam did so well enough.
+    fn passes(&self, outcomes: &[Outcome]) -> bool {
+        true
+    }
+
     /// A batch engine: each genome on each course, genome by genome, with the same [`Fitness`] as
     /// the systems give. `None` leaves it to the systems. See [`LanePool`].
     fn run(&self, population: &Population, test: &Test, compute: Compute) -> Option<Vec<Outcome>> {

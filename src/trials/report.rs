@@ -83,9 +83,9 @@ impl Report {
         Some((*failure, *times as f64 / self.courses as f64))
     }
 
-    pub(crate) fn finishes(&self, world: &Settings) -> String {
+    pub(crate) fn finishes(&self, world: &Settings, course: &str) -> String {
         format!(
-            "Finishes {} of {} unseen courses{}",
+            "Finishes {} of {} unseen {course}s{}",
             percent(self.share()),
             count(self.courses as u64),
             world.place()
@@ -93,11 +93,11 @@ impl Report {
     }
 
     /// The card in words, a sentence to a line. It names its `world` unless that is a preset's own.
-    pub(crate) fn lines(&self, world: &Settings) -> Vec<String> {
+    pub(crate) fn lines(&self, world: &Settings, course: &str) -> Vec<String> {
         let (low, high) = self.interval();
         let mut lines = vec![format!(
             "{} (95% interval {} to {}).",
-            self.finishes(world),
+            self.finishes(world, course),
             percent(low),
             percent(high)
         )];

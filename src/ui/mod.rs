@@ -4,6 +4,7 @@ mod agents;
 pub mod art;
 mod evolution_panel;
 pub(crate) mod history_charts;
+pub mod maze;
 mod network_diagram;
 pub mod palette;
 pub(crate) mod plots;

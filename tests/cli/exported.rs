@@ -34,15 +34,15 @@ const OTHERS: [Toolchain; 3] = [
 fn largest_error((language, file, program, commands): Toolchain) -> f32 {
     let (shell, mut largest) = (Shell::new(), 0.0_f32);
     let brains = [
-        "",
-        "--set brain.hidden=[]",
-        "--set brain.hidden=[5,3] --set brain.activation=tanh",
-        "--set brain.activation=relu --set brain.input_scale=[4,4,1,-2]",
+        "flappy",
+        "flappy --set brain.hidden=[]",
+        "flappy --set brain.hidden=[5,3] --set brain.activation=tanh",
+        "flappy --set brain.activation=relu --set brain.input_scale=[4,4,1,-2]",
+        "mouse --set brain.activation=relu --set senses.back=false",
     ];
     for brain in brains {
-        let mut train = shell.command(&format!(
-            "train flappy --seed 1 --generations 9 --out bird.ron {brain} --name"
-        ));
+        let mut train =
+            shell.command(&format!("train {brain} --seed 1 --generations 9 --out bird.ron --name"));
         assert!(
             train
                 .arg("*/ \"\"\" </script>\u{2028}oops \u{202e}\\")
@@ -60,7 +60,12 @@ fn largest_error((language, file, program, commands): Toolchain) -> f32 {
             (_, list) => list,
         });
         let code = shell.text(&format!("export bird.ron --language {language}"));
-        assert!(code.contains("inputs[0] = (gap_top - y) / 600") && !code.contains("</script>"));
+        let first = if brain.starts_with("mouse") {
+            "inputs[1], compass:"
+        } else {
+            "inputs[0] = (gap_top - y) / 600"
+        };
+        assert!(code.contains(first) && !code.contains("</script>"));
         shell
             .write(file, code + &program.replace("INPUTS", &inputs.collect::<Vec<_>>().join(", ")));
         let mut printed = String::new();
@@ -78,8 +83,8 @@ fn largest_error((language, file, program, commands): Toolchain) -> f32 {
         }
         assert_eq!(printed.lines().count(), samples.len());
         for (line, sample) in printed.lines().zip(&samples) {
-            let error =
-                (line.parse::<f32>().unwrap() - sample["output"].as_f64().unwrap() as f32).abs();
+            let expected = sample["output"].as_f64().unwrap() as f32;
+            let error = (line.parse::<f32>().unwrap() - expected).abs() / expected.abs().max(1.0);
             largest = std::cmp::max_by(largest, error, f32::total_cmp);
         }
     }

@@ -79,5 +79,13 @@ fn wait_until(is_done: impl Fn() -> bool) {
     }
 }
 
-const PRESETS: [&str; 6] =
-    ["flappy", "flappy-textbook", "flappy-arcade", "maze", "maze-textbook", "peaks"];
+const PRESETS: [&str; 8] = [
+    "flappy",
+    "flappy-textbook",
+    "flappy-arcade",
+    "maze",
+    "maze-textbook",
+    "peaks",
+    "mouse",
+    "mouse-blind",
+];

@@ -150,3 +150,44 @@ fn a_folder_is_ranked_whatever_else_is_in_it() {
     assert_refused(&shell, "rank class --world peaks", "no champion can be ranked");
     assert_refused(&shell, "rank class/torn.ron", "no champion to rank");
 }
+
+#[test]
+fn mice_are_tested_and_ranked_in_a_folder_of_mazes_but_not_bred_there() {
+    let shell = Shell::new();
+    ["mice", "mazes"]
+        .into_iter()
+        .for_each(|folder| std::fs::create_dir(shell.path(folder)).unwrap());
+    shell.text("train mouse --seed 1 --name Sharp --out mice/sharp.ron");
+    shell.text("train mouse-blind --seed 1 --generations 5 --name Blind --out mice/blind.ron");
+    for seed in 0..6 {
+        shell.text(&format!(
+            "maze generate --size 16x16 --style contest --seed {seed} --out mazes/{seed}.txt"
+        ));
+    }
+    shell.write("mazes/closed.txt", "S#G");
+    shell.write("mazes/notes.txt", "Bring cheese!");
+    let (all, one) = (
+        shell.json("eval mice/sharp.ron --maze mazes"),
+        shell.json("eval mice/sharp.ron --maze mazes/0.txt"),
+    );
+    assert_eq!(
+        (&all["courses"], &all["survived"], all["skipped"].as_array().unwrap().len()),
+        (&json!(6), &json!(6), 2)
+    );
+    let moves = all["mazes"][0]["score"].as_f64().unwrap();
+    assert!(one["achievement"].as_str().unwrap().starts_with(&format!("arrives in {moves} moves")));
+    assert_eq!(
+        (&all["baselines"][1]["name"], &all["baselines"][1]["finished"]),
+        (&json!("Trémaux's method"), &json!(6))
+    );
+
+    let ranking = &shell.json("rank mice --maze mazes --seed 1")["ranking"];
+    assert_eq!(ranking[0]["name"], "Sharp");
+    assert!(
+        (ranking[0]["score"].as_f64().unwrap() - all["mean_moves"].as_f64().unwrap()).abs() < 1e-9
+    );
+    assert!(ranking[0]["score"].as_f64() < ranking[1]["score"].as_f64());
+    assert_refused(&shell, "train mouse --maze mazes/0.txt", "generated mazes only");
+    assert_refused(&shell, "compare mouse --maze mazes/0.txt", "generated mazes only");
+    assert_refused(&shell, "eval mice/sharp.ron --maze mice", "there is no maze to solve");
+}

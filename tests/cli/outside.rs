@@ -6,5 +6,7 @@
 mod flappy;
 #[path = "../../src/scenes/maze/mod.rs"]
 mod maze;
+#[path = "../../src/scenes/mouse/mod.rs"]
+mod mouse;
 #[path = "../../src/scenes/peaks/mod.rs"]
 mod peaks;

@@ -125,13 +125,13 @@ fn take_messages(
         let text = message.text();
         match message.kind().as_str() {
             "file" => {
-                let (bytes, path, seed) = (
+                let (bytes, path, opening) = (
                     bytes_of(&message, limits::FILE_BYTES),
                     PathBuf::from(text),
-                    session.run().seed(),
+                    files::Opening::beside(session.run()),
                 );
                 notices.clear_errors();
-                loader.load(move || files::interpret(&path, &bytes.in_file(&path)?, seed));
+                loader.load(move || files::interpret(&path, &bytes.in_file(&path)?, opening));
             }
             "entry" => {
                 let champion = bytes_of(&message, limits::LEAGUE_FILE_BYTES)

@@ -10,7 +10,8 @@ use crate::app::screens::{Mode, Shown};
 use crate::app::session::Session;
 use crate::app::staging::{Clock, Replay, ReplayKind};
 use crate::ecs::Stage;
-use crate::sim::Champion;
+use crate::sim::{Baseline, Champion};
+use crate::trials::Report;
 use crate::work::Work;
 
 /// During Turbo the champion changes faster than anyone can read its report card.
@@ -21,9 +22,10 @@ const SECONDS_PER_TURBO_REPLAY: f32 = 4.0;
 #[derive(Component, Default)]
 pub struct RunChampion {
     pub champion: Option<Champion>,
+    pub baselines: Vec<Baseline>,
     /// The session's revision that `champion` belongs to.
     revision: u64,
-    work: Option<Work<(Champion, u64)>>,
+    work: Option<Work<(Champion, Vec<Baseline>, u64)>>,
     /// The revision and the champion's generation that were last asked for.
     asked: Option<(u64, u64)>,
     cooldown: f32,
@@ -55,8 +57,8 @@ fn update_card(
 ) {
     let (session, mut card) = shown.into_inner();
     match Work::poll(&mut card.work) {
-        Ok(Some((champion, revision))) => {
-            (card.champion, card.revision) = (Some(champion), revision)
+        Ok(Some((champion, baselines, revision))) => {
+            (card.champion, card.baselines, card.revision) = (Some(champion), baselines, revision)
         }
         Ok(None) => {}
         Err(fault) => notices.report_standing(fault),
@@ -70,8 +72,18 @@ fn update_card(
         *card = default();
     } else if wanted != card.asked && may_ask {
         let (run, revision) = (session.run().clone(), session.revision);
+        // They change only with the world.
+        let known = card
+            .champion
+            .as_ref()
+            .filter(|last| last.settings() == run.settings() && last.spec.seed == run.seed())
+            .map(|_| card.baselines.clone());
         card.work = Some(Work::piece(move |compute| {
-            Some((run.champion()?.with_report(compute), revision))
+            let champion = run.champion()?.with_report(compute);
+            let baselines = known.clone().unwrap_or_else(|| {
+                champion.environment.baselines(Report::COURSES, run.seed(), compute)
+            });
+            Some((champion, baselines, revision))
         }));
         (card.asked, card.cooldown) = (wanted, SECONDS_BETWEEN_REPORTS);
     }

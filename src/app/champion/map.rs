@@ -211,7 +211,7 @@ impl WorldMap {
         };
         let changes = changes_for(&self.axes, index);
         let detail = match self.cells.get(index) {
-            Some(Ok(Cell { report: Some(report), .. })) => report.lines(&world.base()),
+            Some(Ok(Cell { report: Some(report), .. })) => report.lines(&world.base(), "course"),
             Some(Err(reason)) => vec![reason.clone()],
             _ => Vec::new(),
         };

@@ -76,7 +76,9 @@ fn breed(
     chosen: ChosenChampion,
     mut notices: ResMut<Notices>,
 ) {
-    let run = chosen.latest().and_then(|champion| champion.breed_in(chosen.world(), fresh_seed()));
+    let run = chosen
+        .latest()
+        .and_then(|champion| champion.breed_in(&chosen.world().for_a_run(), fresh_seed()));
     if let Some(run) = notices.unless_refused(run) {
         commands.trigger(StartRun::from(run));
     }

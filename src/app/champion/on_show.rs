@@ -8,7 +8,7 @@ use crate::app::notices::Notices;
 use crate::app::playback::Playback;
 use crate::app::screens::{Mode, SceneShown, Screen, Shown, place_of};
 use crate::app::staging::Replay;
-use crate::app::worlds::SetWorld;
+use crate::app::worlds::{EditWorld, SetWorld};
 use crate::error::Result;
 use crate::settings::Settings;
 use crate::sim::{Assessment, Champion, Environment};
@@ -50,14 +50,18 @@ pub fn plugin(app: &mut App) {
         !matches!(**mode, Mode::Champion | Mode::Race)
             || on_show.is_some_and(|own| place_of(own.world()) != scene.0)
     };
-    app.add_observer(show).add_observer(examine).add_observer(set_world).add_systems(
-        Update,
-        (poll, replay.run_if(in_state(Mode::Champion)), leave.run_if(has_left))
-            .chain()
-            .after(Frame::Poll)
-            .before(Frame::Stage)
-            .run_if(resource_exists::<ChampionOnShow>),
-    );
+    app.add_observer(show)
+        .add_observer(examine)
+        .add_observer(examine_elsewhere)
+        .add_observer(set_world)
+        .add_systems(
+            Update,
+            (poll, replay.run_if(in_state(Mode::Champion)), leave.run_if(has_left))
+                .chain()
+                .after(Frame::Poll)
+                .before(Frame::Stage)
+                .run_if(resource_exists::<ChampionOnShow>),
+        );
 }
 
 impl ChampionOnShow {
@@ -65,7 +69,12 @@ impl ChampionOnShow {
         let environment = champion.environment_in(world)?;
         let (tested, world) = (champion.clone(), world.clone());
         let work = Some(Work::piece(move |compute| {
-            Some(tested.assess(&world, Report::COURSES, tested.spec.seed, compute))
+            let (courses, seed) = (Report::COURSES, tested.spec.seed);
+            Some(
+                tested
+                    .assess(&world, courses, seed, compute)
+                    .map(|known| known.with_baselines(courses, seed, compute)),
+            )
         }));
         Ok(Self {
             champion,
@@ -126,8 +135,31 @@ fn examine(
     });
 }
 
+fn examine_elsewhere(
+    event: On<EditWorld>,
+    mut commands: Commands,
+    chosen: ChosenChampion,
+    mode: Res<State<Mode>>,
+    mut screen: Screen,
+    mut playback: ResMut<Playback>,
+    mut notices: ResMut<Notices>,
+) {
+    if mode.has_own_world() {
+        return;
+    }
+    let on_show = chosen
+        .latest()
+        .and_then(|champion| ChampionOnShow::new(champion, &chosen.world().changed(&event.0)?));
+    if let Some(on_show) = notices.unless_refused(on_show) {
+        commands.insert_resource(on_show);
+        screen.set_mode(Mode::Champion);
+        playback.is_paused = false;
+    }
+}
+
 fn set_world(
     event: On<SetWorld>,
+    mut commands: Commands,
     on_show: Option<ResMut<ChampionOnShow>>,
     mode: Res<State<Mode>>,
     mut notices: ResMut<Notices>,
@@ -142,6 +174,14 @@ fn set_world(
             ..moved
         };
         notices.clear_errors();
+        let environment = on_show.environment.clone();
+        commands.queue(move |world: &mut World| {
+            let goes_on = Replay::move_to(world, environment);
+            world
+                .get_resource_mut::<ChampionOnShow>()
+                .into_iter()
+                .for_each(|mut on_show| on_show.is_staged = goes_on);
+        });
     }
 }
 

@@ -81,7 +81,7 @@ fn read_source(disk: &Disk, source: &Path, seed: u64) -> Result<Loaded> {
         if source.is_dir() {
             super::league::read(&[source.to_owned()])
         } else {
-            files::read(disk, source, seed)
+            files::read(disk, source, files::Opening { seed, scene: 0 })
         }
     } else if Link::resembles(&text) {
         super::links::read(&text)

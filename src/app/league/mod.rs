@@ -142,7 +142,7 @@ fn rank(
             .flat_map(Settings::documents)
             .map(|(setting, value)| (setting.key.to_owned(), value.clone()));
         let world = League::usual_world(scene)?.changed(&documents.collect())?;
-        Ok(League { world, courses: League::COURSES, seed: fresh_seed() })
+        Ok(League { world, mazes: None, courses: League::COURSES, seed: fresh_seed() })
     });
     notices.clear_errors();
     if let Some(league) = notices.unless_refused(league) {

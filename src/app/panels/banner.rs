@@ -10,7 +10,7 @@ use crate::app::race::StartRace;
 use crate::app::runs::{Restart, Rewind};
 use crate::app::screens::{Back, Mode, way_back};
 use crate::app::session::{Session, Task};
-use crate::app::staging::{Manager, Race, Replay, ReplayKind};
+use crate::app::staging::{Manager, Race, Replay, ReplayKind, Rivals};
 use crate::app::tour::Tour;
 use crate::app::views::pass_on;
 use crate::ecs::Stage;
@@ -169,7 +169,10 @@ fn describe_replay(ui: &mut Ui, world: &World, replay: &Replay, view: &dyn View)
     let (stage, place) = (Stage::of(world), replay.world().world_name());
     let controls = view.controls().map_or("", |(how, _)| how);
     let (title, detail) = match &replay.kind {
-        ReplayKind::Race(Race { has_player: false, .. }) => {
+        ReplayKind::Race(Race { rivals: Rivals::Baselines, .. }) => {
+            (format!("The champion against the known methods in {place}"), None)
+        }
+        ReplayKind::Race(Race { rivals: Rivals::None, .. }) => {
             (format!("The league races in {place}"), None)
         }
         ReplayKind::Race(_) if Replay::is_player_alive(stage) => {

@@ -8,7 +8,7 @@ use crate::app::files::AskFor;
 use crate::app::race::StartRace;
 use crate::code::Language;
 use crate::settings::{Choice, Settings};
-use crate::sim::{Champion, Label};
+use crate::sim::{Baseline, Champion, Label};
 use crate::trials::Report;
 use crate::ui::palette::GOLD;
 use crate::ui::widgets::{as_read, card, note, spelled_out};
@@ -20,19 +20,21 @@ pub struct Card<'a> {
     world: &'a Settings,
     /// Its achievement and report card in `world`, once they are known.
     result: Option<(String, Option<&'a Report>)>,
+    baselines: &'a [Baseline],
     /// Whether it has the window to itself.
     is_on_show: bool,
     may_race: bool,
 }
 
 impl<'a> Card<'a> {
-    pub fn of_run(champion: &'a Champion, label: Label) -> Self {
+    pub fn of_run(champion: &'a Champion, baselines: &'a [Baseline], label: Label) -> Self {
         let result = Some((champion.describe(), champion.report.as_ref()));
         Self {
             champion,
             label,
             world: champion.settings(),
             result,
+            baselines,
             is_on_show: false,
             may_race: false,
         }
@@ -40,14 +42,14 @@ impl<'a> Card<'a> {
 
     pub fn on_show(on_show: &'a ChampionOnShow, may_race: bool) -> Self {
         let ChampionOnShow { champion, assessment, .. } = on_show;
-        let result = assessment.as_ref().map(|known| {
-            (known.environment.achievement(champion.genes(), known.fitness), known.report.as_ref())
-        });
+        let result =
+            assessment.as_ref().map(|known| (known.achievement.clone(), known.report.as_ref()));
         Self {
             champion,
             label: champion.label.clone(),
             world: on_show.world(),
             result,
+            baselines: assessment.as_ref().map_or(&[], |known| &known.baselines),
             is_on_show: true,
             may_race,
         }
@@ -60,6 +62,7 @@ impl<'a> Card<'a> {
         }
         card(ui, |ui| {
             self.describe(ui);
+            self.compare(ui, commands);
             if !self.is_on_show {
                 ui.horizontal_wrapped(|ui| self.offer(ui, commands));
             }
@@ -109,8 +112,10 @@ impl<'a> Card<'a> {
             );
         }
         if let Some(report) = report {
-            let (lines, (low, high)) = (report.lines(self.world), report.interval());
-            ui.label(format!("{}.", report.finishes(self.world))).on_hover_text(lines.join("\n"));
+            let course = champion.environment.course();
+            let (lines, (low, high)) = (report.lines(self.world, course), report.interval());
+            ui.label(format!("{}.", report.finishes(self.world, course)))
+                .on_hover_text(lines.join("\n"));
             if report.finished > 0 {
                 note(
                     ui,
@@ -120,6 +125,23 @@ impl<'a> Card<'a> {
             if self.is_on_show {
                 lines.iter().skip(2).for_each(|line| drop(note(ui, line)));
             }
+        }
+    }
+
+    fn compare(&self, ui: &mut Ui, commands: &mut Commands) {
+        if self.baselines.is_empty() {
+            return;
+        }
+        ui.spacing_mut().item_spacing.y = 2.0;
+        self.baselines.iter().for_each(|baseline| drop(note(ui, baseline.line())));
+        ui.spacing_mut().item_spacing.y = 5.0;
+        ui.add_space(3.0);
+        if ui
+            .button("Race these methods")
+            .on_hover_text("People thought of them; the champion evolved")
+            .clicked()
+        {
+            commands.trigger(StartRace::Baselines);
         }
     }
 

@@ -81,9 +81,9 @@ pub fn unit(session: &Session) -> Option<&'static str> {
 
 /// The champion on unseen courses: level for as long as one reigns.
 pub fn progress(session: &Session) -> Chart {
-    let unit = unit(session).unwrap_or_default();
+    let (unit, course) = (unit(session).unwrap_or_default(), session.run().environment().course());
     let title =
-        format!("The champion's average on {} unseen courses", count(Report::COURSES as u64));
+        format!("The champion's average on {} unseen {course}s", count(Report::COURSES as u64));
     let mut chart =
         history_charts::by_generation(&title, &spelled_out(unit), session.head().history(), 1.0);
     let steps = |branch: &Branch| {
@@ -98,7 +98,7 @@ pub fn progress(session: &Session) -> Chart {
     for (index, branch) in session.other_branches.iter().enumerate() {
         chart.add(&name_of_other(index, session), Ink::Muted, steps(branch));
     }
-    chart.add(&format!("{unit} on unseen courses"), Ink::Gold, steps(&session.branch));
+    chart.add(&format!("{unit} on unseen {course}s"), Ink::Gold, steps(&session.branch));
     let crownings =
         session.branch.curve.iter().map(|(&generation, &mean)| [generation as f64, mean]);
     chart.add("", Ink::Gold, Mark::Dots(crownings.collect(), 3.0));
@@ -173,13 +173,13 @@ pub fn show(
         ui.painter().vline(x_of(session.run().current_generation()), frame.y_range(), (2.0, INK));
     } else if rows.len() > 1 && session.other_branches.is_empty() {
         let hint = "⏪ Click a generation to go back, and change what happens next";
-        let end = chart.series.iter().rev().find_map(|series| match &series.mark {
-            Mark::Line(points) => points.last(),
+        let start = chart.series.iter().rev().find_map(|series| match &series.mark {
+            Mark::Line(points) => points.first(),
             _ => None,
         });
-        // Away from where the main curve has got to.
-        let ends_high = end.is_some_and(|&end| shown.on_screen(end).y < frame.center().y);
-        let corner = if ends_high { egui::Align2::LEFT_TOP } else { egui::Align2::RIGHT_TOP };
+        // A rising curve leaves one corner free, and a falling one the other.
+        let starts_high = start.is_some_and(|&start| shown.on_screen(start).y < frame.center().y);
+        let corner = if starts_high { egui::Align2::RIGHT_TOP } else { egui::Align2::LEFT_TOP };
         plate(ui.painter(), corner.pos_in_rect(&frame.shrink(4.0)), corner, hint, 12.0, MUTED);
     }
     let Some([x, _]) = shown.pointer() else { return };

@@ -122,6 +122,15 @@ impl Menus<'_, '_> {
                 StartRace::Champions,
                 commands,
             );
+            if session.run().scene().baselines().is_some() {
+                item(
+                    ui,
+                    "The champion against known methods",
+                    has_champion,
+                    StartRace::Baselines,
+                    commands,
+                );
+            }
             ui.separator();
             ui.menu_button("Rank champions", |ui| {
                 item(ui, "In a folder…", true, Pick::LeagueFolder, commands);

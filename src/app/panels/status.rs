@@ -33,23 +33,25 @@ pub fn status(
     let (shot, mut view) = (views::shot(world, session, &canvas), views.of(session.run()));
     let (autosave, is_playable) = (world.resource::<Autosave>(), view.controls().is_some());
     let contents = |ui: &mut Ui| {
+        let mut requests = Vec::new();
         let on_show = world.get_resource::<ChampionOnShow>();
         if let Some(on_show) = on_show {
             section(ui, "Champion");
             Card::on_show(on_show, is_playable).show(ui, &mut commands);
             inspector(ui, &shot, &mut **view, focus, &mut commands);
+            view.panel(ui, &shot, &mut requests);
         } else {
             headline(ui, shot.run, best, 1.0);
             seed_field(ui, shot.run, &mut commands);
             inspector(ui, &shot, &mut **view, focus, &mut commands);
-            let mut requests = Vec::new();
             view.panel(ui, &shot, &mut requests);
-            views::pass_on(&mut commands, shot.run, requests);
             if let Some(champion) = &best.champion {
                 section(ui, "Champion");
-                Card::of_run(champion, autosave.label_of(champion)).show(ui, &mut commands);
+                Card::of_run(champion, &best.baselines, autosave.label_of(champion))
+                    .show(ui, &mut commands);
             }
         }
+        views::pass_on(&mut commands, shot.run, requests);
         kept::show(ui, shot.run.settings().schema().name, is_playable, autosave, &mut commands);
     };
     let width = status_panel(&mut *ui, world.resource(), contents);
@@ -88,7 +90,11 @@ fn headline(ui: &mut Ui, run: &Run, best: &RunChampion, scale: f32) {
     ) {
         (_, Some(((unit, mean), courses))) => (
             RichText::new(format!("{mean:.1} {unit}")).size(30.0 * scale).color(GOLD),
-            format!("The champion's average on {} unseen courses", count(courses as u64)),
+            format!(
+                "The champion's average on {} unseen {}s",
+                count(courses as u64),
+                run.environment().course()
+            ),
         ),
         (Some(champion), None) => (
             RichText::new(spelled_out(&champion.describe())).size(16.0).color(GOLD),

@@ -13,7 +13,7 @@ use crate::scenes;
 use crate::settings::Settings;
 
 /// Narrower than this, the playback buttons lose their words.
-const WIDTH_FOR_WORDS: f32 = 1180.0;
+const WIDTH_FOR_WORDS: f32 = 1240.0;
 
 pub fn toolbar(
     mut commands: Commands,
@@ -30,6 +30,7 @@ pub fn toolbar(
         ui.horizontal_wrapped(|ui| {
             if !has_words {
                 ui.spacing_mut().item_spacing.x = 2.0;
+                ui.spacing_mut().button_padding.x = 5.0;
             }
             menus.show(ui, &session, commands);
             ui.separator();

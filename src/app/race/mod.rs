@@ -17,7 +17,7 @@ use super::notices::Notices;
 use super::playback::Playback;
 use super::screens::{Mode, Screen, Shown, place_of};
 use super::session::Session;
-use super::staging::{Replay, ReplayKind};
+use super::staging::{Replay, ReplayKind, Rivals};
 use super::tour::Tour;
 use super::views::{StagePressed, Views};
 use super::{Files, Frame};
@@ -37,6 +37,8 @@ pub enum StartRace {
     /// Against the chosen champion, and the newest kept ones of the world on show.
     Champions,
     Against(PathBuf),
+    /// The chosen champion against the scene's known methods, with no player.
+    Baselines,
     /// The league's champions, with no player.
     League,
 }
@@ -45,7 +47,8 @@ pub enum StartRace {
 struct LineUp {
     world: Settings,
     ghosts: Vec<Arc<Champion>>,
-    has_player: bool,
+    /// `None` for a player.
+    rivals: Option<Rivals>,
 }
 
 /// What takes the stage once [`Mode::Race`] has begun.
@@ -99,6 +102,15 @@ fn load_ghosts(
                 .collect();
             (own, paths)
         }
+        StartRace::Baselines => {
+            let named = |own: Champion| Champion { label: own.label.or_named("Champion"), ..own };
+            let Ok(own) = chosen.latest() else { return };
+            return commands.trigger(LineUp {
+                world,
+                ghosts: vec![named(own).into()],
+                rivals: Some(Rivals::Baselines),
+            });
+        }
         StartRace::League => {
             let Some(table) = league.as_ref().and_then(|league| league.table.as_ref()) else {
                 return;
@@ -110,14 +122,14 @@ fn load_ghosts(
             return commands.trigger(LineUp {
                 world: table.league.world.clone(),
                 ghosts: ghosts.collect(),
-                has_player: false,
+                rivals: Some(Rivals::None),
             });
         }
     };
     loader.load(move || {
         let ghosts = own.map(Ok).into_iter().chain(paths.iter().map(|path| files.load(path)));
         let ghosts = ghosts.map(|ghost| ghost.map(Arc::new)).collect::<Result<_>>()?;
-        Ok(triggering(LineUp { world, ghosts, has_player: true }))
+        Ok(triggering(LineUp { world, ghosts, rivals: None }))
     });
 }
 
@@ -130,7 +142,7 @@ fn line_up(
     mut playback: ResMut<Playback>,
     mut notices: ResMut<Notices>,
 ) {
-    let (run, LineUp { world, ghosts, has_player }) = (session.run(), event.event());
+    let (run, LineUp { world, ghosts, rivals }) = (session.run(), event.event());
     // The scene may have been switched while the ghosts were loading.
     if world.schema().name != run.settings().schema().name {
         return;
@@ -140,13 +152,13 @@ fn line_up(
             .of(run)
             .controls()
             .ok_or_else(|| invalid!("The {} scene cannot be played.", world.schema().title));
-        let pace = has_player.then_some(controls).transpose()?.map(|(_, pace)| pace);
-        Ok(Replay::race(Environment::build(world)?, ghosts.clone(), run.seed(), pace))
+        let rivals = rivals.map_or_else(|| controls.map(|(_, pace)| Rivals::Player(pace)), Ok)?;
+        Ok(Replay::race(Environment::build(world)?, ghosts.clone(), run.seed(), rivals))
     };
     if let Some(race) = notices.unless_refused(race()) {
         commands.insert_resource(NextRace(race));
         screen.show(place_of(world), Mode::Race);
-        playback.is_paused &= has_player;
+        playback.is_paused &= rivals.is_none();
     }
 }
 

@@ -121,7 +121,7 @@ fn result(ui: &mut Ui, standings: &[Standing], has_luck: bool, commands: &mut Co
     };
     ui.label(RichText::new(headline).size(24.0).color(GOLD));
     if has_luck && standings.iter().all(|standing| standing.name.is_some()) {
-        note(ui, "One race can be luck. The league's table is what counts.");
+        note(ui, "One race can be luck. The average over many is what counts.");
     }
     if primary_button(ui, "Race again").clicked() {
         commands.trigger(Restart::default());

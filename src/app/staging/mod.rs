@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 pub use self::clock::Clock;
 pub use self::generation::{Manager, PATIENCE_SECONDS};
-pub use self::replay::{Race, Replay, ReplayKind};
+pub use self::replay::{Race, Replay, ReplayKind, Rivals};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Clock>().add_plugins((generation::plugin, replay::plugin));

@@ -51,10 +51,33 @@ pub enum ReplayKind {
 pub struct Race {
     ghosts: Vec<Arc<Champion>>,
     seed: u64,
-    /// The player is the last agent.
-    pub has_player: bool,
+    pub rivals: Rivals,
     pub has_started: bool,
     pub seconds_without_player: f32,
+}
+
+/// Who races the ghosts, and comes after them among the agents.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rivals {
+    /// Only each other, as in a league.
+    None,
+    /// At this pace, relative to 1x.
+    Player(f32),
+    Baselines,
+}
+
+impl Race {
+    pub fn has_player(&self) -> bool {
+        matches!(self.rivals, Rivals::Player(_))
+    }
+
+    /// The factor on the pace, which grows once the one whom the user cares about is out.
+    fn hurry(&mut self, is_out: bool, seconds: f32) -> f32 {
+        self.seconds_without_player += if is_out { seconds } else { 0.0 };
+        libm::exp2f(
+            (self.seconds_without_player - SECONDS_BEFORE_HURRYING).clamp(0.0, MOST_DOUBLINGS),
+        )
+    }
 }
 
 pub fn plugin(app: &mut App) {
@@ -99,18 +122,16 @@ impl Replay {
         Self::new(environment, ReplayKind::Failure { genes: genes.to_vec(), tick }, 1.0)
     }
 
-    /// A person takes part if there is a `player_pace`, which is relative to 1x.
     pub fn race(
         environment: Environment,
         ghosts: Vec<Arc<Champion>>,
         seed: u64,
-        player_pace: Option<f32>,
+        rivals: Rivals,
     ) -> Self {
-        let has_player = player_pace.is_some();
-        let is_paced = !has_player && environment.scene.trials().is_none();
+        let player_pace = if let Rivals::Player(pace) = rivals { Some(pace) } else { None };
+        let is_paced = player_pace.is_none() && environment.scene.trials().is_none();
         let pacemakers = ghosts.iter().filter(|_| is_paced).cloned().collect::<Vec<_>>();
-        let race =
-            Race { ghosts, seed, has_player, has_started: false, seconds_without_player: 0.0 };
+        let race = Race { ghosts, seed, rivals, has_started: false, seconds_without_player: 0.0 };
         let replay = Self::new(environment, ReplayKind::Race(race), player_pace.unwrap_or(1.0));
         pacemakers.iter().fold(replay, |replay, ghost| replay.brief_enough_for(ghost.genes()))
     }
@@ -125,6 +146,16 @@ impl Replay {
 
     pub fn world(&self) -> &Settings {
         &self.environment.settings
+    }
+
+    /// Changes the world under the champion on stage. Returns `false` if it has to start again instead.
+    pub fn move_to(world: &mut World, environment: Environment) -> bool {
+        let moved = world.try_resource_scope(|world, mut replay: Mut<Self>| {
+            let goes_on = matches!(replay.kind, ReplayKind::Champion { .. })
+                && environment.scene.take_over(world);
+            goes_on.then(|| replay.environment = environment)
+        });
+        moved.flatten().is_some()
     }
 
     /// Gives the champion on stage other genes, in mid-flight.
@@ -162,7 +193,7 @@ impl Replay {
             ReplayKind::Race(Race {
                 ghosts,
                 seed,
-                has_player,
+                rivals,
                 has_started,
                 seconds_without_player,
             }) => {
@@ -184,10 +215,20 @@ impl Replay {
                         .scene
                         .add_brain(&mut stage::enter(world, id, parts), ghost.genes());
                 }
-                if *has_player {
+                let has_player = matches!(rivals, Rivals::Player(_));
+                if has_player {
                     stage::enter(world, ghosts.len(), Player);
                 }
-                (*has_started, *seconds_without_player) = (!*has_player, 0.0);
+                if let Some(baselines) = scene.baselines().filter(|_| *rivals == Rivals::Baselines)
+                {
+                    for (method, name) in baselines.names().into_iter().enumerate() {
+                        baselines.add_brain(
+                            method,
+                            &mut stage::enter(world, ghosts.len() + method, Ghost(name.to_owned())),
+                        );
+                    }
+                }
+                (*has_started, *seconds_without_player) = (!has_player, 0.0);
             }
         }
         let round = self.attempt as usize % self.environment.rounds();
@@ -218,15 +259,16 @@ fn play(world: &mut World) {
             Clock::tick(world);
         }
         let pace = match &mut replay.kind {
-            ReplayKind::Race(race) if race.has_player => {
-                if !Replay::is_player_alive(Stage::of(world)) {
-                    race.seconds_without_player += seconds;
-                }
-                let doublings = (race.seconds_without_player - SECONDS_BEFORE_HURRYING)
-                    .clamp(0.0, MOST_DOUBLINGS);
-                if race.has_started { libm::exp2f(doublings) } else { 0.0 }
+            ReplayKind::Race(race) if race.has_player() => {
+                let is_out = !Replay::is_player_alive(Stage::of(world));
+                if race.has_started { race.hurry(is_out, seconds) } else { 0.0 }
             }
             _ if playback.is_paused => 0.0,
+            ReplayKind::Race(race) if race.rivals == Rivals::Baselines => {
+                let is_out =
+                    !Stage::of(world).agent(0).is_some_and(|champion| champion.contains::<Alive>());
+                playback.speed() * race.hurry(is_out, seconds)
+            }
             _ => playback.speed(),
         };
         Clock::run(world, pace * seconds, |_| true);

@@ -40,7 +40,7 @@ fn do_anything(window: &mut Window, files: &[std::path::PathBuf], random: &mut R
     let preset = window.run().settings().schema().presets.choose(random).unwrap().name;
     let lesson = window.world().resource::<Lessons>().0.get(random.random_range(0..20)).cloned();
     match (random.random_range(0..28), lesson) {
-        (0, _) => window.trigger(ShowScene(random.random_range(0..3))),
+        (0, _) => window.trigger(ShowScene(random.random_range(0..4))),
         (1, _) => window.trigger(Control::TogglePause),
         (2, _) => window.trigger(Control::Step(Step::Tick)),
         (3 | 4, _) => window.trigger(NEXT),
@@ -66,6 +66,7 @@ fn do_anything(window: &mut Window, files: &[std::path::PathBuf], random: &mut R
         (21, _) => window.trigger(OpenFile(files.choose(random).unwrap().clone())),
         (22, _) => window.trigger(RankFiles(files.to_vec())),
         (23, _) => window.trigger(StartRace::League),
+        (25, _) => window.trigger(StartRace::Baselines),
         (24, _) => window.trigger(StartTour),
         _ => window.trigger(Back),
     }
@@ -108,9 +109,9 @@ fn random_actions_never_panic_stick_or_leak() {
             assert_eq!(window.run().digest(), again.digest());
         }
     }
-    for scene in 0..3 {
+    for scene in 0..4 {
         window.until(|window| !window.world().resource::<Loader>().is_busy());
-        window.trigger(ShowScene((scene + 1) % 3));
+        window.trigger(ShowScene((scene + 1) % 4));
         window.trigger(ShowScene(scene));
         window.until(|window| !window.session().is_busy());
         let before = window.run().generations();

@@ -4,6 +4,7 @@ mod champions;
 mod endurance;
 mod faults;
 mod keeping;
+mod mice;
 mod panels;
 mod staging;
 mod tour;

@@ -8,7 +8,7 @@ use crate::app::playback::Playback;
 use crate::app::race::NextRace;
 use crate::app::screens::{Mode, Screen, place_of};
 use crate::app::session::{BreedingShow, Session};
-use crate::app::staging::Replay;
+use crate::app::staging::{Replay, Rivals};
 use crate::app::views::Focus;
 use crate::compute::Compute;
 use crate::evolution::Lineage;
@@ -108,7 +108,7 @@ pub fn set_stage(
                 first.environment().clone(),
                 Vec::new(),
                 SEED,
-                Some(PLAYERS_PACE),
+                Rivals::Player(PLAYERS_PACE),
             ));
         }
         (Page::Genes, Some(mut bird)) => {

@@ -87,14 +87,8 @@ fn think(
     mut values: Local<Vec<f32>>,
 ) {
     for (Brain(network), senses, mut flap) in &mut birds {
-        flap.0 = rules::wants_to_flap(urge_to_flap(network, senses.0, &mut values));
+        flap.0 = rules::wants_to_flap(network.sums(&senses.0, &mut values)[0]);
     }
-}
-
-/// A brain's output before its sigmoid. `values` is room for its neurons.
-pub fn urge_to_flap(network: &Network, senses: [f32; 4], values: &mut Vec<f32>) -> f32 {
-    values.resize(network.shape().value_count(), 0.0);
-    network.shape().forward(network.genes(), &senses, values)[0]
 }
 
 fn move_birds(sky: Res<Sky>, mut birds: Query<(&mut Bird, &mut Flap), With<Alive>>) {

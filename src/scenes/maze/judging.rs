@@ -60,6 +60,10 @@ impl Contest for MazeScene {
     fn score(&self, genes: &[f32], _fitness: Fitness) -> (&'static str, f64) {
         ("points", self.points(self.terrain.walk(self.terrain.start, moves(genes))))
     }
+
+    fn succeeds(&self, fitness: Fitness) -> Option<bool> {
+        Some(fitness.score >= 1.0)
+    }
 }
 
 impl MazeScene {

@@ -1,9 +1,7 @@
 //! Maze agents as entities, and walking as systems.
 
-use std::collections::VecDeque;
-
 use bevy_ecs::prelude::*;
-use finchlab::scene::mazes::{Move, Walk};
+use finchlab::scene::mazes::{Move, Taps, Walk};
 use finchlab::scene::{Alive, Brain, Fitness, ParentCell, Step};
 
 use super::MazeScene;
@@ -24,10 +22,6 @@ pub struct Walker {
 /// The move to make on this tick, from a brain or from a player.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct Heading(pub Option<Move>);
-
-/// The moves that a player has asked for, who may tap faster than the walker walks.
-#[derive(Component, Default)]
-pub struct Taps(pub VecDeque<Move>);
 
 pub fn add_to(schedule: &mut Schedule) {
     schedule.add_systems((

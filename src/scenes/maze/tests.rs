@@ -85,8 +85,10 @@ fn grown_genes_outlast_their_growth_and_pass_to_a_new_run() {
 fn map_elites_finds_the_shortest_route_in_every_kind_of_maze() {
     for (&pattern, seed) in Pattern::ALL.iter().cycle().zip(1..=24) {
         let maze = generate(pattern, 10 + 2 * seed as usize, 21, seed).unwrap();
-        let run =
-            finished(&with_maze(&settings("maze", "goal.generations=2000"), &maze).unwrap(), seed);
+        let run = finished(
+            &with_maze(&settings("maze", "goal.generations=2000"), &formats::write(&maze)).unwrap(),
+            seed,
+        );
         let (terrain, champion) = (&scene(&run).terrain, run.champion().unwrap());
         let walk = terrain.walk(terrain.start, moves(champion.genes()));
         assert!(
@@ -144,7 +146,9 @@ fn a_run_that_cannot_succeed_says_why() {
     assert!(
         diagnosis(textbook.changed(&changes("search.moves=18")).unwrap(), 1).contains("needs 19")
     );
-    let deceptive = with_maze(&textbook, &generate(Pattern::Deceptive, 9, 9, 1).unwrap()).unwrap();
+    let deceptive =
+        with_maze(&textbook, &formats::write(&generate(Pattern::Deceptive, 9, 9, 1).unwrap()))
+            .unwrap();
     assert!(
         diagnosis(deceptive.with("search.moves", 90.0).unwrap(), 80)
             .contains("collapsed into one dead end, at 7,4")

@@ -134,7 +134,10 @@ impl View for PeaksView {
         requests.extend(Request::select(&response, &places, 0.7 * size));
     }
 
-    fn panel(&mut self, ui: &mut Ui, _shot: &Shot<'_>, _requests: &mut Vec<Request>) {
+    fn panel(&mut self, ui: &mut Ui, shot: &Shot<'_>, _requests: &mut Vec<Request>) {
+        if !shot.is_own_world {
+            return;
+        }
         note(
             ui,
             "The sea stands a little below the last generation's mean height. Once all stand on one peak, only a lucky leap finds a higher one.",

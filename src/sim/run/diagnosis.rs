@@ -45,9 +45,10 @@ impl Run {
             .map(|remedy| format!(", or ease the world with {remedy}"))
             .unwrap_or_default();
         Some(format!(
-            "The best {} in {} of unseen courses. Try {search}{world}.",
+            "The best {} in {} of unseen {}s. Try {search}{world}.",
             failure.phrase,
-            percent(share)
+            percent(share),
+            self.environment.course()
         ))
     }
 }

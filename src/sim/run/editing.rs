@@ -39,6 +39,7 @@ impl Run {
         let applies = self.settings().when_applied(changes);
         ensure!(applies != Applies::Restart, "this change needs a restart");
         let mut environment = Environment::build(&self.settings().changed(changes)?)?;
+        environment.settings.check_for_a_run()?;
         environment.agents_interact |= self.environment.agents_interact;
         if let Some(state) = environment.scene.state() {
             state.start(None);

@@ -13,7 +13,7 @@ use finchlab::scene::ui::network_diagram;
 use finchlab::scene::ui::widgets::note;
 use finchlab::scene::ui::{Art, Pose};
 use finchlab::scene::words::counted;
-use finchlab::scene::{Alive, Brain, Fitness, Ghost, Player, Request, Shot, Stage, Value, View};
+use finchlab::scene::{Alive, Brain, Fitness, Ghost, Request, Shot, Stage, Value, View};
 use finchlab::{Network, Run};
 
 use super::rules::INPUT_NAMES;
@@ -187,8 +187,7 @@ fn birds(
         };
     let size = vec2(1.5 * (physics.bird_right - physics.bird_left), 3.3 * physics.bird_half_height)
         * camera.scale;
-    let has_player =
-        shot.stage.agent(shot.leader).is_some_and(|leader| leader.contains::<Player>());
+    let has_player = shot.player().is_some();
     let hatched = shot.time() / HATCHING_TICKS;
     let (mut places, mut ghosts) = (Vec::new(), Vec::new());
     for (id, agent) in shot.cast(MOST_BIRDS, |bird| dead_for(bird) < FADING_TICKS) {

@@ -9,7 +9,7 @@ use finchlab::scene::ui::art::{Region, arrow};
 use finchlab::scene::ui::widgets::{canvas, note, plate};
 
 use super::super::rules::{Column, Gap, INPUT_NAMES};
-use super::super::systems::{Bird, Sky, urge_to_flap};
+use super::super::systems::{Bird, Sky};
 use super::Camera;
 
 /// The weights that one frame's map may evaluate, which makes a large brain's map coarser.
@@ -40,7 +40,7 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
         let pipe_left = furthest + (nearest - furthest) * column as f32 / columns as f32;
         let y = physics.floor * row as f32 / rows as f32;
         let senses = physics.sense(y, bird.velocity, gap, pipe_left);
-        (camera.at(centre + ahead.left - pipe_left, y), urge_to_flap(network, senses, &mut values))
+        (camera.at(centre + ahead.left - pipe_left, y), network.sums(&senses, &mut values)[0])
     };
     let field: Vec<Vec<_>> =
         (0..=columns).map(|column| (0..=rows).map(|row| corner(column, row)).collect()).collect();

@@ -1,8 +1,5 @@
 //! The maze in the window.
 
-mod camera;
-mod editor;
-mod garden;
 mod overlays;
 mod panel;
 mod walkers;
@@ -10,34 +7,31 @@ mod walkers;
 use std::any::Any;
 
 use bevy_ecs::prelude::*;
-use egui::{Color32, Event, Frame, InputState, Key, Margin, Painter, Rect, Sense, Ui, Vec2};
-use finchlab::scene::mazes::{Layout, Maze, MazeDraft, Move, formats, moves};
+use egui::{Color32, InputState, Painter, Rect, Ui};
+use finchlab::scene::mazes::{Layout, Maze, formats, moves};
 use finchlab::scene::palette::BACKDROP;
 use finchlab::scene::ui::art::arrow;
+use finchlab::scene::ui::maze::{MazeBoard, Prize, way};
 use finchlab::scene::words::counted;
-use finchlab::scene::{Player, Request, Shot, Stage, Value, View};
+use finchlab::scene::{Request, Shot, Stage, Value, View};
 use finchlab::{Result, Run};
 
-use self::camera::Viewport;
-use self::editor::Editor;
-use self::garden::{Garden, Source};
 use self::overlays::Overlays;
-use self::panel::Generator;
 use super::MazeScene;
 use super::settings::Search;
-use super::systems::{Taps, Walker};
+use super::systems::Walker;
 
 const LAYOUT: &str = Layout::KEYS.maze.name();
 
-#[derive(Default)]
 pub struct MazeView {
-    viewport: Viewport,
-    editor: Editor,
-    garden: Garden,
+    board: MazeBoard,
     overlays: Overlays,
-    generator: Generator,
-    /// In a race, the way to the pointer or finger that is held on the maze.
-    pointed_way: Option<Move>,
+}
+
+impl Default for MazeView {
+    fn default() -> Self {
+        Self { board: MazeBoard::new(Prize::Flower, solve), overlays: Overlays::default() }
+    }
 }
 
 /// A new run of the preset that can solve any maze.
@@ -47,88 +41,32 @@ fn solve(maze: Maze) -> Request {
     }))
 }
 
-/// The open move that best follows an offset in cells. `None` within the walker's own cell.
-fn way_along(offset: Vec2, is_open: impl Fn(Move) -> bool) -> Option<Move> {
-    let gain = |way: &Move| offset.dot(Vec2::new(way.offset().0 as f32, way.offset().1 as f32));
-    Move::ALL
-        .into_iter()
-        .filter(|way| gain(way) > 0.5 && is_open(*way))
-        .max_by(|a, b| gain(a).total_cmp(&gain(b)))
-}
-
 impl View for MazeView {
     fn draw(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
         let Some(staged) = shot.stage.world().get_resource::<MazeScene>() else { return };
-        let is_race = shot.stage.agent(shot.leader).is_some_and(|agent| agent.contains::<Player>());
-        let own = shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world && !is_race);
-        if own.is_some() {
-            self.editor.follow(shot.run.settings(), shot.is_waiting);
-            Frame::new()
-                .fill(BACKDROP)
-                .inner_margin(Margin { left: 10, right: 10, top: 0, bottom: 5 })
-                .show(ui, |ui| {
-                    ui.set_width(ui.available_width());
-                    self.editor.toolbar(ui, &mut self.viewport, requests);
-                });
-            ui.add_space(-ui.spacing().item_spacing.y);
-        }
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
-        let maze = &staged.terrain.maze;
-        let size = self
-            .editor
-            .draft()
-            .filter(|_| own.is_some())
-            .map_or(&maze.grid, |(sketch, _)| &sketch.grid);
-        let camera = self.viewport.steer(
-            ui,
-            &response,
-            size,
-            !is_race && (own.is_none() || self.editor.is_looking()),
-        );
-        if own.is_some() {
-            self.editor.handle(&response, camera, maze, requests);
-        }
-        shot.canvas.fit_camera(camera.bounds.min, camera.cell);
-        if let Some((draft, revision)) = self.editor.draft().filter(|_| own.is_some()) {
-            self.garden.draw(ui, shot, camera, (&draft.grid, Source::Draft(revision)), || {});
-            return garden::ends(ui, shot, camera, draft.start, &draft.goals);
-        }
-        self.garden.draw(
-            ui,
-            shot,
-            camera,
-            (&maze.grid, Source::Terrain(staged.terrain.clone())),
-            || {
-                own.into_iter()
-                    .for_each(|scene| self.overlays.on_the_ground(ui, camera, scene, shot));
-            },
-        );
+        let (own, terrain) =
+            (shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world), &staged.terrain);
+        let on_the_ground = |ui: &Ui, camera| {
+            own.into_iter().for_each(|scene| self.overlays.on_the_ground(ui, camera, scene, shot))
+        };
+        let Some(backdrop) = self.board.begin(ui, shot, terrain, requests, on_the_ground) else {
+            return;
+        };
         if let Some(scene) = own {
-            self.overlays.routes(&shot.canvas.layer(ui), camera, scene, shot);
+            self.overlays.routes(&shot.canvas.layer(ui), backdrop.camera, scene, shot);
         }
-        garden::ends(ui, shot, camera, Some(maze.start), &maze.goals);
-        let places = walkers::draw(ui, &painter, camera, &staged.terrain, shot);
-        let pointer = response.interact_pointer_pos().filter(|_| is_race);
-        let player = shot.stage.agent(shot.leader).and_then(|agent| agent.get::<Walker>());
-        self.pointed_way = pointer.zip(player).and_then(|(pointer, player)| {
-            let here = camera.centre(staged.terrain.point(player.walk.cell));
-            way_along((pointer - here) / camera.cell, |way| {
-                staged.terrain.next(player.walk.cell, way) != player.walk.cell
-            })
-        });
-        if own.is_some() {
-            self.editor.cursor(&painter, &response, camera, &maze.grid);
-        }
-        requests.extend(
-            Request::select(&response, &places, camera.cell.max(12.0))
-                .filter(|_| self.editor.is_looking()),
-        );
+        self.board.ends(ui, shot, backdrop.camera, &terrain.maze);
+        let places = walkers::draw(ui, &backdrop.painter, backdrop.camera, terrain, shot);
+        let player = shot.player().and_then(|player| Some(player.get::<Walker>()?.walk.cell));
+        requests.extend(self.board.finish(backdrop, shot, terrain, &places, player));
     }
 
     fn panel(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
         if let Some(scene) = shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world) {
             panel::routes(ui, scene, shot.run, &mut self.overlays);
-            self.generator.show(ui, &scene.terrain.maze, requests);
+            self.board.panel(ui, &scene.terrain.maze, requests);
+        } else if let Some(staged) = shot.stage.world().get_resource::<MazeScene>() {
+            self.board.panel(ui, &staged.terrain.maze, requests);
         }
     }
 
@@ -143,7 +81,7 @@ impl View for MazeView {
     }
 
     fn mark_gene(&self, painter: &Painter, cell: Rect, gene: f32) {
-        moves(&[gene]).for_each(|step| arrow(painter, cell, walkers::way(step), BACKDROP));
+        moves(&[gene]).for_each(|step| arrow(painter, cell, way(step), BACKDROP));
     }
 
     fn remedy(&self, run: &Run) -> Option<(&'static str, Request)> {
@@ -175,21 +113,7 @@ impl View for MazeView {
         _is_stage_pressed: bool,
         player: &mut EntityWorldMut<'_>,
     ) -> bool {
-        let keys = [Key::ArrowUp, Key::ArrowDown, Key::ArrowRight, Key::ArrowLeft];
-        let mut taps = player.entry::<Taps>().or_default().into_mut();
-        let waiting = taps.0.len();
-        for event in &input.events {
-            // A held key must not run ahead of the walker.
-            if let Event::Key { key, pressed: true, repeat, .. } = event
-                && (!repeat || taps.0.is_empty())
-            {
-                taps.0.extend(keys.iter().position(|own| own == key).map(|index| Move::ALL[index]));
-            }
-        }
-        if taps.0.is_empty() {
-            taps.0.extend(self.pointed_way);
-        }
-        taps.0.len() > waiting
+        self.board.steer(input, player)
     }
 
     fn result(&self, stage: Stage<'_>, agent: EntityRef<'_>) -> String {
@@ -212,21 +136,14 @@ impl View for MazeView {
     }
 
     fn holds_the_run(&self) -> bool {
-        self.editor.is_asking_for_marks()
+        self.board.is_asking()
     }
 
     fn open_file(&self, bytes: &[u8]) -> Option<Result<Request>> {
-        Some(formats::read(bytes).and_then(|draft| {
-            match draft.start.is_some() && !draft.goals.is_empty() {
-                true => draft.finish().map(solve),
-                false => Ok(Request::Deliver(Box::new(draft))),
-            }
-        }))
+        Some(self.board.open_file(bytes))
     }
 
     fn receive(&mut self, delivery: Box<dyn Any>) {
-        if let Ok(draft) = delivery.downcast::<MazeDraft>() {
-            self.editor.ask_for_marks(*draft);
-        }
+        self.board.receive(delivery);
     }
 }

@@ -10,7 +10,7 @@ use finchlab::scene::palette::{self, BLUE, Fade, GOLD, GREEN, PINK, unfaded};
 use finchlab::scene::ui::Picture;
 
 use super::super::MazeScene;
-use super::camera::Camera;
+use finchlab::scene::ui::maze::Camera;
 
 /// The moves of one generation that count towards the heat map.
 const VISITS_BUDGET: usize = 100_000;

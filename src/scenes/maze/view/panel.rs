@@ -1,17 +1,13 @@
 //! The maze's part of the right-hand panel.
 
-use std::sync::Arc;
-
-use egui::{CollapsingHeader, ComboBox, DragValue, RichText, Ui};
+use egui::{RichText, Ui};
 use finchlab::Run;
-use finchlab::scene::mazes::{Grid, Maze, Pattern, formats, generate, moves};
+use finchlab::scene::mazes::moves;
 use finchlab::scene::palette::{self, GOLD, GREEN, PINK};
-use finchlab::scene::ui::widgets::{key, section, section_title, spelled_out};
+use finchlab::scene::ui::widgets::{key, section};
 use finchlab::scene::words::counted;
-use finchlab::scene::{Choice, Request};
 
 use super::super::MazeScene;
-use super::LAYOUT;
 use super::overlays::Overlays;
 
 pub fn routes(ui: &mut Ui, scene: &MazeScene, run: &Run, overlays: &mut Overlays) {
@@ -50,60 +46,4 @@ pub fn routes(ui: &mut Ui, scene: &MazeScene, run: &Run, overlays: &mut Overlays
         );
     }
     ui.spacing_mut().interact_size.y = 22.0;
-}
-
-pub struct Generator {
-    pattern: Pattern,
-    size: [usize; 2],
-    seed: u32,
-}
-
-impl Default for Generator {
-    fn default() -> Self {
-        Self { pattern: Pattern::Braided, size: [24, 16], seed: 1 }
-    }
-}
-
-impl Generator {
-    pub fn show(&mut self, ui: &mut Ui, maze: &Maze, requests: &mut Vec<Request>) {
-        CollapsingHeader::new(section_title("Generate or save a maze")).show_unindented(ui, |ui| {
-            ui.horizontal(|ui| {
-                ComboBox::from_id_salt("pattern")
-                    .width(84.0)
-                    .selected_text(spelled_out(self.pattern.name()))
-                    .show_ui(ui, |ui| {
-                        for &pattern in Pattern::ALL {
-                            ui.selectable_value(
-                                &mut self.pattern,
-                                pattern,
-                                spelled_out(pattern.name()),
-                            );
-                        }
-                    });
-                for (side, name) in self.size.iter_mut().zip(["w ", "h "]) {
-                    ui.add(DragValue::new(side).range(2..=Grid::LONGEST_SIDE).prefix(name))
-                        .on_hover_text("In cells");
-                }
-            });
-            ui.horizontal(|ui| {
-                ui.add(DragValue::new(&mut self.seed).prefix("seed "));
-                if ui.button("Generate").on_hover_text("Undo brings this maze back").clicked() {
-                    let Self { pattern, size: [width, height], seed } = *self;
-                    let layout = move || {
-                        Ok(formats::write(&generate(pattern, width, height, seed.into())?)
-                            .as_str()
-                            .into())
-                    };
-                    requests.push(Request::EditLater(LAYOUT, Arc::new(layout)));
-                    self.seed = self.seed.wrapping_add(1);
-                }
-            });
-            if ui.button("Save this maze…").clicked() {
-                let maze = maze.clone();
-                requests.push(Request::Later(Box::new(move || {
-                    Request::Save("maze.txt", formats::write(&maze).into_bytes())
-                })));
-            }
-        });
-    }
 }

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use egui::{Color32, Painter, Pos2, Rect, Ui, Vec2, vec2};
-use finchlab::scene::mazes::{Move, Terrain};
+use finchlab::scene::mazes::Terrain;
 use finchlab::scene::palette::{BACKDROP, BLUE, Fade, GOLD, INK, LINE, MUTED, RED};
 use finchlab::scene::ui::art::{arrow, burst, scatter, swell};
 use finchlab::scene::ui::widgets::{canvas, key, note};
@@ -12,7 +12,7 @@ use finchlab::scene::{Alive, Archive, Brain, Fitness, Ghost, Shot};
 
 use super::super::MazeScene;
 use super::super::systems::{Plan, Walker};
-use super::camera::Camera;
+use finchlab::scene::ui::maze::{Camera, way};
 
 const MOST_WALKERS: usize = 1000;
 const TRAIL: usize = 5;
@@ -23,11 +23,6 @@ const FADING_TICKS: f32 = 7.0;
 const MOVES_SHOWN: usize = 72;
 
 pub static BEETLE: Art = Art { svg: include_str!("../../../../assets/beetle.svg"), cells: 2 };
-
-pub fn way(direction: Move) -> Vec2 {
-    let (dx, dy) = direction.offset();
-    vec2(dx as f32, dy as f32)
-}
 
 /// Draws the agents, and returns where each one is.
 pub fn draw(

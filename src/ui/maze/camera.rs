@@ -1,7 +1,9 @@
 //! Fitting, panning and zooming.
 
+use std::ops::Range;
+
+use crate::mazes::{Grid, Point};
 use egui::{PointerButton, Pos2, Rect, Response, Ui, Vec2, vec2};
-use finchlab::scene::mazes::{Grid, Point};
 
 const MARGIN: f32 = 14.0;
 const LARGEST_CELL: f32 = 140.0;
@@ -9,6 +11,7 @@ const LARGEST_CELL: f32 = 140.0;
 /// From cells to the screen, for one frame.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Camera {
+    /// The stage.
     pub area: Rect,
     /// The whole maze on screen.
     pub bounds: Rect,
@@ -17,6 +20,7 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// A cell on screen.
     pub fn rect(self, point: Point) -> Rect {
         Rect::from_min_size(
             self.bounds.min + vec2(point.x as f32, point.y as f32) * self.cell,
@@ -24,8 +28,18 @@ impl Camera {
         )
     }
 
+    /// The middle of a cell.
     pub fn centre(self, point: Point) -> Pos2 {
         self.rect(point).center()
+    }
+
+    /// The columns and rows of the cells that are in view.
+    pub fn in_view(self, grid: &Grid) -> [Range<usize>; 2] {
+        let (from, to) = (self.in_cells(self.area.min), self.in_cells(self.area.max));
+        [
+            (from.x - 1.0) as usize..(to.x as usize + 2).min(grid.width),
+            (from.y - 1.0) as usize..(to.y as usize + 2).min(grid.height),
+        ]
     }
 
     /// A place on screen in cells from the top left corner.

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use crate::mazes::{Grid, Layout, Maze, MazeDraft, Move, Point, Style, formats};
+use crate::settings::{Settings, Value};
+use crate::sim::Request;
+use crate::ui::palette::{GOLD, INK};
 use egui::{Button, Event, Key, Modifiers, Painter, PointerButton, Pos2, Response, Ui, Vec2};
-use finchlab::scene::mazes::{Grid, Layout, Maze, MazeDraft, Move, Point, Style, formats};
-use finchlab::scene::palette::{GOLD, INK};
-use finchlab::scene::{Request, Settings, Value};
 
 use super::LAYOUT;
 use super::camera::{Camera, Viewport};
@@ -40,6 +41,9 @@ pub struct Editor {
     /// Every maze that the run has had, and the place of the present one among them.
     layouts: Vec<Arc<str>>,
     present: usize,
+    /// The same for the world that is not on show: the run's, or a champion's.
+    other: (Vec<Arc<str>>, usize),
+    is_of_champion: bool,
     /// Whether the run has yet to take in what was asked of it.
     is_waiting: bool,
     /// Whether that is only to go back or forward among `layouts`.
@@ -69,7 +73,11 @@ impl Editor {
     }
 
     /// Notices any change of maze, whatever made it, so that all can be undone.
-    pub fn follow(&mut self, settings: &Settings, is_waiting: bool) {
+    pub fn follow(&mut self, settings: &Settings, is_of_champion: bool, is_waiting: bool) {
+        if std::mem::replace(&mut self.is_of_champion, is_of_champion) != is_of_champion {
+            std::mem::swap(&mut self.layouts, &mut self.other.0);
+            std::mem::swap(&mut self.present, &mut self.other.1);
+        }
         self.draft.take_if(|draft| matches!(draft, Draft::Sent(_)) && !is_waiting);
         (self.is_waiting, self.is_undoing) = (is_waiting, self.is_undoing && is_waiting);
         if self.is_undoing {
@@ -161,11 +169,12 @@ impl Editor {
         response: &Response,
         camera: Camera,
         maze: &Maze,
+        take: fn(Maze) -> Request,
         requests: &mut Vec<Request>,
     ) {
         if self.is_asking_for_marks() {
             let click = response.interact_pointer_pos().filter(|_| response.clicked());
-            return requests.extend(click.and_then(|click| self.mark(click, camera)));
+            return requests.extend(click.and_then(|click| self.mark(click, camera)).map(take));
         }
         // The first finger of a pinch was not meant to draw.
         if response.ctx.multi_touch().is_some() {
@@ -219,8 +228,8 @@ impl Editor {
         }
     }
 
-    /// Marks the start and then the goal, and with both asks for the maze to be solved.
-    fn mark(&mut self, click: Pos2, camera: Camera) -> Option<Request> {
+    /// Marks the start and then the goal, and with both returns the maze.
+    fn mark(&mut self, click: Pos2, camera: Camera) -> Option<Maze> {
         let Some(Draft::Unmarked(sketch)) = &mut self.draft else { return None };
         let point = open_cell_near(sketch, camera.in_cells(click), camera)?;
         match sketch.start {
@@ -229,7 +238,7 @@ impl Editor {
         }
         let maze = Some(sketch.clone()).filter(|sketch| !sketch.goals.is_empty())?.finish().ok()?;
         self.draft = Some(Draft::Sent(sketch.clone()));
-        Some(super::solve(maze))
+        Some(maze)
     }
 
     /// Ends any stroke, and asks for what it has changed.

@@ -1,14 +1,15 @@
-//! The maze as a garden: the ground, the hedges, the burrow at the start and a flower at each goal.
+//! The maze as a garden: the ground, the hedges, the burrow at the start and a prize at each goal.
 
 use std::sync::Arc;
 
+use crate::mazes::{Grid, Move, Point, Style, Terrain};
+use crate::sim::Shot;
+use crate::sim::{Art, Picture, Pose};
+use crate::ui::art::{scatter, tessellate};
+use crate::ui::palette::{Fade, GOLD};
+use crate::work::Work;
 use egui::emath::GuiRounding;
 use egui::{Color32, Mesh, Rect, Shape, Ui, Vec2, vec2};
-use finchlab::scene::Shot;
-use finchlab::scene::mazes::{Grid, Move, Point, Style, Terrain};
-use finchlab::scene::palette::{Fade, GOLD};
-use finchlab::scene::ui::art::{scatter, tessellate};
-use finchlab::scene::ui::{Art, Picture, Pose, Work};
 
 use super::camera::Camera;
 
@@ -26,7 +27,15 @@ const SMALLEST_LEAFY_CELL: f32 = 15.0;
 /// With more cells than this in view, the hedges are a picture instead of shapes.
 const MOST_SHAPED_CELLS: usize = 14_000;
 
-static ENDS: Art = Art { svg: include_str!("../../../../assets/garden.svg"), cells: 2 };
+static ENDS: Art = Art { svg: include_str!("../../../assets/garden.svg"), cells: 3 };
+
+/// What stands at a goal.
+#[derive(Clone, Copy)]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Prize {
+    Flower = 1,
+    Cheese = 2,
+}
 
 /// Which walls are on show.
 #[derive(Clone)]
@@ -68,11 +77,7 @@ impl Garden {
         (grid, source): (&Grid, Source),
         overlays: impl FnOnce(),
     ) {
-        let (from, to) = (camera.in_cells(camera.area.min), camera.in_cells(camera.area.max));
-        let (columns, rows) = (
-            (from.x - 1.0) as usize..(to.x as usize + 2).min(grid.width),
-            (from.y - 1.0) as usize..(to.y as usize + 2).min(grid.height),
-        );
+        let [columns, rows] = camera.in_view(grid);
         let is_distant = columns.len() * rows.len() > MOST_SHAPED_CELLS;
         let subject = (source.clone(), camera, ui.pixels_per_point() * shot.boldness);
         let kept = self.meshes.take().filter(|(made_for, _)| *made_for == subject);
@@ -260,12 +265,19 @@ fn picture(grid: &Grid, shows_walls: bool) -> Picture {
     Picture::new([side * grid.width, side * grid.height], pixels)
 }
 
-pub fn ends(ui: &Ui, shot: &Shot<'_>, camera: Camera, start: Option<Point>, goals: &[Point]) {
+pub fn ends(
+    ui: &Ui,
+    shot: &Shot<'_>,
+    camera: Camera,
+    start: Option<Point>,
+    goals: &[Point],
+    prize: Prize,
+) {
     let (size, glow) = (Vec2::splat((0.86 * camera.cell).max(20.0)), shot.canvas.layer(ui));
-    let goals = goals.iter().take(1000).map(|&goal| (goal, 1));
+    let goals = goals.iter().take(1000).map(|&goal| (goal, prize as u32));
     for (point, cell) in goals.chain(start.map(|start| (start, 0))) {
         let centre = camera.centre(point);
-        for (reach, opacity) in [(0.85, 0.08), (0.62, 0.16)].into_iter().filter(|_| cell == 1) {
+        for (reach, opacity) in [(0.85, 0.08), (0.62, 0.16)].into_iter().filter(|_| cell > 0) {
             glow.circle_filled(centre, reach * size.x, GOLD.faded(opacity));
         }
         shot.canvas.sprite(None, &ENDS, cell, Pose::filling(Rect::from_center_size(centre, size)));

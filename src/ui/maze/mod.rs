@@ -1,0 +1,178 @@
+//! A maze on stage, for any scene that is set in one: its picture, its camera, its editor and its files.
+
+mod camera;
+mod editor;
+mod garden;
+mod generator;
+
+use std::any::Any;
+use std::sync::Arc;
+
+use bevy_ecs::prelude::*;
+use egui::{Event, Frame, InputState, Key, Margin, Painter, Pos2, Response, Sense, Ui, Vec2, vec2};
+
+pub use self::camera::Camera;
+use self::camera::Viewport;
+use self::editor::Editor;
+pub use self::garden::Prize;
+use self::garden::{Garden, Source};
+use self::generator::Generator;
+use super::palette::BACKDROP;
+use crate::error::Result;
+use crate::mazes::{Layout, Maze, MazeDraft, Move, Taps, Terrain, formats};
+use crate::sim::{Request, Shot};
+
+const LAYOUT: &str = Layout::KEYS.maze.name();
+
+/// A move as a direction on screen.
+pub fn way(direction: Move) -> Vec2 {
+    let (dx, dy) = direction.offset();
+    vec2(dx as f32, dy as f32)
+}
+
+/// What a view of a maze keeps. It edits the scene's [`Layout`].
+pub struct MazeBoard {
+    prize: Prize,
+    /// What to ask for when a maze has been opened.
+    take: fn(Maze) -> Request,
+    viewport: Viewport,
+    editor: Editor,
+    garden: Garden,
+    generator: Generator,
+    /// In a race, the way to the pointer or finger that is held on the maze.
+    pointed_way: Option<Move>,
+}
+
+/// The maze on this frame.
+pub struct Backdrop {
+    /// From cells to the screen.
+    pub camera: Camera,
+    /// For what lies over the whole picture, such as text.
+    pub painter: Painter,
+    response: Response,
+}
+
+impl MazeBoard {
+    /// `take` gives the request for a maze that the user has opened.
+    pub fn new(prize: Prize, take: fn(Maze) -> Request) -> Self {
+        let (viewport, editor, garden, generator, pointed_way) = Default::default();
+        Self { prize, take, viewport, editor, garden, generator, pointed_way }
+    }
+
+    /// Draws the tools, the ground, what lies `on_the_ground` and the hedges. `None` while a
+    /// drawing is shown instead of the stage. Otherwise draw the rest, and [`finish`](Self::finish).
+    pub fn begin(
+        &mut self,
+        ui: &mut Ui,
+        shot: &Shot<'_>,
+        terrain: &Arc<Terrain>,
+        requests: &mut Vec<Request>,
+        on_the_ground: impl FnOnce(&Ui, Camera),
+    ) -> Option<Backdrop> {
+        if let Some(settings) = shot.settings {
+            self.editor.follow(settings, !shot.is_own_world, shot.is_waiting);
+            let margin = Margin { left: 10, right: 10, top: 0, bottom: 5 };
+            Frame::new().fill(BACKDROP).inner_margin(margin).show(ui, |ui| {
+                ui.set_width(ui.available_width());
+                self.editor.toolbar(ui, &mut self.viewport, requests);
+            });
+            ui.add_space(-ui.spacing().item_spacing.y);
+        }
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let (maze, can_edit) = (&terrain.maze, shot.settings.is_some());
+        let size =
+            self.editor.draft().filter(|_| can_edit).map_or(&maze.grid, |(sketch, _)| &sketch.grid);
+        let is_left_free =
+            if can_edit { self.editor.is_looking() } else { shot.player().is_none() };
+        let camera = self.viewport.steer(ui, &response, size, is_left_free);
+        if can_edit {
+            self.editor.handle(&response, camera, maze, self.take, requests);
+        }
+        shot.canvas.fit_camera(camera.bounds.min, camera.cell);
+        if let Some((draft, revision)) = self.editor.draft().filter(|_| can_edit) {
+            self.garden.draw(ui, shot, camera, (&draft.grid, Source::Draft(revision)), || {});
+            garden::ends(ui, shot, camera, draft.start, &draft.goals, self.prize);
+            return None;
+        }
+        self.garden.draw(ui, shot, camera, (&maze.grid, Source::Terrain(terrain.clone())), || {
+            on_the_ground(ui, camera)
+        });
+        Some(Backdrop { camera, painter, response })
+    }
+
+    /// Draws the start and the goals.
+    pub fn ends(&self, ui: &Ui, shot: &Shot<'_>, camera: Camera, maze: &Maze) {
+        garden::ends(ui, shot, camera, Some(maze.start), &maze.goals, self.prize);
+    }
+
+    /// Takes the agents' places, back to front, and the number of any player's cell. Returns what a click asks for.
+    pub fn finish(
+        &mut self,
+        Backdrop { camera, painter, response }: Backdrop,
+        shot: &Shot<'_>,
+        terrain: &Terrain,
+        places: &[(usize, Pos2)],
+        player: Option<u32>,
+    ) -> Option<Request> {
+        self.pointed_way =
+            response.interact_pointer_pos().zip(player).and_then(|(pointer, cell)| {
+                let offset = (pointer - camera.centre(terrain.point(cell))) / camera.cell;
+                let gain = |direction: &Move| offset.dot(way(*direction));
+                let open = Move::ALL
+                    .into_iter()
+                    .filter(|&direction| terrain.next(cell, direction) != cell);
+                open.filter(|direction| gain(direction) > 0.5)
+                    .max_by(|a, b| gain(a).total_cmp(&gain(b)))
+            });
+        if shot.settings.is_some() {
+            self.editor.cursor(&painter, &response, camera, &terrain.maze.grid);
+        }
+        Request::select(&response, places, camera.cell.max(12.0))
+            .filter(|_| self.editor.is_looking())
+    }
+
+    /// For [`View::panel`](crate::sim::View::panel): the generator, and saving this maze.
+    pub fn panel(&mut self, ui: &mut Ui, maze: &Maze, requests: &mut Vec<Request>) {
+        self.generator.show(ui, maze, requests);
+    }
+
+    /// For [`View::steer`](crate::sim::View::steer): turns arrow keys and pointing into the player's [`Taps`].
+    pub fn steer(&self, input: &InputState, player: &mut EntityWorldMut<'_>) -> bool {
+        let keys = [Key::ArrowUp, Key::ArrowDown, Key::ArrowRight, Key::ArrowLeft];
+        let mut taps = player.entry::<Taps>().or_default().into_mut();
+        let waiting = taps.0.len();
+        for event in &input.events {
+            // A held key must not run ahead of the walker.
+            if let Event::Key { key, pressed: true, repeat, .. } = event
+                && (!repeat || taps.0.is_empty())
+            {
+                taps.0.extend(keys.iter().position(|own| own == key).map(|index| Move::ALL[index]));
+            }
+        }
+        if taps.0.is_empty() {
+            taps.0.extend(self.pointed_way);
+        }
+        taps.0.len() > waiting
+    }
+
+    /// For [`View::holds_the_run`](crate::sim::View::holds_the_run).
+    pub fn is_asking(&self) -> bool {
+        self.editor.is_asking_for_marks()
+    }
+
+    /// For [`View::open_file`](crate::sim::View::open_file).
+    pub fn open_file(&self, bytes: &[u8]) -> Result<Request> {
+        let draft = formats::read(bytes)?;
+        match draft.start.is_some() && !draft.goals.is_empty() {
+            true => draft.finish().map(self.take),
+            false => Ok(Request::Deliver(Box::new(draft))),
+        }
+    }
+
+    /// For [`View::receive`](crate::sim::View::receive).
+    pub fn receive(&mut self, delivery: Box<dyn Any>) {
+        if let Ok(draft) = delivery.downcast::<MazeDraft>() {
+            self.editor.ask_for_marks(*draft);
+        }
+    }
+}
