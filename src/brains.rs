@@ -1,5 +1,6 @@
 //! What every scene whose agents think with a network needs: its settings and its export.
 
+use bevy_ecs::component::Component;
 use serde_json::{Value, json};
 
 use crate::error::{Result, ensure};
@@ -27,23 +28,28 @@ crate::settings! {
         /// How first weights are drawn: scaled to each layer's size (Xavier), or from -1 to 1.
         start: FirstWeights = Setting::choice("First weights", FirstWeights::Xavier).restarts(),
         /// The factor on each input.
-        input_scale: Vec<f32> = input_scale(1),
+        input_scale: Vec<f32> = input_scale(1, 1),
         /// How far from zero a mutation may take a weight.
         weight_limit: f32 = Setting::number("Weight limit", 3.0, 0.1..=100.0).usually(0.5..=12.0),
     }
 }
 
-fn input_scale(inputs: usize) -> Setting {
-    Setting::list("Input scale", &vec![1.0; inputs], inputs..=inputs, -100.0..=100.0, false)
+fn input_scale(inputs: usize, most: usize) -> Setting {
+    Setting::list("Input scale", &vec![1.0; inputs], inputs..=most, -100.0..=100.0, false)
         .restarts()
 }
 
 impl BrainSettings {
     /// The settings for a network whose inputs have these names.
     pub fn declared_for(inputs: &[&str]) -> Vec<Setting> {
+        Self::declared_for_some(inputs, inputs.len())
+    }
+
+    /// The same, where only the first `usual` inputs need a factor to be given. The others have 1.
+    pub fn declared_for_some(inputs: &[&str], usual: usize) -> Vec<Setting> {
         let key = Self::KEYS.input_scale.name();
         let help = format!("The factors on the inputs: {}.", inputs.join(", ")).leak();
-        let scale = input_scale(inputs.len()).named(key, help);
+        let scale = input_scale(usual, inputs.len()).named(key, help);
         Self::declared()
             .into_iter()
             .map(|setting| if setting.key == key { scale.clone() } else { setting })
@@ -53,6 +59,7 @@ impl BrainSettings {
     /// For a brain that has only those of its possible inputs which are switched on.
     pub fn sensing(mut self, switches: &[bool]) -> Result<Self> {
         ensure!(switches.contains(&true), "a brain needs at least one sense");
+        self.input_scale.resize(switches.len(), 1.0);
         let mut switches = switches.iter();
         self.input_scale.retain(|_| switches.next() == Some(&true));
         Ok(self)
@@ -70,6 +77,24 @@ impl BrainSettings {
         };
         (shape, genes)
     }
+}
+
+/// Which of a scene's senses an agent's network gets. Champions that race may differ in this.
+#[derive(Component, Clone, Copy, Debug)]
+pub struct Wiring<const N: usize>(pub [bool; N]);
+
+/// Those of `all` senses that are switched on, moved to the front, and how many they are.
+#[inline(always)]
+pub fn switched_on<T: Copy, const N: usize>(
+    mut all: [T; N],
+    switches: [bool; N],
+) -> ([T; N], usize) {
+    let mut count = 0;
+    for sense in 0..N {
+        all[count] = all[sense];
+        count += usize::from(switches[sense]);
+    }
+    (all, count)
 }
 
 /// The `input_scale` and the `layers`, which are enough to think with a network in any language.

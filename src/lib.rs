@@ -27,6 +27,7 @@ mod error;
 mod evolution;
 mod figure;
 mod files;
+mod formula;
 #[cfg(not(target_arch = "wasm32"))]
 mod interrupts;
 mod lanes;
@@ -80,16 +81,21 @@ pub mod scene {
     pub use egui;
     pub use {bevy_ecs, serde_json};
 
-    pub use crate::brains::{BrainSettings, FirstWeights};
+    pub use crate::brains::{BrainSettings, FirstWeights, Wiring, switched_on};
     pub use crate::compute::Compute;
     pub use crate::ecs::{
         Agent, Alive, Brain, Fitness, Genome, Ghost, ParentCell, Player, Stage, Step,
     };
-    pub use crate::evolution::{Archive, Cells, CellsChange, Population, bit_genes, real_genes};
+    pub use crate::evolution::{
+        Archive, Cells, CellsChange, Population, Spread, bit_genes, real_genes,
+    };
     pub use crate::files::SavedState;
+    pub use crate::formula::Formula;
     pub use crate::random::{Random, mix};
     pub use crate::scenes::register;
-    pub use crate::settings::{Choice, FromValue, Key, Preset, Schema, Setting, Settings, Value};
+    pub use crate::settings::{
+        Choice, Example, FromValue, Key, Preset, Schema, Setting, Settings, Value,
+    };
     pub use crate::sim::{
         Baselines, Batch, ChampionRecord, Contest, Describe, Judge, Judgement, Obstacle, Results,
         Rounds, Scene, SceneState,
@@ -133,7 +139,7 @@ pub mod scene {
 
     /// Numbers as people read them.
     pub mod words {
-        pub use crate::words::{count, counted};
+        pub use crate::words::{count, counted, number};
     }
 }
 

@@ -35,3 +35,7 @@ pub const LINK_POPULATION: usize = 20_000;
 /// The files in a folder of mazes, and their cells together.
 pub const FOLDER_MAZES: usize = 10_000;
 pub const FOLDER_CELLS: usize = 1 << 25;
+/// Of a formula.
+pub const FORMULA_LETTERS: usize = 10_000;
+pub const FORMULA_NESTING: usize = 32;
+pub const FORMULA_VARIABLES: usize = 100;

@@ -55,6 +55,7 @@ pub fn any_value(setting: &Setting, random: &mut Random) -> Option<Value> {
         Kind::List { length, items } => Value::List(
             (0..random.random_range(length.clone())).map(|_| number(items, random)).collect(),
         ),
+        Kind::Formula { examples, .. } => examples.choose(random)?.1[0].1.into(),
         Kind::Document => return None,
     })
 }

@@ -36,7 +36,7 @@ pub fn spelled_out(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     let text: String =
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-    text.replace("Map elites", "MAP-Elites").replace("Relu", "ReLU")
+    text.replace("Map elites", "MAP-Elites").replace("Relu", "ReLU").replace("Cma es", "CMA-ES")
 }
 
 /// The start of a user's text, short enough to quote in a message.

@@ -122,11 +122,11 @@ pub fn read_axes(texts: &[String]) -> Result<Vec<(String, Vec<Value>)>> {
     Ok(axes)
 }
 
-/// Splits `[4],[8,8]` at the comma between the lists only.
+/// Splits `[4],[8,8]` or `x,min(x,y)` at the first comma only.
 fn split_outside_brackets(values: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
     values.split(move |symbol| {
-        depth += i32::from(symbol == '[') - i32::from(symbol == ']');
+        depth += i32::from(matches!(symbol, '[' | '(')) - i32::from(matches!(symbol, ']' | ')'));
         symbol == ',' && depth == 0
     })
 }

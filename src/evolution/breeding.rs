@@ -8,7 +8,7 @@ crate::settings! {
     pub struct Breeding in "evolution" {
         /// How each new generation is made; random search shows whether evolution helps at all.
         strategy: Strategy = Setting::choice("Strategy", Strategy::Genetic),
-        /// How many agents live in each generation.
+        /// How many agents live in each generation. CMA-ES doubles it whenever it starts again.
         population: usize = Setting::whole("Population", 100, 2..=limits::POPULATION)
             .usually(2.0..=10_000.0).logarithmic().main(),
         /// The chance that each gene of a child changes (each bit, for bit flips).
@@ -47,7 +47,8 @@ crate::settings! {
         patience: f64 = Setting::number("Patience", 10.0, 1.0..=100_000.0)
             .usually(1.0..=500.0).logarithmic().used_when(|settings| schedules(settings, RateSchedule::RiseOnStall)),
         /// The generations without progress after which an unsolved run draws a new population; 0 means never.
-        fresh_start: u64 = Setting::whole("Fresh start after", 0, 0..=1_000_000).usually(0.0..=500.0).used_when(is_genetic),
+        fresh_start: u64 = Setting::whole("Fresh start after", 0, 0..=1_000_000).usually(0.0..=500.0)
+            .used_when(|settings| matches!(settings.get(Breeding::KEYS.strategy), Strategy::Genetic | Strategy::CmaEs)),
     }
 }
 
@@ -95,11 +96,11 @@ fn schedules(settings: &Settings, schedule: RateSchedule) -> bool {
 /// The evolution settings for a scene whose genes are real numbers.
 pub fn real_genes() -> Vec<Setting> {
     let (keys, all) = (Breeding::KEYS, Breeding::declared().into_iter());
-    all.map(|setting| setting.offering(keys.strategy, &[Strategy::Genetic, Strategy::Random]))
-        .map(|setting| {
-            setting.offering(keys.mutation, &[Mutation::Gaussian, Mutation::UniformReset])
-        })
-        .collect()
+    all.map(|setting| {
+        setting.offering(keys.strategy, &[Strategy::Genetic, Strategy::CmaEs, Strategy::Random])
+    })
+    .map(|setting| setting.offering(keys.mutation, &[Mutation::Gaussian, Mutation::UniformReset]))
+    .collect()
 }
 
 /// The evolution settings for a scene whose genes are whole numbers that lead through

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::optimizer::{Context, Optimizer};
 use super::schedule::Rates;
-use super::{Archive, Breeding, GeneSpace, Lineage, Population, Scores, Summary};
+use super::{Archive, Breeding, GeneSpace, Lineage, Population, Scores, Spread, Summary};
 use crate::error::{Result, ensure};
 use crate::files::SavedState;
 use crate::random::{Purpose, stream};
@@ -248,6 +248,10 @@ impl Evolution {
 
     pub(crate) fn archive(&self) -> Option<&Archive> {
         self.optimizer.archive()
+    }
+
+    pub(crate) fn spread(&self, genes: [usize; 2]) -> Option<Spread> {
+        self.optimizer.spread(genes)
     }
 
     /// From 0 to about 1: the share of cells in the archive, or else how much the parents differ.

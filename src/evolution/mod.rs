@@ -1,6 +1,7 @@
 //! Search strategies over plain numbers. This module knows no scene and no network.
 
 mod breeding;
+mod cma_es;
 mod crossover;
 mod cycle;
 mod genetic;
@@ -18,6 +19,7 @@ mod space;
 mod tests;
 
 pub use breeding::{Breeding, bit_genes, real_genes};
+pub use cma_es::Spread;
 pub use crossover::Crossover;
 pub use cycle::Evolution;
 pub(crate) use cycle::Generation;

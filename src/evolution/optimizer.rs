@@ -1,5 +1,6 @@
 use dyn_clone::DynClone;
 
+use super::cma_es::{CmaEs, Spread};
 use super::genetic::Genetic;
 use super::map_elites::MapElites;
 use super::random_search::RandomSearch;
@@ -18,6 +19,8 @@ crate::choice! {
         Random = "random",
         /// An archive of elites, for genes that have [cells](GeneSpace::with_cells).
         MapElites = "map_elites",
+        /// A normal distribution whose centre, size and shape are learnt, for real genes.
+        CmaEs = "cma_es",
     }
 }
 
@@ -27,6 +30,7 @@ impl Strategy {
             self != Self::MapElites || space.cells.is_some(),
             "MAP-Elites needs a scene whose genes lead through cells"
         );
+        ensure!(self != Self::CmaEs || space.bits_per_gene().is_none(), "CMA-ES needs real genes");
         Ok(())
     }
 
@@ -35,6 +39,7 @@ impl Strategy {
         match self {
             Self::Genetic => Box::new(Genetic::default()),
             Self::Random => Box::new(RandomSearch),
+            Self::CmaEs => Box::new(CmaEs::new(space)),
             Self::MapElites => Box::new(MapElites::new(space)),
         }
     }
@@ -87,6 +92,11 @@ pub(super) trait Optimizer: DynClone + Send + Sync {
     /// Roughly how many bytes a clone keeps alive.
     fn bytes(&self) -> usize {
         0
+    }
+
+    /// Where it draws two of the genes from, if that is a normal distribution.
+    fn spread(&self, genes: [usize; 2]) -> Option<Spread> {
+        None
     }
 
     /// The elites, if it keeps its best apart from the population.

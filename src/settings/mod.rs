@@ -11,7 +11,7 @@ mod values;
 
 pub use key::Key;
 pub use schema::{Preset, Schema};
-pub use setting::Setting;
 pub(crate) use setting::{Applies, Kind, Numbers, Role};
+pub use setting::{Example, Setting};
 pub use value::{Choice, FromValue, Value};
 pub use values::{Changes, Settings};

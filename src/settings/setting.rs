@@ -2,6 +2,7 @@ use std::ops::RangeInclusive;
 
 use super::{Choice, FromValue, Key, Settings, Value};
 use crate::error::{Result, ensure, invalid};
+use crate::formula::Formula;
 use crate::words;
 
 /// What a setting bears on.
@@ -77,7 +78,15 @@ pub(crate) enum Kind {
     },
     /// Text that the scene checks and edits itself.
     Document,
+    Formula {
+        /// The variables that it may use, or none for any.
+        names: &'static [&'static str],
+        examples: &'static [Example],
+    },
 }
+
+/// An item of a formula's menu: its name, and the keys and values that it sets, as typed after `--set`.
+pub type Example = (&'static str, &'static [(&'static str, &'static str)]);
 
 /// One setting's name, range, default and explanation. See [`settings!`](crate::settings).
 #[derive(Clone, Debug)]
@@ -151,6 +160,16 @@ impl Setting {
     /// Text that has no control in the panel, such as a maze. The scene checks it.
     pub fn document(label: &'static str, default: &str) -> Self {
         Self::new(label, Kind::Document, default.into())
+    }
+
+    /// A [`Formula`] in the variables `names`, or in any if there are none.
+    pub fn formula(
+        label: &'static str,
+        default: &str,
+        names: &'static [&'static str],
+        examples: &'static [Example],
+    ) -> Self {
+        Self::new(label, Kind::Formula { names, examples }, default.into())
     }
 
     /// Narrows the slider. Any allowed number can still be typed.
@@ -261,6 +280,8 @@ impl Setting {
                 items.describe("numbers")
             ),
             Kind::Document => "text".to_owned(),
+            Kind::Formula { names: [], .. } => "a formula".to_owned(),
+            Kind::Formula { names, .. } => format!("a formula in {}", names.join(", ")),
         }
     }
 
@@ -268,8 +289,8 @@ impl Setting {
     #[doc(hidden)]
     pub fn check_all(settings: &[Self], values: &[Value]) -> Result<()> {
         let pairs = || settings.iter().zip(values);
-        for (setting, value) in
-            pairs().filter(|(setting, _)| !matches!(setting.kind, Kind::Document))
+        for (setting, value) in pairs()
+            .filter(|(setting, _)| !matches!(setting.kind, Kind::Document | Kind::Formula { .. }))
         {
             setting.accept(value)?;
         }
@@ -316,6 +337,13 @@ impl Setting {
             }
             (Kind::List { .. }, Value::Text(text)) => {
                 text.parse().ok().and_then(|number| self.accept(&Value::List(vec![number])).ok())
+            }
+            (Kind::Formula { .. }, Value::Number(number)) => {
+                return self.accept(&number.to_string().as_str().into());
+            }
+            (Kind::Formula { names, .. }, Value::Text(text)) => {
+                Formula::new(text, names).map_err(|error| invalid!("`{}`: {error}", self.key))?;
+                Some(words::one_line(text.trim_start_matches('\u{feff}')).as_str().into())
             }
             (Kind::Flag, Value::Flag(_)) => Some(value.clone()),
             (Kind::Document, Value::Text(text)) => Some(text.replace("\r\n", "\n").as_str().into()),

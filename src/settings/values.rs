@@ -281,6 +281,7 @@ impl Settings {
         let parts: Vec<String> = (self.schema.settings.iter())
             .filter_map(|setting| match (&setting.kind, changes.get(setting.key)?) {
                 (Kind::Document, _) => Some(format!("{} changed", setting.label)),
+                (Kind::Formula { .. }, value) => Some(format!("{} {value}", setting.label)),
                 (_, value) => {
                     Some(format!("{} {}", setting.label, value.to_string().replace('_', " ")))
                 }

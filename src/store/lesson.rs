@@ -7,7 +7,7 @@ use crate::sim::Environment;
 use crate::study::{Arm, Measure, Study};
 use crate::words::one_line;
 
-const BUILT_IN: [&str; 9] = [
+const BUILT_IN: [&str; 11] = [
     include_str!("../../configs/lessons/arcade.ron"),
     include_str!("../../configs/lessons/no-mutation.ron"),
     include_str!("../../configs/lessons/selection-pressure.ron"),
@@ -17,6 +17,8 @@ const BUILT_IN: [&str; 9] = [
     include_str!("../../configs/lessons/coarse-then-fine.ron"),
     include_str!("../../configs/lessons/moved-wall.ron"),
     include_str!("../../configs/lessons/chalk.ron"),
+    include_str!("../../configs/lessons/reward.ron"),
+    include_str!("../../configs/lessons/narrow-valley.ron"),
 ];
 
 /// A one-click experiment: a run to watch, a question to predict, and a comparison that answers.

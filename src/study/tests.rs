@@ -130,6 +130,8 @@ fn every_lesson_shows_the_effect_that_it_claims() {
             "What the chalk is for" => {
                 (0.55..0.8).contains(&a.unseen.unwrap()) && b.unseen > Some(0.95)
             }
+            "Be careful what you reward" => a.unseen < Some(0.15) && b.unseen > Some(0.9),
+            "A narrow valley" => a.solved < 30 && b.solved == 100,
             "The deceptive maze" => a.solved < 35 && b.solved > 85,
             other => panic!("no claim is known for {other}"),
         };
@@ -170,6 +172,12 @@ fn every_lessons_own_run_shows_what_its_text_says_to_watch() {
                     && champion.report.unwrap().share() > 0.99
                     && memorised.finished < 100
             }
+            "Be careful what you reward" => {
+                let report =
+                    run.champion().unwrap().with_report(Compute::default()).report.unwrap();
+                report.failures == [("the floor".to_owned(), 1000)] && report.means[0].1 == 0.0
+            }
+            "A narrow valley" => !run.is_solved(),
             "Coarse, then fine" => rows[9].best > 3.8 && rows.len() > 60,
             other => panic!("no claim is known for {other}"),
         };

@@ -142,9 +142,14 @@ impl<'a, S: Simd> LanePool<'a, S> {
         }
     }
 
-    /// Ends the trials whose value in `row` is no longer infinite, with the outcome that it stands for.
+    /// Ends the trials whose value in `row` is no longer infinite. `outcome` is given their values in `rows`.
     #[inline(always)]
-    pub fn end_trials(&mut self, row: usize, outcome: impl Fn(f32) -> Outcome) {
+    pub fn end_trials<const N: usize>(
+        &mut self,
+        row: usize,
+        rows: [usize; N],
+        outcome: impl Fn([f32; N]) -> Outcome,
+    ) {
         // From the back, so that the lane which fills a place is known to go on.
         for vector in (0..self.lanes.len().div_ceil(Self::VECTOR)).rev() {
             let values =
@@ -154,8 +159,8 @@ impl<'a, S: Simd> LanePool<'a, S> {
             while let Some(index) = ended.checked_ilog2() {
                 ended ^= 1 << index;
                 let lane = vector * Self::VECTOR + index as usize;
-                self.share.outcomes[self.lanes.swap_remove(lane).0] =
-                    outcome(values[index as usize]);
+                let outcome = outcome(rows.map(|row| *self.cell(lane, row)));
+                self.share.outcomes[self.lanes.swap_remove(lane).0] = outcome;
                 for row in 0..self.rows_per_block {
                     *self.cell(lane, row) = *self.cell(self.lanes.len(), row);
                 }

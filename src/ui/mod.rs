@@ -3,6 +3,7 @@
 mod agents;
 pub mod art;
 mod evolution_panel;
+mod formula_row;
 pub(crate) mod history_charts;
 pub mod maze;
 mod network_diagram;

@@ -5,6 +5,7 @@ use egui::{
     Ui, vec2,
 };
 
+use super::formula_row::formula_row;
 use super::palette::{INK, PINK};
 use super::widgets::{note, spelled_out};
 use crate::settings::{Changes, Kind, Numbers, Setting, Settings, Value};
@@ -18,9 +19,14 @@ const RESET_WIDTH: f32 = 16.0;
 pub fn setting_rows(ui: &mut Ui, members: &[&Setting], settings: &Settings) -> Option<Changes> {
     let (preset, mut change) = (settings.base(), None);
     for setting in members.iter().filter(|setting| has_row(setting, settings)) {
-        let value =
-            ui.push_id(setting.key, |ui| row(ui, setting, settings, preset.value(setting))).inner;
-        change = value.map(|value| Changes::from([(setting.key.to_owned(), value)])).or(change);
+        let own = ui.push_id(setting.key, |ui| match setting.kind {
+            Kind::Formula { names, examples } => {
+                formula_row(ui, setting, settings, names, examples)
+            }
+            _ => row(ui, setting, settings, preset.value(setting))
+                .map(|value| Changes::from([(setting.key.to_owned(), value)])),
+        });
+        change = own.inner.or(change);
     }
     change
 }
@@ -145,8 +151,9 @@ fn controls(
             let row = ui.horizontal_wrapped(|ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
                 ui.spacing_mut().interact_size.x = 30.0;
+                let width = if *length.end() == 1 { 90.0 } else { 30.0 };
                 let boxes =
-                    list.iter_mut().map(|item| number_box(ui, item, items, 30.0).0).collect();
+                    list.iter_mut().map(|item| number_box(ui, item, items, width).0).collect();
                 if list.len() > *length.start()
                     && ui
                         .add(Button::new("−").min_size(vec2(22.0, 0.0)))
@@ -161,7 +168,7 @@ fn controls(
                         .on_hover_text("Add one")
                         .clicked()
                 {
-                    list.push(list.last().copied().unwrap_or(6.0));
+                    list.push(list.last().copied().unwrap_or(if items.whole { 6.0 } else { 0.0 }));
                 }
                 boxes
             });

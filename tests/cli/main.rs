@@ -79,13 +79,14 @@ fn wait_until(is_done: impl Fn() -> bool) {
     }
 }
 
-const PRESETS: [&str; 8] = [
+const PRESETS: [&str; 9] = [
     "flappy",
     "flappy-textbook",
     "flappy-arcade",
     "maze",
     "maze-textbook",
     "peaks",
+    "formula",
     "mouse",
     "mouse-blind",
 ];

@@ -9,7 +9,7 @@ use super::tasks::{self, KeepGoing, Task};
 use super::{Branch, Session};
 use crate::error::{Error, Result};
 use crate::settings::{Applies, Changes, Settings};
-use crate::sim::{Run, RunSpec};
+use crate::sim::{Environment, Run, RunSpec};
 use crate::work::Work;
 
 const MOST_OTHER_BRANCHES: usize = 6;
@@ -46,7 +46,13 @@ pub struct Edited {
 fn edited(mut run: Run, wanted: &WantedEdit, is_unstarted: bool) -> Result<Option<Edited>> {
     let settings = run.settings().changed(&(wanted.changes)()?)?;
     let changes = settings.changes_from(run.settings());
-    let applies = settings.when_applied(&changes);
+    let mut applies = settings.when_applied(&changes);
+    // It stays alive, so that the edit shares its large parts.
+    let environment =
+        (applies == Applies::Replay).then(|| Environment::build(&settings)).transpose()?;
+    if environment.as_ref().is_some_and(|environment| !run.can_go_on_in(environment)) {
+        applies = Applies::Restart;
+    }
     match applies {
         _ if changes.is_empty() => return Ok(None),
         Applies::Restart => run = Run::new(settings, run.seed())?,

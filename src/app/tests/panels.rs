@@ -314,3 +314,28 @@ fn on_an_upright_screen_the_side_panels_stand_under_the_stage() {
     assert!(place("Seed").top() > 600.0 && place("Seed").left() > 450.0);
     assert_eq!(place("Compare").center().y, place("File").center().y);
 }
+
+#[test]
+fn a_mistake_in_a_formula_is_shown_while_the_last_good_one_runs_on() {
+    let mut window = Window::open("formula");
+    window.act(NEXT);
+    let mut type_in = |text: &str| {
+        window.harness.get_by_role_and_label(Role::MultilineTextInput, "Formula").click();
+        window.frames(2);
+        window.harness.key_press_modifiers(egui::Modifiers::COMMAND, Key::A);
+        window.harness.event(egui::Event::Text(text.to_owned()));
+        window.harness.key_press(Key::Enter);
+        window.frames(30);
+        let formula: Arc<str> = window.run().settings().get_named("world.formula").unwrap();
+        (formula.starts_with(text), window.shows("Write “2*x”"), window.run().generations())
+    };
+    assert_eq!(type_in("2x + y"), (false, true, 1));
+    assert_eq!(type_in("SIN(x) + y**2"), (true, false, 1));
+    assert_eq!(type_in("a + b + c"), (true, false, 0));
+    assert!(window.shows("Slice along"));
+    window.click("Examples");
+    window.click("Rastrigin in one variable");
+    assert!(
+        window.shows("Goal: get down to 0.001") && window.run().population().genome_length() == 1
+    );
+}

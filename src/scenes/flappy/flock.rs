@@ -3,8 +3,9 @@
 use fearless_simd::{Simd, dispatch};
 use finchlab::scene::lanes::{Lanes, Row, Stored, Wide};
 use finchlab::scene::trials::{LanePool, Outcome, Share, Test, share_out};
-use finchlab::scene::{Compute, Fitness, Population};
+use finchlab::scene::{Compute, Fitness, Population, switched_on};
 
+use super::settings::Senses;
 use super::track::Stretch;
 use super::{Flappy, rules};
 
@@ -14,6 +15,11 @@ const VELOCITY: usize = 1;
 /// Twice the ticks flown before a crash, plus one if the bird was too low. Infinite while alive.
 const FATE: usize = 2;
 const GAPS: usize = 3;
+// Birds with senses or a reward of the user's own have these rows after the gaps.
+const NEXT_GAP: usize = 0;
+const FLAPS: usize = 1;
+const OFF_CENTRE: usize = 2;
+const EXTRAS: usize = 3;
 
 impl Flappy {
     pub(super) fn fly(
@@ -23,7 +29,11 @@ impl Flappy {
         compute: Compute,
     ) -> Vec<Outcome> {
         share_out(population, test, self.outcome(test.ticks, None), compute, |share| {
-            dispatch!(compute.level, simd => self.fly_share(simd, share, test.ticks, compute));
+            if self.reward.is_none() && self.switches == Senses::default().switches() {
+                dispatch!(compute.level, simd => self.fly_share::<_, false>(simd, share, test.ticks, compute));
+            } else {
+                dispatch!(compute.level, simd => self.fly_share::<_, true>(simd, share, test.ticks, compute));
+            }
         })
     }
 
@@ -40,10 +50,32 @@ impl Flappy {
         2 * self.physics.pipe_starts.len()
     }
 
+    /// The usual birds have code of their own, which pays nothing for what is `CUSTOM`.
     #[inline(always)]
-    fn fly_share<S: Simd>(&self, simd: S, share: Share<'_>, ticks: u32, compute: Compute) {
+    fn fly_share<S: Simd, const CUSTOM: bool>(
+        &self,
+        simd: S,
+        share: Share<'_>,
+        ticks: u32,
+        compute: Compute,
+    ) {
         let mut state = vec![self.physics.start_y, self.physics.start_velocity, f32::INFINITY];
-        state.resize(GAPS + self.gap_rows(), 0.0);
+        let extras = GAPS + self.gap_rows();
+        state.resize(extras + if CUSTOM { EXTRAS } else { 0 }, 0.0);
+        let ending = if CUSTOM { [FATE, extras + FLAPS, extras + OFF_CENTRE] } else { [FATE; 3] };
+        let rewarded = |mut outcome: Outcome, [_, flaps, off_centre]: [f32; 3]| {
+            if let Some(formula) = self.reward.as_ref().filter(|_| CUSTOM) {
+                let ticks = outcome.fitness.ticks;
+                outcome.fitness.score = rules::reward(
+                    formula,
+                    self.track.pipes_scored(ticks),
+                    ticks,
+                    flaps,
+                    off_centre,
+                );
+            }
+            outcome
+        };
         let (mut flock, mut loaded) =
             (LanePool::new(simd, share, &state), vec![None; self.gap_rows()]);
         let room = self.shape.value_count();
@@ -61,24 +93,40 @@ impl Flappy {
                     flock.load(GAPS + row, |course| self.physics.gap_centre(course, pipe));
                 }
             }
+            if CUSTOM {
+                flock.load(extras + NEXT_GAP, |course| {
+                    self.physics.gap_centre(course, stretch.sensed + 1)
+                });
+            }
             for (block, vectors) in flock.blocks() {
                 match vectors {
-                    1 => self.fly_stretch(stretch, ticks, block, &mut values_1),
-                    2 => self.fly_stretch(stretch, ticks, block, &mut values_2),
-                    3 => self.fly_stretch(stretch, ticks, block, &mut values_3),
-                    _ => self.fly_stretch(stretch, ticks, block, &mut values_4),
+                    1 if !CUSTOM => {
+                        self.fly_stretch::<S, 1, CUSTOM>(stretch, ticks, block, &mut values_1)
+                    }
+                    1 | 2 => self.fly_stretch::<S, 2, CUSTOM>(stretch, ticks, block, &mut values_2),
+                    3 if !CUSTOM => {
+                        self.fly_stretch::<S, 3, CUSTOM>(stretch, ticks, block, &mut values_3)
+                    }
+                    _ => self.fly_stretch::<S, 4, CUSTOM>(stretch, ticks, block, &mut values_4),
                 }
             }
             let place = 2 * u8::from(!stretch.overlapped.is_empty());
-            flock.end_trials(FATE, |fate| {
-                self.outcome(fate as u32 / 2 + 1, Some(place + (fate as u32 % 2) as u8))
+            flock.end_trials(FATE, ending, |values @ [fate, ..]| {
+                rewarded(
+                    self.outcome(fate as u32 / 2 + 1, Some(place + (fate as u32 % 2) as u8)),
+                    values,
+                )
             });
+        }
+        if CUSTOM {
+            flock.load(FATE, |_| 0.0);
+            flock.end_trials(FATE, ending, |values| rewarded(self.outcome(ticks, None), values));
         }
     }
 
     /// Flies the first `K` vectors of a block through one stretch.
     #[inline(always)]
-    fn fly_stretch<S: Simd, const K: usize>(
+    fn fly_stretch<S: Simd, const K: usize, const CUSTOM: bool>(
         &self,
         stretch: &Stretch,
         ticks: u32,
@@ -87,7 +135,7 @@ impl Flappy {
     ) {
         let (physics, shape) = (&*self.physics, &*self.shape);
         let slots = self.gap_rows();
-        let (state, genes) = block.split_at_mut(GAPS + slots);
+        let (state, genes) = block.split_at_mut(GAPS + slots + if CUSTOM { EXTRAS } else { 0 });
         let (mut y, mut velocity, mut fate): (Wide<S, K>, _, Wide<S, K>) =
             (state[Y].load(), state[VELOCITY].load(), state[FATE].load());
         let gap_of = |pipe: u32| physics.gap_at(pipe, state[GAPS + pipe as usize % slots].load());
@@ -96,13 +144,39 @@ impl Flappy {
         for &pipe in &stretch.overlapped {
             corridor = physics.through_gap(corridor, gap_of(pipe));
         }
+        let extra = |row: usize| if CUSTOM { GAPS + slots + row } else { Y };
+        let (next_centre, mut flaps, mut off_centre): (Wide<S, K>, Wide<S, K>, Wide<S, K>) = (
+            state[extra(NEXT_GAP)].load(),
+            state[extra(FLAPS)].load(),
+            state[extra(OFF_CENTRE)].load(),
+        );
         for tick in stretch.ticks.start..stretch.ticks.end.min(ticks) {
-            let inputs = physics.sense(y, velocity, gap, self.track.sensed_left[tick as usize]);
-            let output = shape.forward(genes, &inputs, values)[0];
-            (y, velocity) = physics.fly(y, velocity, rules::wants_to_flap(output));
+            let senses =
+                physics.sense(y, velocity, gap, next_centre, self.track.sensed_left[tick as usize]);
+            let (inputs, count) = if CUSTOM {
+                switched_on(senses, self.switches)
+            } else {
+                (senses, rules::USUAL_SENSES)
+            };
+            let wants = rules::wants_to_flap(shape.forward(genes, &inputs[..count], values)[0]);
+            (y, velocity) = physics.fly(y, velocity, wants);
+            if CUSTOM {
+                let was_alive = y.filled(f32::MAX).below(fate);
+                flaps = Wide::choose(
+                    was_alive,
+                    Wide::choose(wants, flaps + y.filled(1.0), flaps),
+                    flaps,
+                );
+                off_centre = Wide::choose(was_alive, y - gap.centre, off_centre);
+            }
+
             let [too_high, too_low] = corridor.crossed_by(y);
             fate = Wide::choose(too_high, fate.at_most(y.filled((2 * tick) as f32)), fate);
             fate = Wide::choose(too_low, fate.at_most(y.filled((2 * tick + 1) as f32)), fate);
+        }
+        if CUSTOM {
+            flaps.store(&mut state[extra(FLAPS)]);
+            off_centre.store(&mut state[extra(OFF_CENTRE)]);
         }
         y.store(&mut state[Y]);
         velocity.store(&mut state[VELOCITY]);

@@ -17,11 +17,12 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use finchlab::scene::trials::{Training, Trials, trial_settings};
 use finchlab::scene::{
-    Brain, BrainSettings, Contest, Describe, Preset, Rounds, Scene, Schema, Settings, real_genes,
+    Brain, BrainSettings, Contest, Describe, Formula, Preset, Rounds, Scene, Schema, Settings,
+    Wiring, real_genes,
 };
 use finchlab::{GeneSpace, Network, Result, Shape};
 
-use self::settings::{Goal, Physics};
+use self::settings::{Goal, Physics, Reward, Senses};
 use self::track::Track;
 
 #[derive(Clone)]
@@ -30,6 +31,10 @@ pub struct Flappy {
     track: Arc<Track>,
     shape: Arc<Shape>,
     genes: GeneSpace,
+    /// Which inputs the network gets.
+    switches: [bool; 6],
+    /// Unless it is the usual one.
+    reward: Option<Arc<Formula>>,
     training_ticks: u32,
     /// The pipes to score, unless the goal is an exam.
     goal_pipes: Option<u32>,
@@ -37,7 +42,7 @@ pub struct Flappy {
 
 impl Scene for Flappy {
     fn schema() -> Schema {
-        let brain = BrainSettings::declared_for(&rules::INPUT_NAMES);
+        let brain = BrainSettings::declared_for_some(&rules::INPUT_NAMES, rules::USUAL_SENSES);
         // Short courses would never reach the narrow gaps.
         let trials = trial_settings().into_iter().map(|setting| {
             match setting.key() == Training::KEYS.ticks.name() {
@@ -51,6 +56,8 @@ impl Scene for Flappy {
             settings: [
                 real_genes(),
                 Physics::declared(),
+                Senses::declared(),
+                Reward::declared(),
                 brain,
                 trials.collect(),
                 Goal::declared(),
@@ -71,8 +78,10 @@ impl Scene for Flappy {
     }
 
     fn build(settings: &Settings) -> Result<Self> {
-        let (physics, (shape, genes)) =
-            (Physics::read(settings), BrainSettings::read(settings).network(1));
+        let (physics, switches) = (Physics::read(settings), Senses::read(settings).switches());
+        let (shape, genes) = BrainSettings::read(settings).sensing(&switches)?.network(1);
+        let reward =
+            Some(Reward::read(settings).formula).filter(|text| &**text != settings::USUAL_REWARD);
         physics.check_passable()?;
         Ok(Self {
             training_ticks: settings.effective(Training::KEYS.ticks).min(physics.ticks),
@@ -81,6 +90,10 @@ impl Scene for Flappy {
             physics: Arc::new(physics),
             shape: Arc::new(shape),
             genes,
+            switches,
+            reward: reward
+                .map(|text| Formula::new(&text, &settings::REWARD_NAMES).map(Arc::new))
+                .transpose()?,
         })
     }
 
@@ -95,11 +108,11 @@ impl Scene for Flappy {
     fn add_brain(&self, agent: &mut EntityWorldMut<'_>, genes: &[f32]) {
         let network = Network::new(self.shape.clone(), genes)
             .expect("genes are checked when they are loaded");
-        agent.insert(Brain(network));
+        agent.insert((Brain(network), Wiring(self.switches)));
     }
 
     fn set_stage(&self, world: &mut World, agents: &[Entity], _round: usize) {
-        systems::set_stage(world, agents, &self.physics);
+        systems::set_stage(world, agents, self);
     }
 
     fn rounds(&self) -> Rounds {

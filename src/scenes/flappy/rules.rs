@@ -1,11 +1,14 @@
 //! The rules of flight, written once for one bird and for a vector of birds.
 
+use finchlab::scene::Formula;
 use finchlab::scene::lanes::Lanes;
 use finchlab::scene::trials::Course;
 
 use super::settings::Physics;
 
-pub const INPUT_NAMES: [&str; 4] = ["gap top", "gap bottom", "pipe distance", "velocity"];
+pub const INPUT_NAMES: [&str; 6] =
+    ["gap top", "gap bottom", "pipe distance", "velocity", "own height", "gap after next"];
+pub const USUAL_SENSES: usize = 4;
 
 /// Where a pipe is. This is the same on every course; only the gaps differ.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,15 +61,24 @@ impl Physics {
             .expect("a world has a pipe")
     }
 
-    /// The network's inputs, before the brain's own scale.
+    /// Every input that a network can have, before the brain's own scale. `next_centre` is of the gap after `gap`.
     #[inline(always)]
-    pub fn sense<L: Lanes>(&self, y: L, velocity: L, gap: Gap<L>, pipe_left: f32) -> [L; 4] {
+    pub fn sense<L: Lanes>(
+        &self,
+        y: L,
+        velocity: L,
+        gap: Gap<L>,
+        next_centre: L,
+        pipe_left: f32,
+    ) -> [L; 6] {
         let (half_gap, per_height) = (y.filled(gap.half_height), y.filled(1.0 / self.height));
         [
             (gap.centre - half_gap - y) * per_height,
             (y - (gap.centre + half_gap)) * per_height,
             y.filled(pipe_left / self.width),
             velocity * y.filled(0.1),
+            (y.filled(self.floor) - y) * per_height,
+            (next_centre - y) * per_height,
         ]
     }
 
@@ -137,6 +149,12 @@ pub fn wants_to_flap<L: Lanes>(output: L) -> L::Mask {
     output.filled(0.0).below(output)
 }
 
+/// The usual reward.
 pub fn score(pipes: u32, ticks: u32) -> f32 {
     (100 * pipes + ticks) as f32
+}
+
+/// One of the user's own. `off_centre` is how far the bird is below the gap's centre.
+pub fn reward(formula: &Formula, pipes: u32, ticks: u32, flaps: f32, off_centre: f32) -> f32 {
+    formula.at(&[pipes.into(), ticks.into(), flaps.into(), off_centre.abs().into()]) as f32
 }

@@ -1,5 +1,7 @@
-use finchlab::scene::Setting;
+use std::sync::Arc;
+
 use finchlab::scene::trials::Exam;
+use finchlab::scene::{Example, Setting};
 use finchlab::{Result, ensure};
 
 pub const MOST_PIPES: usize = 8;
@@ -100,5 +102,54 @@ finchlab::settings! {
         /// Without an exam, the run is solved when a bird scores this many pipes on all its courses.
         pipes: u32 = Setting::whole("Pipes to score", 50, 1..=100_000).usually(1.0..=64.0).goal()
             .used_when(|settings| settings.get(Exam::KEYS.exam_courses) == 0),
+    }
+}
+
+finchlab::settings! {
+    /// In the order of the network's inputs.
+    pub struct Senses in "senses" {
+        /// How far the bird is above the top of the gap ahead.
+        gap_top: bool = Setting::flag("Gap top", true).restarts(),
+        /// How far the bird is below the bottom of the gap ahead.
+        gap_bottom: bool = Setting::flag("Gap bottom", true).restarts(),
+        /// How far away the pipe ahead is.
+        pipe_distance: bool = Setting::flag("Pipe distance", true).restarts(),
+        /// How fast the bird is falling.
+        velocity: bool = Setting::flag("Velocity", true).restarts(),
+        /// How far the bird is above the ground.
+        own_height: bool = Setting::flag("Own height", false).restarts(),
+        /// How far the bird is above the centre of the gap after the one ahead.
+        next_gap: bool = Setting::flag("Gap after next", false).restarts(),
+    }
+}
+
+impl Senses {
+    pub fn switches(&self) -> [bool; 6] {
+        [
+            self.gap_top,
+            self.gap_bottom,
+            self.pipe_distance,
+            self.velocity,
+            self.own_height,
+            self.next_gap,
+        ]
+    }
+}
+
+pub const USUAL_REWARD: &str = "100*pipes + ticks";
+pub const REWARD_NAMES: [&str; 4] = ["pipes", "ticks", "flaps", "miss"];
+
+const REWARDS: &[Example] = &[
+    ("Pipes and time", &[("reward.formula", USUAL_REWARD)]),
+    ("Pipes alone", &[("reward.formula", "pipes")]),
+    ("A near miss counts", &[("reward.formula", "100*pipes + ticks - miss/2")]),
+    ("Flaps cost", &[("reward.formula", "100*pipes + ticks - 50*flaps")]),
+];
+
+finchlab::settings! {
+    pub struct Reward in "reward" {
+        /// What a flight scores, from its pipes, ticks and flaps, and its miss: how many pixels from the gap's centre it ended.
+        /// Exams and report cards still measure real flying.
+        formula: Arc<str> = Setting::formula("Reward", USUAL_REWARD, &REWARD_NAMES, REWARDS).scoring(),
     }
 }

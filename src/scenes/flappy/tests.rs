@@ -76,8 +76,8 @@ fn a_bird_senses_the_pipe_that_it_has_not_left_behind() {
         [1, 2, 1]
     );
     assert_eq!(
-        physics.sense(256.0, -10.0, physics.gap_at(0, 178.0), 144.0),
-        [-0.25, 28.0 / 512.0, 0.5, -1.0]
+        physics.sense(256.0, -10.0, physics.gap_at(0, 178.0), 192.0, 144.0),
+        [-0.25, 28.0 / 512.0, 0.5, -1.0, 147.0 / 512.0, -0.125]
     );
 }
 
@@ -252,4 +252,23 @@ fn a_cancelled_exam_leaves_the_run_as_it_was() {
         assert_eq!(run.to_ron().unwrap(), before.to_ron().unwrap());
         assert_eq!(stepped(run, 1).to_ron().unwrap(), solved.to_ron().unwrap());
     }
+}
+
+#[test]
+fn a_reward_counts_flaps_and_the_miss_and_senses_shape_the_export() {
+    let score = |reward: &str, bias: f32| {
+        let world =
+            settings("flappy-textbook", "brain.hidden=[] world.gap_min=400 world.gap_max=400");
+        let run = crate::sim::Run::new(world.with("reward.formula", reward).unwrap(), 1).unwrap();
+        run.environment().fitness_of(&[0.0, 0.0, 0.0, 0.0, bias], Compute::one_thread())
+    };
+    // One falls 297.5 in 34 ticks, and the other rises 5.5 in each of 52.
+    assert_eq!(["ticks", "flaps", "miss"].map(|reward| score(reward, -1.0)), [34.0, 0.0, 197.5]);
+    assert_eq!(["ticks", "flaps", "miss"].map(|reward| score(reward, 1.0)), [52.0, 52.0, 386.0]);
+
+    let seeing =
+        settings("flappy", "senses.pipe_distance=false senses.next_gap=true goal.exam_courses=50");
+    let champion = finished(&seeing, 1).champion().unwrap();
+    assert_eq!(champion.export()["inputs"][3], "(next_gap_centre - y) / height");
+    assert_eq!(champion.network().unwrap().shape().input_scale.len(), 4);
 }

@@ -1,15 +1,24 @@
 use finchlab::Network;
 use finchlab::scene::words::counted;
-use finchlab::scene::{Describe, Obstacle};
+use finchlab::scene::{Describe, Obstacle, switched_on};
 use serde_json::{Value, json};
 
 use super::Flappy;
 use super::settings::Physics;
 
-const INPUTS: [&str; 4] =
-    ["(gap_top - y) / height", "(y - gap_bottom) / height", "pipe_left / width", "velocity / 10"];
-const SAMPLE_INPUTS: [[f32; 4]; 3] =
-    [[-0.125, -0.0625, 1.0, 0.0], [-0.25, 0.0625, 0.5, 0.5], [0.0625, -0.25, 0.25, -0.5]];
+const INPUTS: [&str; 6] = [
+    "(gap_top - y) / height",
+    "(y - gap_bottom) / height",
+    "pipe_left / width",
+    "velocity / 10",
+    "(floor - y) / height",
+    "(next_gap_centre - y) / height",
+];
+const SAMPLE_INPUTS: [[f32; 6]; 3] = [
+    [-0.125, -0.0625, 1.0, 0.0, 0.5, 0.125],
+    [-0.25, 0.0625, 0.5, 0.5, 0.25, -0.25],
+    [0.0625, -0.25, 0.25, -0.5, 0.75, 0.0],
+];
 
 impl Describe for Flappy {
     fn agent(&self) -> &'static str {
@@ -25,10 +34,13 @@ impl Describe for Flappy {
 
     fn export(&self, genes: &[f32]) -> Option<Value> {
         let network = Network::new(self.shape.clone(), genes).ok()?;
-        let samples = SAMPLE_INPUTS
-            .map(|inputs| json!({ "inputs": inputs, "output": network.think(&inputs)[0] }));
+        let samples = SAMPLE_INPUTS.map(|all| {
+            let (inputs, count) = switched_on(all, self.switches);
+            json!({ "inputs": inputs[..count], "output": network.think(&inputs[..count])[0] })
+        });
+        let (inputs, count) = switched_on(INPUTS, self.switches);
         Some(
-            json!({ "inputs": INPUTS, "flap_above": 0.5, "world": self.physics, "samples": samples }),
+            json!({ "inputs": inputs[..count], "flap_above": 0.5, "world": self.physics, "samples": samples }),
         )
     }
 
@@ -39,15 +51,24 @@ impl Describe for Flappy {
         let Physics { floor, start_y, start_velocity, gap_min, gap_max, pipe_return, .. } =
             *self.physics;
         let spacing = (pipe_return + pipe_width) / self.physics.pipe_starts.len() as f32;
+        let (inputs, count) = switched_on(INPUTS, self.switches);
+        let in_numbers = |input: &str| {
+            input
+                .replace("height", &height.to_string())
+                .replace("width", &width.to_string())
+                .replace("floor", &floor.to_string())
+        };
+        let inputs: String = inputs[..count]
+            .iter()
+            .enumerate()
+            .map(|(place, input)| format!("inputs[{place}] = {}\n", in_numbers(input)))
+            .collect();
         let fall =
             if fastest_fall > 0.0 { format!(", up to {fastest_fall},") } else { ",".to_owned() };
         Some(format!(
             "Call it once a tick, {ticks_per_second} times a second, and flap if outputs[0] is above 0.5.\n\
              \n\
-             inputs[0] = (gap_top - y) / {height}\n\
-             inputs[1] = (y - gap_bottom) / {height}\n\
-             inputs[2] = pipe_left / {width}\n\
-             inputs[3] = velocity / 10\n\
+             {inputs}\
              \n\
              Lengths are in pixels from the field's top left, so y grows downwards. y is the bird's centre.\n\
              The pipe is the nearest that the bird has not left behind, and pipe_left is its left edge.\n\

@@ -21,7 +21,7 @@ use finchlab::scene::mazes::{Layout, Terrain};
 use finchlab::scene::trials::{Exam, Training, Trials, trial_settings};
 use finchlab::scene::{
     Baselines, Batch, Brain, BrainSettings, Contest, Describe, Preset, Rounds, Scene, Schema,
-    Settings, real_genes,
+    Settings, Wiring, real_genes, switched_on,
 };
 use finchlab::{Breeding, Error, GeneSpace, Network, Result, Shape, ensure};
 
@@ -112,7 +112,7 @@ impl Scene for MouseScene {
     }
 
     fn add_brain(&self, agent: &mut EntityWorldMut<'_>, genes: &[f32]) {
-        agent.insert((Brain(self.network(genes)), systems::Wiring(self.senses.switches())));
+        agent.insert((Brain(self.network(genes)), Wiring(self.senses.switches())));
     }
 
     fn set_stage(&self, world: &mut World, agents: &[Entity], _round: usize) {
@@ -175,16 +175,6 @@ impl MouseScene {
     fn network(&self, genes: &[f32]) -> Network {
         Network::new(self.shape.clone(), genes).expect("genes are checked when they are loaded")
     }
-}
-
-/// Those of `all` senses that are switched on, and how many they are.
-fn switched_on<T: Copy>(mut all: [T; 7], switches: [bool; 7]) -> ([T; 7], usize) {
-    let mut count = 0;
-    for sense in 0..all.len() {
-        all[count] = all[sense];
-        count += usize::from(switches[sense]);
-    }
-    (all, count)
 }
 
 /// A network's output for one way, before its sigmoid. `values` is room for its neurons.

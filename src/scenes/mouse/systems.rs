@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use finchlab::Network;
 use finchlab::scene::mazes::{Move, Taps, Terrain};
-use finchlab::scene::{Alive, Brain, Fitness, Player, Step};
+use finchlab::scene::{Alive, Brain, Fitness, Player, Step, Wiring};
 
 use super::liking;
 use super::methods::Guide;
@@ -36,10 +36,6 @@ pub struct Explorer {
     /// Where it last had more than two ways, and how it liked them.
     pub junction: Option<(Mouse, [f32; 4])>,
 }
-
-/// Which senses its network gets.
-#[derive(Component, Clone, Copy)]
-pub struct Wiring(pub [bool; 7]);
 
 /// Its ways on this tick, clockwise from ahead.
 #[derive(Component, Clone, Copy, Default)]
@@ -89,7 +85,7 @@ fn sense(floor: Res<Floor>, mut mice: Query<(&Explorer, &mut Choice), With<Alive
 }
 
 fn think(
-    mut mice: Query<(&Brain<Network>, &Wiring, &mut Choice), With<Alive>>,
+    mut mice: Query<(&Brain<Network>, &Wiring<7>, &mut Choice), With<Alive>>,
     mut values: Local<Vec<f32>>,
 ) {
     for (Brain(network), &Wiring(switches), mut choice) in &mut mice {

@@ -1,9 +1,9 @@
 use finchlab::scene::words::{count, counted};
-use finchlab::scene::{Describe, Fitness};
+use finchlab::scene::{Describe, Fitness, switched_on};
 use serde_json::{Value, json};
 
 use super::settings::Senses;
-use super::{MouseScene, rules, switched_on};
+use super::{MouseScene, rules};
 
 const MEANINGS: [&str; 7] = [
     "1 if the way is to the right, -1 if to the left, and otherwise 0",

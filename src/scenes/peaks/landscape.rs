@@ -13,6 +13,8 @@ finchlab::choice! {
         Rugged = "rugged",
         /// All slopes lead to a broad hill on the left; a narrow spire on the right is higher.
         Deceptive = "deceptive",
+        /// One that the user has typed, and so has no height or summit here.
+        Formula = "formula",
     }
 }
 
@@ -25,6 +27,7 @@ impl Landscape {
             Self::Classic => x * libm::sin(10.0 * PI * x) + 2.0,
             Self::Hill => 0.4 + 3.3 * bell(0.8, 0.75),
             Self::Rugged => 0.8 + 2.6 * bell(0.9, 0.9) + 0.35 * libm::cos(14.0 * PI * (x - 0.9)),
+            Self::Formula => f64::NAN,
             Self::Deceptive => 0.3 + 2.8 * bell(-0.35, 0.95) + 3.5 * bell(1.7, 0.03),
         };
         height as f32
@@ -37,6 +40,7 @@ impl Landscape {
             Self::Hill => 0.8,
             Self::Rugged => 0.9,
             Self::Deceptive => 1.699_98,
+            Self::Formula => f32::NAN,
         }
     }
 }
@@ -48,7 +52,9 @@ mod tests {
 
     #[test]
     fn nothing_is_higher_than_the_summit() {
-        for &landscape in Landscape::ALL {
+        for &landscape in
+            Landscape::ALL.iter().filter(|&&landscape| landscape != Landscape::Formula)
+        {
             let highest = (0..=300_000)
                 .map(|step| landscape.height(step as f32 / 1e5 - 1.0))
                 .fold(0.0, f32::max);

@@ -1,59 +1,87 @@
-//! Kangaroos look for the highest summit while the sea rises.
+//! Kangaroos look for the highest summit while the sea rises, in a mountain range or on any formula.
 
 mod landscape;
+mod settings;
+#[cfg(test)]
+mod tests;
 #[cfg(feature = "gui")]
 mod view;
+mod words;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use finchlab::scene::{
-    Alive, Batch, Brain, Compute, Describe, Fitness, Population, Preset, Rounds, Scene, Schema,
-    Setting, Settings, Step, real_genes,
+    Alive, Batch, Brain, Compute, Describe, Fitness, Formula, Population, Preset, Rounds, Scene,
+    Schema, Settings, Step, real_genes,
 };
-use finchlab::{GeneSpace, Result};
+use finchlab::{Breeding, GeneSpace, Result, ensure};
+
+use rayon::prelude::*;
 
 use self::landscape::{Landscape, RANGE};
+use self::settings::{Goal, Ground, Seek};
 
-finchlab::settings! {
-    struct Ground in "world" {
-        /// The mountain range; the deceptive one slopes away from its highest summit.
-        landscape: Landscape = Setting::choice("Landscape", Landscape::Classic).main().replays(),
-    }
-}
-
-finchlab::settings! {
-    struct Goal in "goal" {
-        /// How far below the highest summit a kangaroo may stand and still have reached it.
-        tolerance: f32 = Setting::number("Tolerance", 0.001, 0.000_001..=1.0).logarithmic().goal(),
-    }
-}
+/// Less than this is not worth a thread.
+const OPERATIONS_IN_A_SHARE: usize = 200_000;
+const LANDSCAPE_COST: usize = 60;
 
 #[derive(Clone, Resource)]
 pub struct Peaks {
     landscape: Landscape,
+    /// For [`Landscape::Formula`].
+    formula: Option<Arc<Formula>>,
+    bounds: RangeInclusive<f32>,
+    /// What turns a height into a fitness, and back.
+    sign: f32,
     tolerance: f32,
+    goal_height: Option<f32>,
 }
 
 /// Where a kangaroo means to land.
-#[derive(Clone, Copy)]
-struct Spot(f32);
+#[derive(Clone)]
+struct Spot(Vec<f32>);
 
 impl Scene for Peaks {
     fn schema() -> Schema {
+        let strategy = Breeding::KEYS.strategy.name();
+        let breeding = real_genes()
+            .into_iter()
+            .map(|setting| if setting.key() == strategy { setting.main() } else { setting });
         Schema {
             name: "peaks",
             title: "Peaks",
-            settings: [real_genes(), Ground::declared(), Goal::declared()].concat(),
-            presets: vec![Preset {
-                name: "peaks",
-                text: include_str!("../../../configs/peaks.ron"),
-            }],
+            settings: [breeding.collect(), Ground::declared(), Goal::declared()].concat(),
+            presets: vec![
+                Preset { name: "peaks", text: include_str!("../../../configs/peaks.ron") },
+                Preset { name: "formula", text: include_str!("../../../configs/formula.ron") },
+            ],
         }
     }
 
     fn build(settings: &Settings) -> Result<Self> {
+        let (ground, Goal { tolerance, height }) = (Ground::read(settings), Goal::read(settings));
+        let Ground { landscape, low, high, .. } = ground;
+        if landscape != Landscape::Formula {
+            let goal_height = Some(landscape.height(landscape.summit()) - tolerance);
+            return Ok(Self {
+                landscape,
+                formula: None,
+                bounds: RANGE,
+                sign: 1.0,
+                tolerance,
+                goal_height,
+            });
+        }
+        ensure!(low < high, "`world.low` ({low}) must be less than `world.high` ({high})");
         Ok(Self {
-            landscape: Ground::read(settings).landscape,
-            tolerance: Goal::read(settings).tolerance,
+            landscape,
+            formula: Some(Formula::new(&ground.formula, &[])?.into()),
+            bounds: low..=high,
+            sign: if ground.seek == Seek::Lowest { -1.0 } else { 1.0 },
+            tolerance,
+            goal_height: height.first().copied().or(ground.is_classic().then_some(tolerance)),
         })
     }
 
@@ -63,7 +91,10 @@ impl Scene for Peaks {
     }
 
     fn genes(&self) -> GeneSpace {
-        GeneSpace::real(1, RANGE)
+        GeneSpace::real(
+            self.formula.as_ref().map_or(1, |formula| formula.variables().len()),
+            self.bounds.clone(),
+        )
     }
 
     fn add_systems(&self, schedule: &mut Schedule) {
@@ -71,7 +102,7 @@ impl Scene for Peaks {
     }
 
     fn add_brain(&self, agent: &mut EntityWorldMut<'_>, genes: &[f32]) {
-        agent.insert(Brain(Spot(genes[0])));
+        agent.insert(Brain(Spot(genes.to_vec())));
     }
 
     fn set_stage(&self, world: &mut World, _agents: &[Entity], _round: usize) {
@@ -79,7 +110,7 @@ impl Scene for Peaks {
     }
 
     fn goal_fitness(&self) -> Option<f32> {
-        Some(self.landscape.height(self.landscape.summit()) - self.tolerance)
+        self.goal_height.map(|height| self.sign * height)
     }
 
     /// A kangaroo's whole life is one hop.
@@ -96,21 +127,35 @@ impl Scene for Peaks {
     }
 }
 
-impl Describe for Peaks {
-    fn agent(&self) -> &'static str {
-        "kangaroo"
+impl Peaks {
+    /// Genes that were bred within other bounds stand at the edge of these.
+    fn within_bounds(&self, gene: f32) -> f32 {
+        gene.clamp(*self.bounds.start(), *self.bounds.end())
     }
 
-    fn goal(&self) -> Option<String> {
-        Some(format!("come within {} of the highest summit", self.tolerance))
+    /// The fitness of each of `count` points. `gene` gives a variable of a point.
+    fn survey(
+        &self,
+        count: usize,
+        gene: impl Fn(usize, usize) -> f32,
+        mut result: impl FnMut(usize, f32),
+    ) {
+        match &self.formula {
+            Some(formula) => formula.at_each(
+                count,
+                |point, variable| self.within_bounds(gene(point, variable)).into(),
+                |point, height| result(point, self.sign * height as f32),
+            ),
+            None => (0..count).for_each(|point| {
+                result(point, self.landscape.height(self.within_bounds(gene(point, 0))))
+            }),
+        }
     }
 
-    fn achievement(&self, genes: &[f32], fitness: f32) -> Option<String> {
-        Some(format!("height {fitness:.4} at x = {:.4}", genes[0]))
-    }
-
-    fn export(&self, genes: &[f32]) -> Option<serde_json::Value> {
-        Some(serde_json::json!({ "x": genes[0], "height": self.landscape.height(genes[0]) }))
+    fn fitness(&self, genes: &[f32]) -> f32 {
+        let mut fitness = f32::NAN;
+        self.survey(1, |_, variable| genes[variable], |_, own| fitness = own);
+        fitness
     }
 }
 
@@ -119,16 +164,32 @@ fn land(
     peaks: Res<Peaks>,
     mut kangaroos: Query<(Entity, &Brain<Spot>, &mut Fitness), With<Alive>>,
 ) {
-    for (entity, &Brain(Spot(x)), mut fitness) in &mut kangaroos {
-        fitness.score = peaks.landscape.height(x);
+    for (entity, Brain(Spot(genes)), mut fitness) in &mut kangaroos {
+        fitness.score = peaks.fitness(genes);
         commands.entity(entity).remove::<Alive>();
     }
 }
 
 impl Batch for Peaks {
-    fn evaluate(&self, population: &Population, rounds: &mut [Fitness], _compute: Compute) {
-        for (round, genes) in rounds.iter_mut().zip(population.genomes()) {
-            *round = Fitness { score: self.landscape.height(genes[0]), ticks: 1 };
+    fn evaluate(&self, population: &Population, rounds: &mut [Fitness], compute: Compute) {
+        let cost = self.formula.as_ref().map_or(LANDSCAPE_COST, |formula| formula.cost());
+        let share = (OPERATIONS_IN_A_SHARE / cost).max(1);
+        let land = |(index, rounds): (usize, &mut [Fitness])| {
+            let gene = |id: usize, gene: usize| population.genome(index * share + id)[gene];
+            self.survey(rounds.len(), gene, |id, score| rounds[id] = Fitness { score, ticks: 1 })
+        };
+        if rounds.len() > share && compute.threads() > 1 {
+            rounds
+                .par_chunks_mut(share)
+                .enumerate()
+                .filter(|_| !compute.is_cancelled())
+                .for_each(land);
+        } else {
+            rounds
+                .chunks_mut(share)
+                .enumerate()
+                .take_while(|(index, _)| *index == 0 || !compute.is_cancelled())
+                .for_each(land);
         }
     }
 }

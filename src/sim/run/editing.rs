@@ -35,11 +35,17 @@ impl Run {
         Ok(())
     }
 
+    /// Whether its genomes make sense there, as they do not for a formula with more variables.
+    pub(crate) fn can_go_on_in(&self, environment: &Environment) -> bool {
+        environment.scene.genes().check_genome(self.population().genome(0)).is_ok()
+    }
+
     fn apply(&mut self, changes: &Changes) -> Result<()> {
         let applies = self.settings().when_applied(changes);
         ensure!(applies != Applies::Restart, "this change needs a restart");
         let mut environment = Environment::build(&self.settings().changed(changes)?)?;
         environment.settings.check_for_a_run()?;
+        ensure!(self.can_go_on_in(&environment), "this change needs a restart");
         environment.agents_interact |= self.environment.agents_interact;
         if let Some(state) = environment.scene.state() {
             state.start(None);

@@ -12,7 +12,7 @@ pub(crate) use self::state::RunState;
 use super::registry::Cap;
 use super::{Champion, Environment, RunSpec, Scene};
 use crate::error::Result;
-use crate::evolution::{Archive, Breeding, Evolution, GeneSpace, History, Population};
+use crate::evolution::{Archive, Breeding, Evolution, GeneSpace, History, Population, Spread};
 use crate::settings::Settings;
 use crate::trials::{Course, Examiner};
 
@@ -178,6 +178,11 @@ impl Run {
     /// The elites, under MAP-Elites.
     pub fn archive(&self) -> Option<&Archive> {
         self.evolution.archive()
+    }
+
+    /// Under CMA-ES, the distribution that two of the population's genes were drawn from.
+    pub fn spread(&self, genes: [usize; 2]) -> Option<Spread> {
+        self.evolution.spread(genes)
     }
 
     /// The best so far, once a generation has been evaluated in the present world.

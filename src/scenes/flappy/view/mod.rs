@@ -13,7 +13,9 @@ use finchlab::scene::ui::network_diagram;
 use finchlab::scene::ui::widgets::note;
 use finchlab::scene::ui::{Art, Pose};
 use finchlab::scene::words::counted;
-use finchlab::scene::{Alive, Brain, Fitness, Ghost, Request, Shot, Stage, Value, View};
+use finchlab::scene::{
+    Alive, Brain, Fitness, Ghost, Request, Shot, Stage, Value, View, Wiring, switched_on,
+};
 use finchlab::{Network, Run};
 
 use super::rules::INPUT_NAMES;
@@ -114,11 +116,15 @@ impl View for FlappyView {
 
     fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {
         let Some(&Senses(senses)) = agent.get() else { return };
-        let Some(Brain(network)) = agent.get::<Brain<Network>>() else {
+        let Some((Brain(network), &Wiring(switches))) =
+            agent.get::<Brain<Network>>().zip(agent.get())
+        else {
             return senses::meters(ui, senses);
         };
         let meaning = |_, output: f32| if output > 0.5 { "flap" } else { "glide" };
-        network_diagram(ui, shot, network, (&senses, &INPUT_NAMES), meaning);
+        let ((senses, count), (names, _)) =
+            (switched_on(senses, switches), switched_on(INPUT_NAMES, switches));
+        network_diagram(ui, shot, network, (&senses[..count], &names[..count]), meaning);
         if shot.focus.is_some() {
             note(ui, "Arrows in the sky mark where it would flap at its present velocity.");
         }
@@ -165,9 +171,16 @@ impl View for FlappyView {
         flaps
     }
 
-    fn result(&self, _stage: Stage<'_>, agent: EntityRef<'_>) -> String {
-        let Fitness { score, ticks } = agent.get::<Fitness>().copied().unwrap_or_default();
-        let pipes = counted(((score - ticks as f32) / super::rules::score(1, 0)) as u64, "pipe");
+    fn standing(&self, _stage: Stage<'_>, agent: EntityRef<'_>) -> f64 {
+        agent.get::<Fitness>().map_or(0.0, |fitness| fitness.ticks.into())
+    }
+
+    fn result(&self, stage: Stage<'_>, agent: EntityRef<'_>) -> String {
+        let flight = stage.world().get_resource::<Sky>().zip(agent.get::<Fitness>());
+        let pipes = counted(
+            flight.map_or(0, |(sky, fitness)| sky.track.pipes_scored(fitness.ticks)).into(),
+            "pipe",
+        );
         if agent.contains::<Crashed>() { format!("{pipes}, crashed") } else { pipes }
     }
 }
@@ -191,7 +204,7 @@ fn birds(
     let hatched = shot.time() / HATCHING_TICKS;
     let (mut places, mut ghosts) = (Vec::new(), Vec::new());
     for (id, agent) in shot.cast(MOST_BIRDS, |bird| dead_for(bird) < FADING_TICKS) {
-        let Some(&Bird { y, velocity }) = agent.get::<Bird>() else { continue };
+        let Some(&Bird { y, velocity, .. }) = agent.get::<Bird>() else { continue };
         let dead_for = dead_for(&agent);
         let fallen = dead_for.max(0.0);
         let height = y - if dead_for < 0.0 { velocity * lag } else { -0.12 * fallen * fallen };

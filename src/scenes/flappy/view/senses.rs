@@ -3,12 +3,13 @@
 use bevy_ecs::prelude::*;
 use egui::{Align2, Color32, Painter, Rect, RichText, Stroke, Ui, Vec2, vec2};
 use finchlab::Network;
-use finchlab::scene::Brain;
 use finchlab::scene::palette::{BACKDROP, BLUE, Fade, GOLD, INK, LINE};
 use finchlab::scene::ui::art::{Region, arrow};
 use finchlab::scene::ui::widgets::{canvas, note, plate};
+use finchlab::scene::{Brain, Wiring, switched_on};
 
 use super::super::rules::{Column, Gap, INPUT_NAMES};
+use super::super::settings::Senses;
 use super::super::systems::{Bird, Sky};
 use super::Camera;
 
@@ -24,11 +25,12 @@ const MEANINGS: [&str; 4] = [
 
 /// Marks every place on the way to the pipe ahead at which the bird would flap, at its velocity.
 pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, agent: EntityRef<'_>) {
-    let (Some(Brain(network)), Some(bird)) = (agent.get::<Brain<Network>>(), agent.get::<Bird>())
+    let (Some(Brain(network)), Some(bird), Some(&Wiring(switches))) =
+        (agent.get::<Brain<Network>>(), agent.get::<Bird>(), agent.get())
     else {
         return;
     };
-    let (physics, gap) = (&*sky.physics, sky.gap(ahead));
+    let (physics, sense) = (&*sky.physics, sky.senses(ahead));
     let thirds = ((MAP_BUDGET / network.genes().len()).isqrt() / 3).clamp(4, 14);
     let (rows, columns) = (3 * thirds, 3 * (2 * thirds / 3));
     let centre = physics.bird_left.midpoint(physics.bird_right);
@@ -39,8 +41,11 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
     let mut corner = |column: usize, row: usize| {
         let pipe_left = furthest + (nearest - furthest) * column as f32 / columns as f32;
         let y = physics.floor * row as f32 / rows as f32;
-        let senses = physics.sense(y, bird.velocity, gap, pipe_left);
-        (camera.at(centre + ahead.left - pipe_left, y), network.sums(&senses, &mut values)[0])
+        let (senses, count) = switched_on(sense(y, bird.velocity, pipe_left), switches);
+        (
+            camera.at(centre + ahead.left - pipe_left, y),
+            network.sums(&senses[..count], &mut values)[0],
+        )
     };
     let field: Vec<Vec<_>> =
         (0..=columns).map(|column| (0..=rows).map(|row| corner(column, row)).collect()).collect();
@@ -69,7 +74,7 @@ pub fn sensors(
     lag: f32,
     boldness: f32,
 ) {
-    let Some(&Bird { y, velocity }) = agent.get::<Bird>() else { return };
+    let Some(&Bird { y, velocity, .. }) = agent.get::<Bird>() else { return };
     let physics = &*sky.physics;
     let (y, left, Gap { centre, half_height }) =
         (y - velocity * lag, ahead.left + lag * physics.pipe_speed, sky.gap(ahead));
@@ -77,24 +82,41 @@ pub fn sensors(
     let stroke = Stroke::new(1.5 * boldness, INK);
     let label =
         |place, anchor, sense: usize| plate(labels, place, anchor, INPUT_NAMES[sense], 12.0, INK);
-    for (sense, side, anchor) in [(0, -1.0, Align2::LEFT_BOTTOM), (1, 1.0, Align2::LEFT_TOP)] {
+    let has =
+        agent.get().map_or_else(|| Senses::default().switches(), |&Wiring(switches)| switches);
+    let edges = [(0, -1.0, Align2::LEFT_BOTTOM), (1, 1.0, Align2::LEFT_TOP)];
+    for (sense, side, anchor) in edges.into_iter().filter(|&(sense, ..)| has[sense]) {
         let lip = camera.at(left, centre + side * half_height);
         painter.line_segment([eye, lip], stroke);
         painter.circle_filled(lip, 3.5 * boldness, INK);
         label(lip + vec2(6.0, 4.0 * side), anchor, sense);
     }
-    let wall = camera.at(left, y);
-    painter.extend(egui::Shape::dashed_line(&[eye, wall], stroke, 5.0, 5.0));
-    if wall.x - eye.x > 130.0 {
-        label(eye.lerp(wall, 0.62), Align2::CENTER_CENTER, 2);
+    let spacing = (physics.pipe_return + physics.pipe_width) / physics.pipe_starts.len() as f32;
+    let next_gap = camera.at(left + spacing, physics.gap_centre(&sky.course, ahead.number + 1));
+    let ends = [
+        (2, camera.at(left, y)),
+        (4, egui::pos2(eye.x, camera.at(0.0, physics.floor).y)),
+        (5, next_gap),
+    ];
+    for (sense, end) in ends.into_iter().filter(|&(sense, _)| has[sense]) {
+        painter.extend(egui::Shape::dashed_line(&[eye, end], stroke, 5.0, 5.0));
+        if eye.distance(end) > 130.0 {
+            label(eye.lerp(end, 0.62), Align2::CENTER_CENTER, sense);
+        }
     }
-    let tail = eye - vec2(34.0 * camera.scale, 0.0);
-    painter.arrow(tail, vec2(0.0, 7.0 * velocity * camera.scale), Stroke::new(2.0 * boldness, INK));
-    label(tail - vec2(6.0, 0.0), Align2::RIGHT_CENTER, 3);
+    if has[3] {
+        let tail = eye - vec2(34.0 * camera.scale, 0.0);
+        painter.arrow(
+            tail,
+            vec2(0.0, 7.0 * velocity * camera.scale),
+            Stroke::new(2.0 * boldness, INK),
+        );
+        label(tail - vec2(6.0, 0.0), Align2::RIGHT_CENTER, 3);
+    }
 }
 
 /// The senses of a bird with no brain, each as a number and a bar.
-pub fn meters(ui: &mut Ui, senses: [f32; 4]) {
+pub fn meters(ui: &mut Ui, senses: [f32; 6]) {
     for ((name, meaning), value) in INPUT_NAMES.into_iter().zip(MEANINGS).zip(senses) {
         ui.add_space(8.0);
         ui.label(RichText::new(format!("{name}: {value:+.2}")).size(17.0));

@@ -2,12 +2,13 @@
 
 use bevy_ecs::prelude::*;
 use egui::{Mesh, Painter, Rect};
+use finchlab::scene::Wiring;
 use finchlab::scene::mazes::Point;
 use finchlab::scene::palette::{BACKDROP, Fade, GOLD, INK};
 use finchlab::scene::ui::maze::{Camera, way};
 
 use super::super::rules::{CLOCKWISE, Chalk};
-use super::super::systems::{Explorer, Floor, Wiring};
+use super::super::systems::{Explorer, Floor};
 
 /// With more cells than this in view, marks would be specks.
 const MOST_CELLS: usize = 20_000;
@@ -28,7 +29,8 @@ pub fn marks(
     else {
         return;
     };
-    let has_chalk = agent.get().is_none_or(|Wiring(switches)| switches[3..].contains(&true));
+    let has_chalk =
+        agent.get::<Wiring<7>>().is_none_or(|Wiring(switches)| switches[3..].contains(&true));
     let points = rows.flat_map(|y| columns.clone().map(move |x| Point { x, y }));
     let (mut trodden, mut strokes) = (Mesh::default(), Vec::new());
     for point in points.filter(|&point| chalk.has_visited(plan, grid.index(point))) {

@@ -13,13 +13,12 @@ use finchlab::scene::ui::maze::{MazeBoard, Prize};
 use finchlab::scene::ui::network_diagram;
 use finchlab::scene::ui::widgets::note;
 use finchlab::scene::words::counted;
-use finchlab::scene::{Alive, Brain, Request, Shot, Stage, Value, View};
+use finchlab::scene::{Alive, Brain, Request, Shot, Stage, Value, View, Wiring, switched_on};
 use finchlab::{Network, Result, Run};
 
 use super::rules::favourite;
 use super::settings::Mazes;
-use super::switched_on;
-use super::systems::{Choice, Explorer, Floor, Wiring};
+use super::systems::{Choice, Explorer, Floor};
 
 const SENSES: [&str; 7] =
     ["left or right", "behind", "to cheese", "been there", "times out", "times in", "first way in"];
