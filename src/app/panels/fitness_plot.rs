@@ -173,13 +173,17 @@ pub fn show(
         ui.painter().vline(x_of(session.run().current_generation()), frame.y_range(), (2.0, INK));
     } else if rows.len() > 1 && session.other_branches.is_empty() {
         let hint = "⏪ Click a generation to go back, and change what happens next";
-        let start = chart.series.iter().rev().find_map(|series| match &series.mark {
-            Mark::Line(points) => points.first(),
+        let ends = chart.series.iter().rev().find_map(|series| match &series.mark {
+            Mark::Line(points) => Some([*points.first()?, *points.last()?]),
             _ => None,
         });
-        // A rising curve leaves one corner free, and a falling one the other.
-        let starts_high = start.is_some_and(|&start| shown.on_screen(start).y < frame.center().y);
-        let corner = if starts_high { egui::Align2::RIGHT_TOP } else { egui::Align2::LEFT_TOP };
+        // A corner that the main curve leaves free.
+        let corner =
+            match ends.map(|ends| ends.map(|end| shown.on_screen(end).y < frame.center().y)) {
+                Some([true, true]) => egui::Align2::RIGHT_BOTTOM,
+                Some([true, false]) => egui::Align2::RIGHT_TOP,
+                _ => egui::Align2::LEFT_TOP,
+            };
         plate(ui.painter(), corner.pos_in_rect(&frame.shrink(4.0)), corner, hint, 12.0, MUTED);
     }
     let Some([x, _]) = shown.pointer() else { return };

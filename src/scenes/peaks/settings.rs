@@ -69,7 +69,7 @@ finchlab::settings! {
         tolerance: f32 = Setting::number("Tolerance", 0.001, 0.000_001..=1.0).logarithmic().goal()
             .used_when(|settings| !has_formula(settings) || settings.get(Goal::KEYS.height).is_empty()),
         /// The value of the formula at which the run is solved. Without one, only the examples have a goal.
-        height: Vec<f32> = Setting::list("Height to reach", &[], 0..=1, -1e15..=1e15, false).goal().used_when(has_formula),
+        height: Vec<f32> = Setting::list("Height to reach", &[], 0..=1, -1e15..=1e15, false).main().goal().used_when(has_formula),
     }
 }
 
@@ -83,7 +83,10 @@ impl Ground {
         let reaches = |values: &[(&str, &str)]| {
             values[2].1.parse().is_ok_and(|reach: f32| self.low <= -reach && self.high >= reach)
         };
+        let letters = |text: &str| text.replace(' ', "");
         self.seek == Seek::Lowest
-            && CLASSICS.iter().any(|(_, values)| values[0].1 == &*self.formula && reaches(values))
+            && CLASSICS.iter().any(|(_, values)| {
+                letters(values[0].1) == letters(&self.formula) && reaches(values)
+            })
     }
 }

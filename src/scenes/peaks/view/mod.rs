@@ -150,9 +150,9 @@ impl View for PeaksView {
         if peaks.sign < 0.0 {
             plate(
                 &painter,
-                area.left_top() + vec2(8.0, 8.0),
-                Align2::LEFT_TOP,
-                "Upside down: the lowest values are the summits",
+                area.left_bottom() + vec2(6.0, -26.0),
+                Align2::LEFT_BOTTOM,
+                "Upside down: summits are the lowest values",
                 12.0,
                 INK,
             );
