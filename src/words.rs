@@ -21,6 +21,9 @@ pub fn number(value: f64) -> String {
         let sign = if value < 0.0 { "-" } else { "" };
         return format!("{sign}{}", count(value.abs().round() as u64));
     }
+    if value.abs() < 0.0001 {
+        return if value == 0.0 { "0".to_owned() } else { format!("{value:.1e}") };
+    }
     let decimals = if value.abs() >= 10.0 { 1 } else { 4 };
     format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }

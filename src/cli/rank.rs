@@ -64,9 +64,9 @@ impl Rank {
         entries
             .skipped
             .retain(|skipped| own.is_none() || std::fs::canonicalize(&skipped.file).ok() != own);
-        let scene = entries.scene()?;
+        entries.scene()?;
         let world = self.world.as_deref().map_or_else(
-            || League::usual_world(scene),
+            || League::usual_world(&entries),
             |source| Ok(SettingsFile::named(source)?.settings),
         )?;
         let (world, mazes) = self.adjustments.change_worlds(&world)?;

@@ -223,6 +223,7 @@ fn summary(run: &Run, champion: Option<&Champion>, seconds: f64) -> String {
     let outcome = match run.progress().solved_at {
         Some(generation) => format!("Solved in generation {}", count(generation)),
         None if is_interrupted() => "Interrupted".to_owned(),
+        None if !run.has_a_goal() => "Ended".to_owned(),
         None => "Not solved".to_owned(),
     };
     let place = run.settings().place();

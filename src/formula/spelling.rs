@@ -47,6 +47,16 @@ fn token(text: &str) -> Option<(Token<'_>, usize)> {
     Some((Token::Symbol(symbol), first.len_utf8()))
 }
 
+/// What a name such as `sinx`, `pix` or `xy` is meant to be.
+fn run_together(name: &str) -> Option<String> {
+    let start = name.strip_suffix(['x', 'y', 'z'])?;
+    let last = &name[start.len()..];
+    match start {
+        "pi" | "x" | "y" | "z" => Some(format!("{start}*{last}")),
+        _ => OF_ONE.contains(&start).then(|| format!("{start}({last})")),
+    }
+}
+
 /// An open bracket, or the whole formula.
 #[derive(Default)]
 struct Level {
@@ -80,6 +90,9 @@ pub fn spell_out(text: &str, names: &[&str]) -> Result<(String, Vec<String>), Mi
             0..0,
             format!("a formula has at most {} characters", count(limits::FORMULA_LETTERS as u64)),
         );
+    }
+    if let Some(equals) = text.find('=') {
+        return mistake(equals..equals + 1, "leave out `=` and what stands before it".to_owned());
     }
     let (plain, variables, level, outer, value, is_negative, function) = Default::default();
     let mut speller =
@@ -186,9 +199,6 @@ impl<'a> Speller<'a> {
                 self.level = self.outer.pop().ok_or("this bracket was never opened")?;
                 self.put(")", Some(place));
             }
-            (Token::Symbol('='), _) => {
-                return Err("leave out `=` and what stands before it".to_owned());
-            }
             (Token::Symbol('%'), _) => return Err("write `mod(a, b)` for a remainder".to_owned()),
             (Token::Symbol('|'), _) => return Err("write `abs(x)` for `|x|`".to_owned()),
             (Token::Symbol('√'), _) => return Err("write `sqrt(x)` for a root".to_owned()),
@@ -230,6 +240,9 @@ impl<'a> Speller<'a> {
                     "there is no function `{typed}`; {}",
                     suggestion(&typed, functions())
                 ));
+            }
+            _ if let Some(meant) = run_together(name) => {
+                return Err(format!("write `{meant}` for `{name}`"));
             }
             _ if !self.names.is_empty() && !self.names.contains(&name) => {
                 return Err(format!(

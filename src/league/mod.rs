@@ -16,7 +16,7 @@ pub use self::table::{Place, Table};
 use crate::compute::Compute;
 use crate::error::{Result, ensure};
 use crate::random::{Purpose, stream};
-use crate::settings::{Schema, Settings};
+use crate::settings::{Kind, Role, Setting, Settings, Value};
 use crate::sim::{Champion, Environment};
 use crate::statistics::{Confidence, Estimate, mean};
 use crate::trials::Test;
@@ -50,8 +50,36 @@ pub struct Score {
 impl League {
     pub const COURSES: usize = 500;
 
-    /// A scene's first preset, made hard enough for good agents to differ.
-    pub fn usual_world(schema: &Schema) -> Result<Settings> {
+    /// The scene's first preset, made hard enough for good agents to differ. A genome means nothing on
+    /// another formula, so where most were bred on one, it is that.
+    pub fn usual_world(entries: &Entries) -> Result<Settings> {
+        let schema = entries.scene()?;
+        let mut worlds: Vec<(Vec<&Value>, &Settings, usize)> = Vec::new();
+        for own in entries
+            .entrants
+            .iter()
+            .map(|entrant| entrant.champion.settings())
+            .filter(|own| own.schema().name == schema.name)
+        {
+            let is_formula = |setting: &Setting| {
+                setting.role == Role::World
+                    && matches!(setting.kind, Kind::Formula { .. })
+                    && own.uses(setting.key)
+            };
+            let formulas = own
+                .iter()
+                .filter(|(setting, _)| is_formula(setting))
+                .map(|(_, value)| value)
+                .collect();
+            match worlds.iter_mut().find(|(known, ..)| *known == formulas) {
+                Some((.., count)) => *count += 1,
+                None => worlds.push((formulas, own, 1)),
+            }
+        }
+        let most = worlds.into_iter().rev().max_by_key(|&(.., count)| count);
+        if let Some((_, own, _)) = most.filter(|(formulas, ..)| !formulas.is_empty()) {
+            return own.base().changed(&own.of_role(Role::World));
+        }
         let preset = Settings::preset(schema.presets[0].name)?;
         let handicap =
             Environment::build(&preset)?.scene.contest().map(|contest| contest.handicap());

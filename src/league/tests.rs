@@ -26,7 +26,7 @@ fn ranked(entries: &Entries, world: Settings, slices: Slices) -> Table {
 }
 
 fn in_usual_world(entries: &Entries) -> Table {
-    ranked(entries, League::usual_world(entries.scene().unwrap()).unwrap(), Slices::whole(|| false))
+    ranked(entries, League::usual_world(entries).unwrap(), Slices::whole(|| false))
 }
 
 fn order(table: &Table) -> Vec<(usize, &str)> {

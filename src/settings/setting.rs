@@ -86,6 +86,7 @@ pub(crate) enum Kind {
 }
 
 /// An item of a formula's menu: its name, and the keys and values that it sets, as typed after `--set`.
+/// The formula comes first.
 pub type Example = (&'static str, &'static [(&'static str, &'static str)]);
 
 /// One setting's name, range, default and explanation. See [`settings!`](crate::settings).

@@ -4,7 +4,7 @@ use super::Environment;
 use crate::compute::Compute;
 use crate::ecs::Fitness;
 use crate::trials::Report;
-use crate::words::percent;
+use crate::words::{counted, percent};
 
 /// How a known method does where a champion is tested.
 #[derive(Clone, Debug, Serialize)]
@@ -33,7 +33,7 @@ impl Baseline {
         let Self { courses, finished, unit, mean, .. } = *self;
         match (courses, finished) {
             (1, 0) => "fails".to_owned(),
-            (1, _) => format!("{mean:.0} {unit}"),
+            (1, _) => counted(mean as u64, unit.trim_end_matches('s')),
             _ => {
                 format!("finishes {}, {mean:.1} {unit}", percent(finished as f64 / courses as f64))
             }

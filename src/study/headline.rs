@@ -42,6 +42,9 @@ impl StudyResults {
     pub fn headline(&self, measure: Measure) -> Option<String> {
         let ([a, b], [a_arm, b_arm]) = (self.runs.first_chunk()?, self.study.arms.first_chunk()?);
         let (a_name, b_name, arms) = (&a_arm.name, &b_arm.name, [&a[..], b]);
+        if measure == Measure::Evaluations && !a.iter().chain(b).any(|run| run.solved) {
+            return self.headline(Measure::Fitness);
+        }
         let advantage = measure.advantage(arms).filter(|_| self.measures().contains(&measure))?;
         let [a_summary, b_summary] = arms.map(ArmSummary::of);
         let in_points = |difference: Estimate| {

@@ -110,9 +110,7 @@ impl Verdict {
             }
             Some(ratio) => format!("{} {solves}", verdict.costs(ratio, agents, a_name, b_name)),
             None if a_solved + b_solved == 0 => {
-                format!(
-                    "No clear difference: neither {a_name} nor {b_name} reached the goal{budget}."
-                )
+                format!("Neither {a_name} nor {b_name} reached a goal{budget}.")
             }
             None if !verdict.is_clear => format!("No clear difference: {solves}"),
             None if are_shares_apart => {

@@ -1,5 +1,7 @@
 //! A formula's field, which marks a mistake while the last good formula stays in force.
 
+use std::sync::Arc;
+
 use egui::text::LayoutJob;
 use egui::{Align, FontId, Key, Layout, RichText, Stroke, TextBuffer, TextEdit, TextFormat, Ui};
 
@@ -8,6 +10,10 @@ use super::widgets::{note, spelled_out};
 use crate::formula::Formula;
 use crate::limits;
 use crate::settings::{Changes, Example, Setting, Settings, Value};
+
+use crate::words::excerpt;
+
+const MOST_REMEMBERED: usize = 8;
 
 /// What has been typed over a formula, and that formula.
 #[derive(Clone, Default)]
@@ -28,6 +34,7 @@ pub fn formula_row(
     let draft =
         ui.data_mut(|data| data.remove_temp::<Draft>(id)).filter(|draft| draft.over == **current);
     let mut typed = draft.map_or_else(|| current.to_string(), |draft| draft.typed);
+    let earlier = earlier_formulas(ui, current, examples);
     let label = ui.horizontal(|ui| {
         let colour =
             if settings.value(setting) == settings.base().value(setting) { INK } else { PINK };
@@ -43,6 +50,14 @@ pub fn formula_row(
                             .collect(),
                     );
                     typed = current.to_string();
+                }
+                for formula in earlier.iter().rev().filter(|formula| *formula != current) {
+                    if ui.button(format!("Yours: {}", excerpt(formula))).clicked() {
+                        changes = Some(Changes::from([(
+                            setting.key.to_owned(),
+                            Value::Text(formula.clone()),
+                        )]));
+                    }
                 }
             })
         });
@@ -88,6 +103,21 @@ pub fn formula_row(
     }
     ui.data_mut(|data| data.insert_temp(id, Draft { typed, over: current.to_string() }));
     changes
+}
+
+/// The user's own that have been in force, so that picking an example loses none.
+fn earlier_formulas(ui: &Ui, current: &Arc<str>, examples: &[Example]) -> Vec<Arc<str>> {
+    let id = ui.id().with("earlier");
+    ui.data_mut(|data| {
+        let earlier = data.get_temp_mut_or_default::<Vec<Arc<str>>>(id);
+        if !earlier.contains(current)
+            && examples.iter().all(|(_, values)| values[0].1 != &**current)
+        {
+            earlier.drain(..earlier.len().saturating_sub(MOST_REMEMBERED - 1));
+            earlier.push(current.clone());
+        }
+        earlier.clone()
+    })
 }
 
 /// As a sentence, with what is to be typed in quotes.

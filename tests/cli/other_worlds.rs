@@ -191,3 +191,19 @@ fn mice_are_tested_and_ranked_in_a_folder_of_mazes_but_not_bred_there() {
     assert_refused(&shell, "compare mouse --maze mazes/0.txt", "generated mazes only");
     assert_refused(&shell, "eval mice/sharp.ron --maze mice", "there is no maze to solve");
 }
+
+#[test]
+fn champions_of_a_formula_are_ranked_on_the_one_that_most_share() {
+    let shell = Shell::new();
+    for (name, formula, generations) in
+        [("odd", "x+y", 9), ("hasty", "x^2+y^2+1", 1), ("patient", "x^2+y^2+1", 40)]
+    {
+        shell.text(&format!("train formula --seed 1 --set world.formula={formula} --generations {generations} --out {name}.ron"));
+    }
+    let ranking = &shell.json("rank odd.ron hasty.ron patient.ron --seed 1")["ranking"];
+    assert_eq!(
+        [0, 1, 2].map(|place| ranking[place]["name"].as_str().unwrap()),
+        ["patient", "hasty", "odd"]
+    );
+    assert!((1.0..1.01).contains(&ranking[0]["score"].as_f64().unwrap()));
+}

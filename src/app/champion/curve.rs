@@ -5,13 +5,13 @@ use bevy::prelude::*;
 use super::RunChampion;
 use crate::app::Frame;
 use crate::app::notices::Notices;
-use crate::app::screens::{Mode, Shown};
+use crate::app::screens::Shown;
 use crate::app::session::Session;
 use crate::sim::{Champion, Run};
 use crate::work::Work;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, extend.in_set(Frame::Follow).run_if(in_state(Mode::Evolving)));
+    app.add_systems(Update, extend.in_set(Frame::Follow));
 }
 
 fn crowning(run: &Run) -> Option<u64> {

@@ -82,8 +82,7 @@ impl LeagueOnShow {
                 .await
                 .map(Ranking::Done)
         });
-        let usual_world =
-            League::usual_world(league.world.schema()).unwrap_or_else(|_| league.world.base());
+        let usual_world = League::usual_world(&entries).unwrap_or_else(|_| league.world.base());
         Self { entries, league, usual_world, progress: 0, table: None, work: Some(work) }
     }
 
@@ -141,7 +140,7 @@ fn rank(
         let documents = runs
             .flat_map(Settings::documents)
             .map(|(setting, value)| (setting.key.to_owned(), value.clone()));
-        let world = League::usual_world(scene)?.changed(&documents.collect())?;
+        let world = League::usual_world(&event.0)?.changed(&documents.collect())?;
         Ok(League { world, mazes: None, courses: League::COURSES, seed: fresh_seed() })
     });
     notices.clear_errors();

@@ -77,10 +77,12 @@ pub fn show(
             );
             let stage = Stage::of(world);
             let flock = counted(stage.agents().len() as u64, run.agent());
-            ui.colored_label(
-                MUTED,
-                format!("{} of {flock} still going", count(stage.alive() as u64)),
-            );
+            let going = if stage.alive() > 0 {
+                format!("{} of {flock} still going", count(stage.alive() as u64))
+            } else {
+                flock
+            };
+            ui.colored_label(MUTED, going);
             if diagnosis.is_none() && !is_touring {
                 ui.end_row();
                 ui.colored_label(
@@ -132,7 +134,8 @@ fn stopped(ui: &mut Ui, run: &Run, view: &dyn View, is_touring: bool, commands: 
         None => ui.colored_label(
             GOLD,
             format!(
-                "Not solved in {}. Replaying the best.",
+                "{} {}. Replaying the best.",
+                if run.has_a_goal() { "Not solved in" } else { "Ended after" },
                 counted(run.generations(), "generation")
             ),
         ),

@@ -136,7 +136,7 @@ fn row(ui: &mut Ui, area: Rect, standing: &Standing, is_bright: bool) {
     }
     let (rank, rest) = area.split_left_right_at_x(area.left() + 1.9 * size);
     let (name, result) =
-        rest.with_min_x(rest.left() + 1.6 * size).split_left_right_at_x(area.right() - 122.0);
+        rest.with_min_x(rest.left() + 1.6 * size).split_left_right_at_x(area.right() - 140.0);
     let dot = pos2(rest.left() + 0.85 * size, area.center().y);
     match is_bright {
         true => ui.painter().circle_filled(dot, 0.38 * size, standing.colour()),

@@ -35,6 +35,10 @@ fn an_opened_maze_goes_to_the_champion_whose_walls_can_be_moved_as_it_runs() {
     window.click("Undo");
     window.until(|window| window.shows("the shortest route is 25"));
 
+    window.act(Back);
+    window.click("Undo");
+    window.until(|window| window.shows("the shortest route is 25"));
+
     window.click("Breed from it");
     assert!(
         !window.world().contains_resource::<ChampionOnShow>() && window.run().generations() == 0

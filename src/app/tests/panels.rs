@@ -334,6 +334,7 @@ fn a_mistake_in_a_formula_is_shown_while_the_last_good_one_runs_on() {
     assert_eq!(type_in("a + b + c"), (true, false, 0));
     assert!(window.shows("Slice along"));
     window.click("Examples");
+    assert!(window.shows("Yours: SIN(x) + y**2"));
     window.click("Rastrigin in one variable");
     assert!(
         window.shows("Goal: get down to 0.001") && window.run().population().genome_length() == 1

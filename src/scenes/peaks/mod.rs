@@ -13,8 +13,8 @@ use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
 use finchlab::scene::{
-    Alive, Batch, Brain, Compute, Describe, Fitness, Formula, Population, Preset, Rounds, Scene,
-    Schema, Settings, Step, real_genes,
+    Alive, Batch, Brain, Compute, Contest, Describe, Fitness, Formula, Population, Preset, Rounds,
+    Scene, Schema, Settings, Step, real_genes,
 };
 use finchlab::{Breeding, GeneSpace, Result, ensure};
 
@@ -122,6 +122,10 @@ impl Scene for Peaks {
         Some(self)
     }
 
+    fn contest(&self) -> Option<&dyn Contest> {
+        Some(self)
+    }
+
     fn describe(&self) -> &dyn Describe {
         self
     }
@@ -167,6 +171,16 @@ fn land(
     for (entity, Brain(Spot(genes)), mut fitness) in &mut kangaroos {
         fitness.score = peaks.fitness(genes);
         commands.entity(entity).remove::<Alive>();
+    }
+}
+
+impl Contest for Peaks {
+    fn score(&self, _genes: &[f32], fitness: Fitness) -> (&'static str, f64) {
+        ("height", (self.sign * fitness.score).into())
+    }
+
+    fn is_cost(&self) -> bool {
+        self.sign < 0.0
     }
 }
 

@@ -45,6 +45,7 @@ fn what_is_undefined_or_infinite_never_becomes_champion() {
             format!("evolution.strategy={strategy} goal.generations=40 world.seek=highest");
         let run = finished(&typed("sqrt(x - 3) + 1/floor(5.5 - x)", &changes), 1);
         assert!((3.0..=4.5).contains(&run.champion_genes().unwrap()[0]), "{strategy}");
-        assert!(finished(&typed("ln(-1 - x^2)", &changes), 1).champion().is_none());
+        let nowhere = finished(&typed("ln(-1 - x^2)", &changes), 1);
+        assert!(nowhere.champion().is_none() && nowhere.diagnose().unwrap().contains("undefined"));
     }
 }

@@ -52,7 +52,12 @@ impl Describe for Peaks {
         } else {
             "no height".to_owned()
         };
-        Some(format!("{height} at {}{more}", place.join(", ")))
+        let limit = if fitness.is_finite() && fitness > 1e38 {
+            ", where numbers grow too large to hold"
+        } else {
+            ""
+        };
+        Some(format!("{height} at {}{more}{limit}", place.join(", ")))
     }
 
     fn export(&self, genes: &[f32]) -> Option<Value> {

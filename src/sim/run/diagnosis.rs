@@ -15,6 +15,14 @@ impl Run {
         match describe.obstacle() {
             Some(obstacle) => Some(obstacle.reason),
             None if self.is_solved() => None,
+            None if self.progress.champion.is_none()
+                && self.evolution.generation().stalled_for > 0 =>
+            {
+                Some(format!(
+                    "No {} has a fitness: every score so far is undefined or infinite.",
+                    self.agent()
+                ))
+            }
             None if self.was_cut_off => Some(format!(
                 "The scene did not end the best agent's round, so it was stopped after {} ticks.",
                 count(self.scene().rounds().most_ticks.into())

@@ -144,6 +144,11 @@ impl Run {
         self.is_solved() || self.has_given_up()
     }
 
+    pub(crate) fn has_a_goal(&self) -> bool {
+        let scene = self.scene();
+        scene.trials().is_some() || scene.judge().is_some() || scene.goal_fitness().is_some()
+    }
+
     pub(crate) fn has_given_up(&self) -> bool {
         self.generations() >= self.generation_cap || self.is_hopeless
     }

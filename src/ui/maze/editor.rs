@@ -44,6 +44,8 @@ pub struct Editor {
     /// The same for the world that is not on show: the run's, or a champion's.
     other: (Vec<Arc<str>>, usize),
     is_of_champion: bool,
+    /// The generated maze that a stroke began on, for Undo to go back to.
+    generated: Option<Arc<str>>,
     /// Whether the run has yet to take in what was asked of it.
     is_waiting: bool,
     /// Whether that is only to go back or forward among `layouts`.
@@ -93,6 +95,7 @@ impl Editor {
                     matches!(draft, Draft::Unmarked(_)) && !self.layouts.is_empty()
                 });
                 self.layouts.truncate(self.present + 1);
+                self.layouts.extend(self.generated.take().filter(|_| !layout.is_empty()));
                 self.layouts.push(layout);
                 while self.layouts.iter().map(|layout| layout.len()).sum::<usize>() > UNDO_BYTES {
                     self.layouts.remove(0);
@@ -196,6 +199,9 @@ impl Editor {
                     pos,
                     modifiers,
                 } if !self.is_looking() && is_on_stage(pos) => {
+                    if self.layouts.get(self.present).is_some_and(|layout| layout.is_empty()) {
+                        self.generated = Some(formats::write(maze).into());
+                    }
                     let mut sketch = match self.draft.take() {
                         Some(Draft::Stroke(sketch, _) | Draft::Sent(sketch)) => sketch,
                         _ => maze.clone().into(),

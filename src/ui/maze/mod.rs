@@ -70,7 +70,10 @@ impl MazeBoard {
         on_the_ground: impl FnOnce(&Ui, Camera),
     ) -> Option<Backdrop> {
         if let Some(settings) = shot.settings {
-            self.editor.follow(settings, !shot.is_own_world, shot.is_waiting);
+            // Where runs have no maze of their own, there is only the champion's to go back to.
+            let is_apart =
+                !shot.is_own_world && !shot.run.settings().get(Layout::KEYS.maze).is_empty();
+            self.editor.follow(settings, is_apart, shot.is_waiting);
             let margin = Margin { left: 10, right: 10, top: 0, bottom: 5 };
             Frame::new().fill(BACKDROP).inner_margin(margin).show(ui, |ui| {
                 ui.set_width(ui.available_width());
