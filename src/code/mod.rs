@@ -151,8 +151,13 @@ impl Syntax {
             .into_iter()
             .filter(|name| !used.contains(name))
             .collect();
-        let function =
-            self.function.lines().filter(|line| !unused.iter().any(|name| line.contains(name)));
+        // The sigmoid is made of tanh, whose definition stands just before it.
+        let (needs_tanh, mut is_in_tanh) =
+            (used.contains(&"tanh") || used.contains(&"sigmoid"), false);
+        let function = self.function.lines().filter(|line| {
+            is_in_tanh = line.contains("$ABOUT_TANH") || is_in_tanh && !line.contains("sigmoid");
+            (needs_tanh || !is_in_tanh) && !unused.iter().any(|name| line.contains(name))
+        });
         let parts = [
             ("ABOUT_TANH", ABOUT_TANH.to_owned()),
             ("ABOUT_NEURONS", ABOUT_NEURONS.to_owned()),

@@ -150,7 +150,7 @@ impl View for PeaksView {
         if peaks.sign < 0.0 {
             plate(
                 &painter,
-                area.left_bottom() + vec2(6.0, -26.0),
+                area.left_bottom() + vec2(6.0, -42.0),
                 Align2::LEFT_BOTTOM,
                 "Upside down: summits are the lowest values",
                 12.0,
