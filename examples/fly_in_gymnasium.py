@@ -30,11 +30,14 @@ def sense(world: dict[str, Any], observation: Sequence[float]) -> list[float]:
 
 def think(champion: Champion, inputs: list[float]) -> float:
     signals = [value * scale for value, scale in zip(inputs, champion["input_scale"])]
-    for layer in champion["layers"]:
+    for neuron in champion.get("neurons", []):
+        total = neuron["bias"] + sum(weight * signals[source] for source, weight in neuron["links"])
+        signals.append(ACTIVATIONS[neuron["activation"]](total))
+    for layer in champion.get("layers", []):
         activate = ACTIVATIONS[layer["activation"]]
         neurons = zip(layer["weights"], layer["biases"])
         signals = [activate(bias + sum(w * s for w, s in zip(row, signals))) for row, bias in neurons]
-    return signals[0]
+    return signals[-1]
 
 
 def main() -> None:

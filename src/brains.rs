@@ -4,9 +4,9 @@ use bevy_ecs::component::Component;
 use serde_json::{Value, json};
 
 use crate::error::{Result, ensure};
-use crate::evolution::GeneSpace;
-use crate::neural::{Activation, Network, Shape};
-use crate::settings::Setting;
+use crate::evolution::{Breeding, GeneSpace, Strategy};
+use crate::neural::{Activation, Network, Neuron, Shape};
+use crate::settings::{Setting, Settings};
 
 crate::choice! {
     /// How a first generation's weights are drawn.
@@ -22,16 +22,21 @@ crate::settings! {
     /// A network's layers and the range of its weights. Add them with [`Self::declared_for`].
     pub struct BrainSettings in "brain" {
         /// The number of neurons in each hidden layer.
-        hidden: Vec<usize> = Setting::list("Layer sizes", &[6.0], 0..=4, 1.0..=64.0, true).restarts(),
+        hidden: Vec<usize> = Setting::list("Layer sizes", &[6.0], 0..=4, 1.0..=64.0, true).restarts()
+            .used_when(has_layers),
         /// What each hidden neuron does to its weighted sum.
         activation: Activation = Setting::choice("Activation", Activation::Sigmoid).restarts(),
         /// How first weights are drawn: scaled to each layer's size (Xavier), or from -1 to 1.
-        start: FirstWeights = Setting::choice("First weights", FirstWeights::Xavier).restarts(),
+        start: FirstWeights = Setting::choice("First weights", FirstWeights::Xavier).restarts().used_when(has_layers),
         /// The factor on each input.
         input_scale: Vec<f32> = input_scale(1, 1),
         /// How far from zero a mutation may take a weight.
         weight_limit: f32 = Setting::number("Weight limit", 3.0, 0.1..=100.0).usually(0.5..=12.0),
     }
+}
+
+fn has_layers(settings: &Settings) -> bool {
+    settings.get(Breeding::KEYS.strategy) != Strategy::Neat
 }
 
 fn input_scale(inputs: usize, most: usize) -> Setting {
@@ -97,9 +102,19 @@ pub fn switched_on<T: Copy, const N: usize>(
     (all, count)
 }
 
-/// The `input_scale` and the `layers`, which are enough to think with a network in any language.
+/// The `input_scale` and the `layers`, or a grown network's `neurons`, which are enough to think
+/// with it in any language.
 pub(crate) fn to_json(network: &Network) -> Value {
-    let shape = network.shape();
+    let (shape, genes) = (network.shape(), network.genes());
+    if network.is_grown() {
+        let neuron = |(index, Neuron { bias, links, .. }): (usize, Neuron)| {
+            let links: Vec<_> =
+                links.into_iter().map(|(source, gene)| (source, genes[gene])).collect();
+            json!({ "activation": network.activation_of(index), "bias": genes[bias], "links": links })
+        };
+        let neurons: Value = network.neurons().into_iter().enumerate().map(neuron).collect();
+        return json!({ "input_scale": shape.input_scale, "neurons": neurons });
+    }
     let layer = |(index, neurons): (usize, std::slice::ChunksExact<'_, f32>)| {
         let (biases, weights): (Vec<&f32>, Vec<&[f32]>) =
             neurons.filter_map(<[f32]>::split_last).unzip();

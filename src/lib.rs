@@ -60,7 +60,7 @@ pub use evolution::{
     Breeding, Crossover, Evolution, GeneSpace, History, Mutation, RateSchedule, Selection,
     Strategy, Summary,
 };
-pub use neural::{Activation, Network, Shape};
+pub use neural::{Activation, Network, Shape, Size};
 pub use settings::Settings;
 pub use sim::{Champion, Run};
 
@@ -87,7 +87,7 @@ pub mod scene {
         Agent, Alive, Brain, Fitness, Genome, Ghost, ParentCell, Player, Stage, Step,
     };
     pub use crate::evolution::{
-        Archive, Cells, CellsChange, Population, Spread, bit_genes, real_genes,
+        Archive, Cells, CellsChange, Population, Spread, bit_genes, coordinate_genes, real_genes,
     };
     pub use crate::files::SavedState;
     pub use crate::formula::Formula;
@@ -119,6 +119,7 @@ pub mod scene {
         pub use fearless_simd;
 
         pub use crate::lanes::{INTERLEAVE, Lanes, Row, Stored, Wide};
+        pub use crate::neural::Circuit;
     }
 
     /// Grids, generators and maze files.

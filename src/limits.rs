@@ -39,3 +39,6 @@ pub const FOLDER_CELLS: usize = 1 << 25;
 pub const FORMULA_LETTERS: usize = 10_000;
 pub const FORMULA_NESTING: usize = 32;
 pub const FORMULA_VARIABLES: usize = 100;
+/// What a network may gain under NEAT.
+pub const GROWN_NEURONS: usize = 32;
+pub const GROWN_LINKS: usize = 256;

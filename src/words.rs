@@ -36,6 +36,9 @@ pub fn percent(share: f64) -> String {
 
 /// `random_search` as `Random search`.
 pub fn spelled_out(name: &str) -> String {
+    if name == "neat" {
+        return name.to_uppercase();
+    }
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     let text: String =
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();

@@ -73,9 +73,17 @@ pub fn scaling() {
 }
 
 pub fn presets() {
-    for preset in
-        ["flappy", "flappy-arcade", "flappy-textbook", "maze", "maze-textbook", "peaks", "mouse"]
-    {
+    for preset in [
+        "flappy",
+        "flappy-arcade",
+        "flappy-textbook",
+        "maze",
+        "maze-textbook",
+        "peaks",
+        "mouse",
+        "flappy-neat",
+        "mouse-neat",
+    ] {
         let (mut times, mut generations, mut solved) = (Vec::new(), Vec::new(), 0);
         for seed in 7001..=7100 {
             let mut run = start(preset, "", seed);

@@ -11,6 +11,7 @@ use super::stopping::{GRACE, Limits, Stop};
 use super::terminal::{progress_bar, remark, say};
 use crate::compute::Compute;
 use crate::error::{Error, InFile, Result, ensure, invalid};
+use crate::evolution::Summary;
 use crate::files::{CsvFile, Document};
 use crate::interrupts::{catch_interrupts, is_interrupted, is_overdue};
 use crate::limits;
@@ -150,7 +151,7 @@ impl Training {
                 improved_in = run.generations();
             }
             if let Some(history) = &mut history {
-                history.add(latest);
+                history.add(&history_row(latest, &run));
             }
             let now = Instant::now();
             if now >= next_progress {
@@ -180,11 +181,18 @@ fn no_champion(run: &Run) -> Error {
     invalid!("there is no champion to save, because {cause}")
 }
 
+/// Every row has the columns of the first, even if the strategy has changed since.
+fn history_row(row: &Summary, run: &Run) -> Summary {
+    let has_sizes = run.history().rows().first().is_some_and(|first| first.links.is_some());
+    let column = |size: Option<f32>| has_sizes.then(|| size.unwrap_or(f32::NAN));
+    Summary { hidden_neurons: column(row.hidden_neurons), links: column(row.links), ..*row }
+}
+
 /// A long run keeps only some of its summaries, so the rest are found by running it again.
 fn history_so_far(path: &Path, run: &Run) -> Result<CsvFile> {
     let (mut file, rows) = (CsvFile::start(path)?, run.history().rows());
     if rows.len() as u64 == run.generations() {
-        rows.iter().for_each(|row| file.add(row));
+        rows.iter().for_each(|row| file.add(&history_row(row, run)));
         return Ok(file);
     }
     remark(format!("Replaying {} for the history.", counted(run.generations(), "generation")));
@@ -194,7 +202,7 @@ fn history_so_far(path: &Path, run: &Run) -> Result<CsvFile> {
             again.step_with(Compute::default().until(&is_interrupted)),
             "interrupted before the run went on; no file has changed"
         );
-        again.history().rows().last().into_iter().for_each(|row| file.add(row));
+        again.history().rows().last().into_iter().for_each(|row| file.add(&history_row(row, run)));
     }
     Ok(file)
 }

@@ -1,7 +1,7 @@
 //! A champion's brain as one function in another language.
 
 use crate::error::{Result, invalid};
-use crate::neural::{Activation, Network};
+use crate::neural::{Activation, Network, Neuron};
 use crate::settings::Choice;
 use crate::sim::Champion;
 
@@ -28,6 +28,9 @@ struct Syntax {
     suffix: &'static str,
     layer: &'static str,
     neuron: &'static str,
+    /// A grown network has a statement for each neuron, and one for its outputs.
+    statement: &'static str,
+    outputs: &'static str,
 }
 
 impl Language {
@@ -41,6 +44,8 @@ impl Language {
                 suffix: "",
                 layer: "    let values = layer(&values, $ACTIVATION, [\n$NEURONS\n    ]);",
                 neuron: "        &[$NUMBERS],",
+                statement: "    let $NAME = $VALUE;",
+                outputs: "    let values = [$NAMES];",
             },
             Self::Python => Syntax {
                 title: "Python",
@@ -50,6 +55,8 @@ impl Language {
                 suffix: "",
                 layer: "    values = layer(values, $ACTIVATION, [\n$NEURONS\n    ])",
                 neuron: "        [$NUMBERS],",
+                statement: "    $NAME = $VALUE",
+                outputs: "    values = [$NAMES]",
             },
             Self::JavaScript => Syntax {
                 title: "JavaScript",
@@ -59,6 +66,8 @@ impl Language {
                 suffix: "",
                 layer: "  values = layer(values, $ACTIVATION, [\n$NEURONS\n  ]);",
                 neuron: "    [$NUMBERS],",
+                statement: "  const $NAME = $VALUE;",
+                outputs: "  values = [$NAMES];",
             },
             Self::CSharp => Syntax {
                 title: "C#",
@@ -68,6 +77,8 @@ impl Language {
                 suffix: "f",
                 layer: "        values = layer(values, $ACTIVATION, new[] {\n$NEURONS\n        });",
                 neuron: "            new[] { $NUMBERS },",
+                statement: "        float $NAME = $VALUE;",
+                outputs: "        values = new[] { $NAMES };",
             },
         }
     }
@@ -129,24 +140,53 @@ impl Syntax {
             .join(", ")
     }
 
-    fn function(&self, network: &Network, gives_sums: bool) -> String {
-        let shape = network.shape();
-        let activation = |layer: usize| {
-            if gives_sums && layer == shape.hidden.len() {
-                "unchanged"
-            } else {
-                shape.activation_of(layer).name()
-            }
-        };
-        let layers = network.layers().enumerate().map(|(index, neurons)| {
+    /// `activations` has a name for the hidden neurons and one for the outputs.
+    fn layers(&self, network: &Network, activations: [&str; 2]) -> Vec<String> {
+        let layer = |(index, neurons): (usize, std::slice::ChunksExact<'_, f32>)| {
             let neurons = neurons.filter_map(<[f32]>::split_last).map(|(bias, weights)| {
                 self.neuron.replace("$NUMBERS", &self.numbers([bias].into_iter().chain(weights)))
             });
             self.layer
-                .replace("$ACTIVATION", activation(index))
+                .replace(
+                    "$ACTIVATION",
+                    activations[usize::from(index == network.shape().hidden.len())],
+                )
                 .replace("$NEURONS", &neurons.collect::<Vec<_>>().join("\n"))
-        });
-        let used: Vec<&str> = (0..=shape.hidden.len()).map(activation).collect();
+        };
+        network.layers().enumerate().map(layer).collect()
+    }
+
+    fn statements(&self, network: &Network, activations: [&str; 2]) -> Vec<String> {
+        let (shape, genes, hidden) = (network.shape(), network.genes(), network.size().hidden);
+        let inputs = shape.input_scale.len();
+        let name = |place: usize| match place.checked_sub(inputs) {
+            None => format!("values[{place}]"),
+            Some(neuron) if neuron < hidden => format!("hidden{neuron}"),
+            Some(neuron) => format!("output{}", neuron - hidden),
+        };
+        let statement = |(index, neuron): (usize, &Neuron)| {
+            let terms = neuron.links.iter().map(|&(source, gene)| {
+                let sign = if genes[gene] < 0.0 { '-' } else { '+' };
+                format!(" {sign} {} * {}", self.numbers([&genes[gene].abs()]), name(source))
+            });
+            let sum = self.numbers([&genes[neuron.bias]]) + &terms.collect::<String>();
+            let value = format!("{}({sum})", activations[usize::from(index >= hidden)]);
+            self.statement.replace("$NAME", &name(inputs + index)).replace("$VALUE", &value)
+        };
+        let outputs: Vec<String> = (inputs + hidden..).take(shape.outputs).map(name).collect();
+        let outputs = self.outputs.replace("$NAMES", &outputs.join(", "));
+        network.neurons().iter().enumerate().map(statement).chain([outputs]).collect()
+    }
+
+    fn function(&self, network: &Network, gives_sums: bool) -> String {
+        let shape = network.shape();
+        let activations =
+            [shape.activation.name(), if gives_sums { "unchanged" } else { "sigmoid" }];
+        let used = &activations[usize::from(network.size().hidden == 0)..];
+        let body = match network.is_grown() {
+            true => self.statements(network, activations),
+            false => self.layers(network, activations),
+        };
         let unused: Vec<_> = ["sigmoid", "relu", "unchanged"]
             .into_iter()
             .filter(|name| !used.contains(name))
@@ -154,9 +194,14 @@ impl Syntax {
         // The sigmoid is made of tanh, whose definition stands just before it.
         let (needs_tanh, mut is_in_tanh) =
             (used.contains(&"tanh") || used.contains(&"sigmoid"), false);
+        let mut is_in_layer = false;
         let function = self.function.lines().filter(|line| {
+            is_in_layer =
+                line.contains("$ABOUT_NEURONS") || is_in_layer && !line.contains("$SCALE");
             is_in_tanh = line.contains("$ABOUT_TANH") || is_in_tanh && !line.contains("sigmoid");
-            (needs_tanh || !is_in_tanh) && !unused.iter().any(|name| line.contains(name))
+            (needs_tanh || !is_in_tanh)
+                && !(is_in_layer && network.is_grown())
+                && !unused.iter().any(|name| line.contains(name))
         });
         let parts = [
             ("ABOUT_TANH", ABOUT_TANH.to_owned()),
@@ -164,7 +209,7 @@ impl Syntax {
             ("INPUTS", shape.input_scale.len().to_string()),
             ("OUTPUTS", shape.outputs.to_string()),
             ("SCALE", self.numbers(&shape.input_scale)),
-            ("LAYERS", layers.collect::<Vec<_>>().join("\n")),
+            ("LAYERS", body.join("\n")),
         ];
         let constants = Activation::TANH.map(|(name, value)| (name, self.numbers([&value])));
         let function: String = function.flat_map(|line| [line, "\n"]).collect();

@@ -27,28 +27,25 @@ impl EvolutionPlugin {
         Self::descending_from(None, shape, breeding, seed)
     }
 
-    /// The same, with a first generation of this network and mutated copies of it.
+    /// The same, with a first generation of this network and mutated copies of it. One that
+    /// NEAT grew is bred on by NEAT.
     pub fn starting_from(network: &Network, breeding: Breeding, seed: u64) -> Result<Self> {
-        Self::descending_from(Some(network.genes()), network.shape().clone(), breeding, seed)
+        Self::descending_from(Some(network), network.shape().clone(), breeding, seed)
     }
 
     fn descending_from(
-        ancestor: Option<&[f32]>,
+        ancestor: Option<&Network>,
         shape: Shape,
         breeding: Breeding,
         seed: u64,
     ) -> Result<Self> {
         breeding.check()?;
-        let limit = ancestor
-            .unwrap_or_default()
-            .iter()
-            .fold(WEIGHT_LIMIT, |limit, gene| limit.max(gene.abs()));
-        let evolution = Evolution::descending_from(
-            ancestor,
-            GeneSpace::weights(shape.xavier_bounds(), limit),
-            breeding,
-            seed,
-        )?;
+        let weights = ancestor.map_or(&[][..], Network::weights);
+        let limit = weights.iter().fold(WEIGHT_LIMIT, |limit, weight| limit.max(weight.abs()));
+        let (genes, space) = (ancestor.map(Network::genes), GeneSpace::network(&shape, limit));
+        let strategy = breeding.strategy.for_descendants_of(genes.unwrap_or_default(), &space);
+        let evolution =
+            Evolution::descending_from(genes, space, Breeding { strategy, ..breeding }, seed)?;
         let shape = Arc::new(shape);
         Network::new(shape.clone(), evolution.generation().population.genome(0))?;
         Ok(Self::with_source(

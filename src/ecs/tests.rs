@@ -1,7 +1,9 @@
 use bevy_app::{App, Update};
 
 use super::*;
+use crate::evolution::Strategy;
 use crate::evolution::{Breeding, Evolution, GeneSpace};
+use crate::files::Document;
 use crate::neural::{Activation, Network, Shape};
 
 fn shape() -> Shape {
@@ -66,6 +68,19 @@ fn a_game_can_go_on_from_a_network_that_it_saved() {
         EvolutionPlugin::new(Shape::new(1, &[0], 1, Activation::Tanh), Breeding::default(), 1)
             .is_err()
     );
+}
+
+#[test]
+fn a_game_can_grow_its_brains_and_go_on_from_one() {
+    let breeding = Breeding { strategy: Strategy::Neat, neuron_rate: 1.0, ..Breeding::default() };
+    let app = played(EvolutionPlugin::new(shape(), breeding, 1).unwrap(), 15);
+    let brain = |app: &App, id| {
+        Stage::of(app.world()).agent(id).unwrap().get::<Brain<Network>>().unwrap().0.clone()
+    };
+    let grown = brain(&app, 99);
+    let saved = Network::from_text(&grown.to_ron().unwrap()).unwrap();
+    let app = played(EvolutionPlugin::starting_from(&saved, Breeding::default(), 1).unwrap(), 1);
+    assert!(grown.size().hidden > 0 && brain(&app, 0) == grown);
 }
 
 #[test]

@@ -13,12 +13,21 @@ crate::settings! {
             .usually(2.0..=10_000.0).logarithmic().main(),
         /// The chance that each gene of a child changes (each bit, for bit flips).
         mutation_rate: f64 = Setting::number("Mutation rate", 0.15, 0.0..=1.0)
-            .logarithmic().main().used_when(is_genetic),
+            .logarithmic().main().used_when(breeds),
         /// How far a mutated gene typically moves.
         mutation_size: f32 = Setting::number("Mutation size", 0.4, 0.0..=1e9)
             .usually(0.0..=2.0).main().used_when(is_gaussian),
         /// The chance that two parents mix their genes instead of being copied.
         crossover_rate: f64 = Setting::number("Crossover rate", 0.7, 0.0..=1.0).main().used_when(crosses),
+        /// The chance that a child's network gains a link.
+        link_rate: f64 = Setting::number("New link rate", 0.3, 0.0..=1.0).main().used_when(is_neat),
+        /// The chance that a child's network gains a neuron, in the middle of a link.
+        neuron_rate: f64 = Setting::number("New neuron rate", 0.1, 0.0..=1.0).main().used_when(is_neat),
+        /// About how many species to keep. Networks compete within their own, which gives a new wiring time.
+        species: usize = Setting::whole("Species", 6, 1..=100).usually(1.0..=30.0).main().used_when(is_neat),
+        /// A network with this many hidden neurons gains no more.
+        most_neurons: usize = Setting::whole("Most neurons", limits::GROWN_NEURONS, 0..=limits::GROWN_NEURONS)
+            .used_when(is_neat),
         /// How many of the best pass into the next generation unchanged.
         elites: usize = Setting::whole("Elites", 5, 0..=limits::POPULATION)
             .usually(0.0..=50.0).below(Breeding::KEYS.population).main().used_when(is_genetic),
@@ -35,7 +44,7 @@ crate::settings! {
         /// How a gene changes when it mutates.
         mutation: Mutation = Setting::choice("Mutation", Mutation::Gaussian).used_when(is_genetic),
         /// Whether the mutation rate stays fixed, decays, or rises while progress stalls.
-        mutation_schedule: RateSchedule = Setting::choice("Rate schedule", RateSchedule::Fixed).used_when(is_genetic),
+        mutation_schedule: RateSchedule = Setting::choice("Rate schedule", RateSchedule::Fixed).used_when(breeds),
         /// Whether the mutation size stays fixed, decays, or rises while progress stalls.
         size_schedule: RateSchedule = Setting::choice("Size schedule", RateSchedule::Fixed).used_when(is_gaussian),
         /// Whether the crossover rate stays fixed, decays, or rises while progress stalls.
@@ -48,7 +57,7 @@ crate::settings! {
             .usually(1.0..=500.0).logarithmic().used_when(|settings| schedules(settings, RateSchedule::RiseOnStall)),
         /// The generations without progress after which an unsolved run draws a new population; 0 means never.
         fresh_start: u64 = Setting::whole("Fresh start after", 0, 0..=1_000_000).usually(0.0..=500.0)
-            .used_when(|settings| matches!(settings.get(Breeding::KEYS.strategy), Strategy::Genetic | Strategy::CmaEs)),
+            .used_when(|settings| matches!(settings.get(Breeding::KEYS.strategy), Strategy::Genetic | Strategy::CmaEs | Strategy::Neat)),
     }
 }
 
@@ -74,12 +83,22 @@ fn is_genetic(settings: &Settings) -> bool {
     settings.get(Breeding::KEYS.strategy) == Strategy::Genetic
 }
 
+fn is_neat(settings: &Settings) -> bool {
+    settings.get(Breeding::KEYS.strategy) == Strategy::Neat
+}
+
+fn breeds(settings: &Settings) -> bool {
+    is_genetic(settings) || is_neat(settings)
+}
+
 fn is_gaussian(settings: &Settings) -> bool {
-    is_genetic(settings) && settings.get(Breeding::KEYS.mutation) == Mutation::Gaussian
+    is_neat(settings)
+        || is_genetic(settings) && settings.get(Breeding::KEYS.mutation) == Mutation::Gaussian
 }
 
 fn crosses(settings: &Settings) -> bool {
-    is_genetic(settings) && settings.get(Breeding::KEYS.crossover) != Crossover::None
+    is_neat(settings)
+        || is_genetic(settings) && settings.get(Breeding::KEYS.crossover) != Crossover::None
 }
 
 fn selects_by(settings: &Settings, selection: Selection) -> bool {
@@ -93,14 +112,24 @@ fn schedules(settings: &Settings, schedule: RateSchedule) -> bool {
         .any(|key| settings.effective(key) == schedule)
 }
 
-/// The evolution settings for a scene whose genes are real numbers.
+/// The evolution settings for a scene whose genes are real numbers, such as the weights of its
+/// [network](crate::scene::Scene::brain).
 pub fn real_genes() -> Vec<Setting> {
+    real_genes_under(&[Strategy::Genetic, Strategy::Neat, Strategy::CmaEs, Strategy::Random])
+}
+
+/// The same for a scene with no network, where NEAT has nothing to grow.
+pub fn coordinate_genes() -> Vec<Setting> {
+    real_genes_under(&[Strategy::Genetic, Strategy::CmaEs, Strategy::Random])
+}
+
+fn real_genes_under(strategies: &[Strategy]) -> Vec<Setting> {
     let (keys, all) = (Breeding::KEYS, Breeding::declared().into_iter());
-    all.map(|setting| {
-        setting.offering(keys.strategy, &[Strategy::Genetic, Strategy::CmaEs, Strategy::Random])
-    })
-    .map(|setting| setting.offering(keys.mutation, &[Mutation::Gaussian, Mutation::UniformReset]))
-    .collect()
+    all.map(|setting| setting.offering(keys.strategy, strategies))
+        .map(|setting| {
+            setting.offering(keys.mutation, &[Mutation::Gaussian, Mutation::UniformReset])
+        })
+        .collect()
 }
 
 /// The evolution settings for a scene whose genes are whole numbers that lead through

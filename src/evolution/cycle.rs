@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::optimizer::{Context, Optimizer};
 use super::schedule::Rates;
-use super::{Archive, Breeding, GeneSpace, Lineage, Population, Scores, Spread, Summary};
+use super::{
+    Archive, Breeding, GeneSpace, Lineage, Population, Scores, Speciation, Spread, Summary, neat,
+};
 use crate::error::{Result, ensure};
 use crate::files::SavedState;
 use crate::random::{Purpose, stream};
@@ -86,7 +88,8 @@ impl Evolution {
         Some((self.parents.genome(id), self.parent_fitness[id]))
     }
 
-    /// Changes the strategy, the operators or the rates from the next breeding on.
+    /// Changes the strategy, the operators or the rates from the next breeding on. A change to or from
+    /// NEAT begins with new genomes.
     pub fn set_breeding(&mut self, breeding: Breeding) -> Result<()> {
         breeding.check()?;
         self.adapt(self.space.clone(), breeding)
@@ -98,6 +101,7 @@ impl Evolution {
         breeding: Breeding,
         seed: u64,
     ) -> Result<Self> {
+        ancestor.map(|genes| breeding.strategy.check_ancestor(genes, &space)).transpose()?;
         let mut evolution = Self::without_genomes(space, breeding, seed)?;
         evolution.fill_generation(ancestor, false, None);
         Ok(evolution)
@@ -113,6 +117,12 @@ impl Evolution {
     ) -> Result<Self> {
         generation.population.check()?;
         generation.population.genomes().try_for_each(|genes| space.check_genome(genes))?;
+        let are_grown =
+            generation.population.genomes().map(|genes| space.grown_for(genes).is_some());
+        ensure!(
+            are_grown.clone().min() == are_grown.max(),
+            "the population mixes grown brains and layered ones"
+        );
         let mut evolution = Self { generation, ..Self::without_genomes(space, breeding, seed)? };
         state.map(|state| evolution.optimizer.restore(state)).transpose()?;
         evolution.optimizer.repair(Arc::make_mut(&mut evolution.generation.population));
@@ -147,7 +157,9 @@ impl Evolution {
     /// The first half of [`Self::tell`]. `best` is the highest fitness, if any was really earned.
     pub(crate) fn record(&mut self, fitness: &[f32], best: Option<f32>) {
         let generation = &mut self.generation;
-        self.optimizer.tell(&generation.population, fitness);
+        if self.breeding.strategy.suits(generation.population.genome(0), &self.space) {
+            self.optimizer.tell(&generation.population, fitness);
+        }
         if best > generation.best_fitness {
             (generation.best_fitness, generation.stalled_for) = (best, 0);
         } else {
@@ -165,8 +177,9 @@ impl Evolution {
         may_start_afresh: bool,
         mut lineage: Option<&mut Lineage>,
     ) {
-        let starts_afresh = may_start_afresh
-            && (1..=self.generation.stalled_for).contains(&self.breeding.fresh_start);
+        let has_stalled = (1..=self.generation.stalled_for).contains(&self.breeding.fresh_start);
+        let starts_afresh = may_start_afresh && has_stalled
+            || !self.breeding.strategy.suits(self.parents.genome(0), &space);
         if starts_afresh {
             self.forget_progress();
         }
@@ -190,6 +203,7 @@ impl Evolution {
         let context = Context {
             breeding: &self.breeding,
             rates: self.rates(),
+            generation: self.generation.number,
             space: &self.space,
             parents,
             ancestor,
@@ -228,7 +242,8 @@ impl Evolution {
 
     /// The figures of the generation just [recorded](Self::record).
     pub(crate) fn summary(&self, scores: Scores, evaluations: u64) -> Summary {
-        let rates = self.rates();
+        let (rates, [hidden_neurons, links]) =
+            (self.rates(), neat::mean_size(&self.parents, &self.space));
         Summary {
             generation: self.generation.number,
             evaluations,
@@ -239,6 +254,8 @@ impl Evolution {
             mutation_rate: rates.mutation as f32,
             mutation_size: rates.mutation_size,
             crossover_rate: rates.crossover as f32,
+            hidden_neurons,
+            links,
         }
     }
 
@@ -248,6 +265,10 @@ impl Evolution {
 
     pub(crate) fn archive(&self) -> Option<&Archive> {
         self.optimizer.archive()
+    }
+
+    pub(crate) fn species(&self) -> Option<&Speciation> {
+        self.optimizer.species()
     }
 
     pub(crate) fn spread(&self, genes: [usize; 2]) -> Option<Spread> {

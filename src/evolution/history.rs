@@ -23,6 +23,12 @@ pub struct Summary {
     pub mutation_size: f32,
     /// The crossover rate with which its children were bred.
     pub crossover_rate: f32,
+    /// The mean number of hidden neurons, if the networks were grown by NEAT.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hidden_neurons: Option<f32>,
+    /// The mean number of their links.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub links: Option<f32>,
 }
 
 /// A run's summaries in bounded memory: all of the first 4,096, then ever fewer, evenly spaced.

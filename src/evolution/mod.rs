@@ -1,4 +1,4 @@
-//! Search strategies over plain numbers. This module knows no scene and no network.
+//! Search strategies over plain numbers. This module knows no scene.
 
 mod breeding;
 mod cma_es;
@@ -9,6 +9,7 @@ mod history;
 mod lineage;
 mod map_elites;
 mod mutation;
+mod neat;
 mod optimizer;
 mod population;
 mod random_search;
@@ -18,7 +19,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 
-pub use breeding::{Breeding, bit_genes, real_genes};
+pub use breeding::{Breeding, bit_genes, coordinate_genes, real_genes};
 pub use cma_es::Spread;
 pub use crossover::Crossover;
 pub use cycle::Evolution;
@@ -28,6 +29,7 @@ pub use history::{History, Summary};
 pub(crate) use lineage::{Birth, Lineage};
 pub use map_elites::{Archive, Cells, CellsChange};
 pub use mutation::Mutation;
+pub(crate) use neat::Speciation;
 pub use optimizer::Strategy;
 pub use population::Population;
 pub use schedule::RateSchedule;

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::GeneSpace;
+use super::{GeneSpace, neat};
 use crate::error::{Result, ensure};
 
 /// Genomes stored back to back. A genome's position is its id.
@@ -132,6 +132,12 @@ impl Population {
             self.genome(first).iter().zip(self.genome(first + self.size() / 2))
         });
         let (low, high) = space.bounds();
+        if space.grown_for(self.genome(0)).is_some() {
+            let pair = |first: usize| [first, first + self.size() / 2].map(|id| self.genome(id));
+            let differences = (0..pairs).map(|index| neat::difference(pair(index * stride)));
+            return differences.sum::<f32>()
+                / ((high - low) / 3.0 * pairs as f32).max(f32::MIN_POSITIVE);
+        }
         let (difference, of_random_genes) = match space.bits_per_gene() {
             Some(_) => {
                 let unequal: u32 = pairs_of_genomes

@@ -1,10 +1,12 @@
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use rand::{Rng, RngExt};
 
-use super::Cells;
+use super::{Cells, neat};
 use crate::error::{Result, ensure};
+use crate::neural::{Shape, graph};
 use crate::random::Random;
 
 /// How long a genome is, and which values its genes can take.
@@ -16,6 +18,8 @@ pub struct GeneSpace {
     longest: Option<usize>,
     /// With the curiosity of their search.
     pub(crate) cells: Option<(Arc<dyn Cells>, f64)>,
+    /// The network that the genes are the weights of.
+    pub(crate) network: Option<Arc<Shape>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,13 +42,37 @@ impl GeneSpace {
         Self::new(start.len(), Alleles::Real { bounds: -limit..=limit, start: Some(start) })
     }
 
+    /// The weights of a network, which stay within ±`limit`. [NEAT](super::Strategy::Neat) needs these,
+    /// and grows hidden neurons of its own in place of the shape's.
+    pub fn network(shape: &Shape, limit: f32) -> Self {
+        Self::weights(shape.xavier_bounds(), limit).for_network(Some(shape))
+    }
+
+    pub(crate) fn for_network(self, shape: Option<&Shape>) -> Self {
+        Self { network: shape.cloned().map(Arc::new).or(self.network), ..self }
+    }
+
+    /// The shape that `genes` were grown for, unless they are plain numbers.
+    pub(crate) fn grown_for(&self, genes: &[f32]) -> Option<&Shape> {
+        self.network.as_deref().filter(|_| graph::is_graph(genes))
+    }
+
+    /// Genomes lined up gene by gene, for showing. A graph's genes are its weights, from the oldest
+    /// innovation on, with NaN for those that only others have.
+    pub(crate) fn align<'a>(&self, genomes: &[&'a [f32]]) -> Vec<Cow<'a, [f32]>> {
+        match genomes.first().and_then(|genes| self.grown_for(genes)) {
+            Some(_) => neat::align(genomes).into_iter().map(Cow::Owned).collect(),
+            None => genomes.iter().copied().map(Cow::Borrowed).collect(),
+        }
+    }
+
     /// `length` whole numbers of `bits` bits each, from 1 to 16.
     pub fn bits(length: usize, bits: u32) -> Self {
         Self::new(length, Alleles::Bits(bits.clamp(1, 16)))
     }
 
     fn new(length: usize, alleles: Alleles) -> Self {
-        Self { length, alleles, longest: None, cells: None }
+        Self { length, alleles, longest: None, cells: None, network: None }
     }
 
     /// For genomes that make sense at any length, such as routes. Up to `longest` genes will be bred.
@@ -73,6 +101,9 @@ impl GeneSpace {
         let fits =
             if self.longest.is_some() { !genes.is_empty() } else { genes.len() == self.length };
         ensure!(genes.iter().all(|gene| gene.is_finite()), "a gene is not a finite number");
+        if let Some(shape) = self.grown_for(genes) {
+            return graph::neurons(genes, shape).map(drop);
+        }
         ensure!(
             fits,
             "a genome of these settings needs {} genes, not {}",

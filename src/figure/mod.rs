@@ -30,6 +30,8 @@ pub enum Ink {
     /// What can be read on that heat.
     OnHeat(f32),
     Blank,
+    /// The same everywhere, to match something on the stage.
+    Exact([u8; 3]),
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +39,8 @@ pub enum Mark {
     Line(Vec<Point>),
     /// Each item is an x, and the lowest and highest y there.
     Band(Vec<[f64; 3]>),
+    /// A band that is not see-through.
+    Area(Vec<[f64; 3]>),
     Intervals(Vec<[f64; 3]>),
     /// With their radius.
     Dots(Vec<Point>, f32),
@@ -107,7 +111,7 @@ impl Mark {
     fn reach(&self) -> Vec<Point> {
         match self {
             Self::Line(points) | Self::Dots(points, _) | Self::Crosses(points) => points.clone(),
-            Self::Band(spans) | Self::Intervals(spans) => {
+            Self::Band(spans) | Self::Area(spans) | Self::Intervals(spans) => {
                 spans.iter().flat_map(|&[x, low, high]| [[x, low], [x, high]]).collect()
             }
             Self::Moments(moments) => moments.iter().map(|&x| [x, f64::NAN]).collect(),

@@ -34,6 +34,7 @@ fn colour(ink: Ink) -> RGBColor {
         Ink::Heat(value) => Ink::heat(value),
         Ink::OnHeat(..0.55) => [0xff; 3],
         Ink::Text | Ink::OnHeat(_) => [0x11, 0x16, 0x20],
+        Ink::Exact(parts) => parts,
         Ink::Blank => [0xe6, 0xe9, 0xee],
     };
     RGBColor(red, green, blue)
@@ -240,12 +241,13 @@ fn mark(
     };
     match mark {
         Mark::Line(points) => line(points, 2.0),
-        Mark::Band(spans) => {
+        Mark::Band(spans) | Mark::Area(spans) => {
+            let opacity = if matches!(mark, Mark::Area(_)) { 0.85 } else { 0.18 };
             let outline = spans
                 .iter()
                 .map(|&[x, _, high]| [x, high])
                 .chain(spans.iter().rev().map(|&[x, low, _]| [x, low]));
-            page.draw(&Polygon::new(outline.map(place).collect::<Vec<_>>(), colour.mix(0.18)))
+            page.draw(&Polygon::new(outline.map(place).collect::<Vec<_>>(), colour.mix(opacity)))
         }
         Mark::Intervals(spans) => {
             spans.iter().try_for_each(|&[x, low, high]| line(&[[x, low], [x, high]], 1.5))

@@ -1,11 +1,12 @@
 use serde::{Deserialize, Serialize};
 
-use super::Activation;
+use super::{Activation, Neuron};
 use crate::lanes::{Lanes, Stored};
 
 /// A network's layers, without its weights.
 ///
-/// Weights are laid out neuron by neuron: each neuron's weights, then its bias.
+/// Weights are laid out neuron by neuron: each neuron's weights, then its bias. A network that
+/// [NEAT](crate::Strategy::Neat) has grown keeps all of its shape but `hidden`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Shape {
@@ -55,26 +56,29 @@ impl Shape {
         if layer < self.hidden.len() { self.activation } else { Activation::Sigmoid }
     }
 
-    /// Inputs and neurons together: the room that [`Self::forward`] needs.
-    pub fn value_count(&self) -> usize {
-        self.widths().sum()
+    /// Every neuron but the inputs, layer by layer.
+    pub(super) fn neurons(&self) -> Vec<Neuron> {
+        let (mut neurons, mut source, mut gene) = (Vec::new(), 0, 0);
+        for (layer, (fan_in, width)) in self.layers().enumerate() {
+            for _ in 0..width {
+                let links = (source..source + fan_in).zip(gene..).collect();
+                neurons.push(Neuron { depth: layer + 1, bias: gene + fan_in, links });
+                gene += fan_in + 1;
+            }
+            source += fan_in;
+        }
+        neurons
     }
 
-    /// Thinks for one agent or for many [`Lanes`] of them. Fills `values` layer by layer, and returns
-    /// the outputs before their sigmoid.
+    /// Fills `values` after the first `inputs`, and returns the outputs before their sigmoid.
     #[inline(always)]
-    pub fn forward<'a, L: Lanes>(
+    pub(super) fn through_layers<'a, L: Lanes>(
         &self,
         mut weights: &[impl Stored<L>],
-        inputs: &[L],
+        inputs: usize,
         values: &'a mut [L],
     ) -> &'a mut [L] {
-        let (mut previous, mut rest) = values.split_at_mut(inputs.len());
-        for ((value, &input), &scale) in
-            previous.iter_mut().zip(inputs).zip(&self.input_scale[..inputs.len()])
-        {
-            *value = input * input.filled(scale);
-        }
+        let (mut previous, mut rest) = values.split_at_mut(inputs);
         // The first layer stands apart so that the compiler knows its fan-in and unrolls it.
         if let Some((&first, others)) = self.hidden.split_first() {
             (previous, rest) = layer(&mut weights, previous, rest, first, Some(self.activation));

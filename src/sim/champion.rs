@@ -3,9 +3,10 @@ use serde::{Deserialize, Serialize};
 use super::{Baseline, Environment, Label, Run, RunSpec};
 use crate::compute::Compute;
 use crate::error::{Result, ensure};
+use crate::evolution::Breeding;
 use crate::neural::Network;
 use crate::random::{Purpose, stream};
-use crate::settings::{Role, Settings};
+use crate::settings::{Choice, Role, Settings};
 use crate::trials::{Report, Test};
 use crate::words::number;
 
@@ -75,7 +76,7 @@ impl Champion {
         );
         spec.edits.truncate(record.edits);
         let mut environment = Environment::build(&spec.settings_after(spec.edits.len())?)?;
-        environment.scene.genes().check_genome(&record.genes)?;
+        environment.genes().check_genome(&record.genes)?;
         environment.scene.begin(spec.seed, record.generation.saturating_sub(1));
         if let Some(most) = environment.scene.trials().map(|trials| trials.full_ticks()) {
             let test = record.test.clone().unwrap_or_else(|| {
@@ -135,7 +136,7 @@ impl Champion {
     /// Another world, set to the champion's recorded test as far as that fits there.
     pub(crate) fn environment_in(&self, world: &Settings) -> Result<Environment> {
         let mut environment = Environment::build(&self.settings_in(world)?)?;
-        environment.scene.genes().check_genome(self.genes())?;
+        environment.genes().check_genome(self.genes())?;
         environment.scene.begin(self.spec.seed, self.record.generation.saturating_sub(1));
         let tests = self.environment.test.clone().zip(environment.scene.trials());
         environment.test =
@@ -160,7 +161,9 @@ impl Champion {
 
     /// A run in `world` that starts from it and mutated copies of it.
     pub(crate) fn breed_in(&self, world: &Settings, seed: u64) -> Result<Run> {
-        let settings = self.environment_in(world)?.settings;
+        let (environment, key) = (self.environment_in(world)?, Breeding::KEYS.strategy);
+        let strategy = world.get(key).for_descendants_of(self.genes(), &environment.genes());
+        let settings = environment.settings.with(key, strategy.name())?;
         Run::start(RunSpec { ancestor: Some(self.genes().into()), ..RunSpec::new(settings, seed) })
     }
 

@@ -6,7 +6,7 @@ use super::{Scene, registry, staging};
 use crate::compute::Compute;
 use crate::ecs::{Fitness, Stage, stage};
 use crate::error::{Result, ensure};
-use crate::evolution::{Breeding, Population};
+use crate::evolution::{Breeding, GeneSpace, Population};
 use crate::neural::Network;
 use crate::settings::Settings;
 use crate::trials::{Exam, Outcome, Report, Runner, Test, Training, Trials};
@@ -40,13 +40,18 @@ impl Environment {
             agents_interact,
             generations_played: 0,
         };
-        let genes = built.scene.genes();
+        let genes = built.genes();
         ensure!(
             genes.cells.is_none() || built.scene.judge().is_some(),
             "a scene with cells needs a `Judge`, to make a champion of an elite"
         );
         Breeding::read(settings).check_for(&genes)?;
         built.check_size(settings.get(Breeding::KEYS.population)).map(|()| built)
+    }
+
+    /// The scene's genes, which strategies may know to be a network's.
+    pub fn genes(&self) -> GeneSpace {
+        self.scene.genes().for_network(self.scene.brain())
     }
 
     pub fn check_size(&self, population: usize) -> Result<()> {
@@ -56,7 +61,11 @@ impl Environment {
         };
         ensure!(rounds > 0, "the scene plays no rounds");
         for (each, what, most) in [
-            (self.scene.genes().longest(), "genes", limits::TOTAL_GENES),
+            (
+                self.settings.get(Breeding::KEYS.strategy).longest(&self.genes()),
+                "genes",
+                limits::TOTAL_GENES,
+            ),
             (rounds, "courses", limits::TOTAL_TRIALS),
         ] {
             ensure!(

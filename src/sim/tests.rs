@@ -79,6 +79,7 @@ fn the_engines_agree_on_long_flights_exams_and_large_mazes() {
         ("flappy", "goal.exam_courses=100", 14),
         ("flappy-arcade", "world.pipe_starts=[100,130,140] world.pipe_return=60 world.gap=200", 6),
         ("flappy", "world.pipe_speed=77 world.pipe_width=1 world.gap=260 goal.exam_courses=9", 4),
+        ("flappy-neat", "evolution.neuron_rate=0.6 evolution.link_rate=1 goal.exam_courses=9", 14),
         ("maze-textbook", "evolution.population=1001 search.moves=300", 2),
     ] {
         let start = Run::new(settings(preset, changes), 1).unwrap();
@@ -159,9 +160,18 @@ fn a_rate_applies_at_the_next_breeding_and_a_world_at_once() {
 fn rewinding_finds_every_generation_again_through_its_edits() {
     for (preset, edits) in [
         ("maze-textbook", ["search.moves=50", "search.fitness=novelty", "evolution.population=33"]),
+        (
+            "flappy-textbook",
+            ["evolution.strategy=neat", "evolution.species=2", "evolution.strategy=cma_es"],
+        ),
         ("maze", ["search.tail=4", "world.maze=S...G", "evolution.population=9"]),
     ] {
-        let mut run = Run::new(settings(preset, ""), 4).unwrap();
+        let small = if preset.starts_with("flappy") {
+            "world.ticks=200 evolution.population=12"
+        } else {
+            ""
+        };
+        let mut run = Run::new(settings(preset, small), 4).unwrap();
         let (mut timeline, mut digests) = (Timeline::new(run.clone()), Vec::new());
         for generation in 1..=400 {
             if generation % 101 == 0 {

@@ -10,6 +10,9 @@ use crate::error::Result;
 use crate::settings::{Settings, Value};
 use crate::words::number;
 
+/// Steps of this length pass every id once.
+const PRIME: usize = 1009;
+
 /// Draws one scene. Drawing only reads; whatever should change is asked for with a [`Request`].
 #[allow(unused_variables, reason = "defaults name their parameters for the documentation")]
 pub trait View {
@@ -173,8 +176,15 @@ impl<'a> Shot<'a> {
     ) -> Vec<(usize, EntityRef<'a>)> {
         let stars: Vec<usize> =
             [self.leader].into_iter().chain(self.focus.filter(|&id| id != self.leader)).collect();
+        // Those of one species have ids in a row, and would hide the others.
+        let count = self.stage.agents().len();
+        let is_mixed = self.run.species().is_some() && !count.is_multiple_of(PRIME);
+        let stride = if is_mixed { PRIME } else { 1 };
         let crowd = |is_alive: bool| {
-            let others = self.stage.agents().enumerate().filter(|(id, _)| !stars.contains(id));
+            let ids = (0..count).map(move |place| place * stride % count);
+            let others = ids
+                .filter(|id| !stars.contains(id))
+                .filter_map(|id| Some((id, self.stage.agent(id)?)));
             others
                 .filter(move |(_, agent)| agent.contains::<Alive>() == is_alive)
                 .filter(|(_, agent)| filter(agent))

@@ -54,10 +54,7 @@ impl Document for Champion {
             test,
         };
         let champion = Self::new(record, origin)?;
-        ensure!(
-            brain.as_ref() == champion.environment.scene.brain(),
-            "`brain` is not the brain that the settings describe"
-        );
+        ensure!(brain == champion.brain(), "`brain` is not the brain that the settings describe");
         Ok(Self { report, label: Label::new(&name, &author), made_at, ..champion })
     }
 
@@ -65,13 +62,13 @@ impl Document for Champion {
         let Self {
             record: ChampionRecord { generation, fitness, genes, test, .. },
             spec: origin,
-            environment,
             report,
             label,
             made_at,
+            ..
         } = self.clone();
         let (name, author) = (label.name().to_owned(), label.author().to_owned());
-        let (version, brain) = (Version::default(), environment.scene.brain().cloned());
+        let (version, brain) = (Version::default(), self.brain());
         Ok(format!(
             "Champion{}",
             to_ron(&Written {
@@ -92,6 +89,10 @@ impl Document for Champion {
 }
 
 impl Champion {
+    fn brain(&self) -> Option<Shape> {
+        self.network().map(|network| network.shape().clone())
+    }
+
     /// Reads a champion that the app, the command line or [`Self::save`] wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::read(path.as_ref())

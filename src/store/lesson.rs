@@ -7,7 +7,7 @@ use crate::sim::Environment;
 use crate::study::{Arm, Measure, Study};
 use crate::words::one_line;
 
-const BUILT_IN: [&str; 11] = [
+const BUILT_IN: [&str; 12] = [
     include_str!("../../configs/lessons/arcade.ron"),
     include_str!("../../configs/lessons/no-mutation.ron"),
     include_str!("../../configs/lessons/selection-pressure.ron"),
@@ -19,6 +19,7 @@ const BUILT_IN: [&str; 11] = [
     include_str!("../../configs/lessons/chalk.ron"),
     include_str!("../../configs/lessons/reward.ron"),
     include_str!("../../configs/lessons/narrow-valley.ron"),
+    include_str!("../../configs/lessons/small-brain.ron"),
 ];
 
 /// A one-click experiment: a run to watch, a question to predict, and a comparison that answers.

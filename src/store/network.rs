@@ -9,7 +9,7 @@ use crate::neural::{Network, Shape};
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Network", deny_unknown_fields)]
 struct Written {
-    version: Version,
+    version: Version<2>,
     brain: Shape,
     genes: Vec<f32>,
 }
@@ -24,7 +24,7 @@ impl Document for Network {
 
     fn to_ron(&self) -> Result<String> {
         let written = Written {
-            version: Version::default(),
+            version: Version(if self.is_grown() { 2 } else { 1 }),
             brain: self.shape().clone(),
             genes: self.genes().to_vec(),
         };

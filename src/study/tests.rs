@@ -26,6 +26,7 @@ fn presets_learn_at_their_known_pace() {
         ("peaks", 100, 95, 5.0..=40.0),
         ("maze", 100, 100, 5.0..=30.0),
         ("flappy", 12, 12, 4.0..=20.0),
+        ("flappy-neat", 12, 12, 2.0..=10.0),
     ] {
         let results = outcomes(preset, "", runs, 1000);
         let generations = quantile(&sorted(results.iter().map(|run| run.generations as f64)), 0.5);
@@ -132,6 +133,11 @@ fn every_lesson_shows_the_effect_that_it_claims() {
             }
             "Be careful what you reward" => a.unseen < Some(0.15) && b.unseen > Some(0.9),
             "A narrow valley" => a.solved < 30 && b.solved == 100,
+            "How small a brain is enough?" => {
+                a.solved >= 98
+                    && a.unseen > Some(0.99)
+                    && results.verdicts()[0].evaluations_ratio.is_some_and(|ratio| ratio.low > 1.0)
+            }
             "The deceptive maze" => a.solved < 35 && b.solved > 85,
             other => panic!("no claim is known for {other}"),
         };
@@ -178,6 +184,10 @@ fn every_lessons_own_run_shows_what_its_text_says_to_watch() {
                 report.failures == [("the floor".to_owned(), 1000)] && report.means[0].1 == 0.0
             }
             "A narrow valley" => !run.is_solved(),
+            "How small a brain is enough?" => {
+                let size = run.champion().unwrap().network().unwrap().size();
+                run.is_solved() && (size.hidden, size.links) == (0, 4)
+            }
             "Coarse, then fine" => rows[9].best > 3.8 && rows.len() > 60,
             other => panic!("no claim is known for {other}"),
         };

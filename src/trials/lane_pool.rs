@@ -1,5 +1,7 @@
 //! The frame of a batch engine: trials side by side in vector lanes, on all cores.
 
+use std::sync::Arc;
+
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use rayon::prelude::*;
@@ -8,6 +10,7 @@ use super::{Course, Outcome, Test};
 use crate::compute::Compute;
 use crate::evolution::Population;
 use crate::lanes::{INTERLEAVE, Row};
+use crate::neural::{Circuit, Shape};
 
 /// Fewer trials than this are not worth a thread.
 const SMALLEST_SHARE: usize = 16;
@@ -26,6 +29,11 @@ pub struct Share<'a> {
 }
 
 impl<'a> Share<'a> {
+    fn own_genomes(&self) -> Vec<&'a [f32]> {
+        let (courses, end) = (self.courses.len(), self.first + self.outcomes.len());
+        (self.first / courses..end.div_ceil(courses)).map(|id| self.population.genome(id)).collect()
+    }
+
     /// For an engine without lanes: each genome, with its first course's place in the test and an outcome
     /// to fill in for that and each further one.
     pub fn genomes(self) -> impl Iterator<Item = (&'a [f32], usize, &'a mut [Outcome])> {
@@ -95,12 +103,33 @@ impl<'a, S: Simd> LanePool<'a, S> {
     const VECTOR: usize = S::f32s::LEN;
     const BLOCK: usize = Self::VECTOR * INTERLEAVE;
 
-    /// Every lane begins with the same `state`.
+    /// Every lane begins with the same `state`, and holds its genome after that.
     #[inline(always)]
     pub fn new(simd: S, share: Share<'a>, state: &[f32]) -> Self {
-        let Share { population, courses, first, .. } = share;
-        let (size, rows_per_block) =
-            (share.outcomes.len(), state.len() + population.genome_length());
+        let genomes = share.own_genomes();
+        Self::holding(simd, share, state, &genomes)
+    }
+
+    /// The same for genomes that are networks, whether layered or grown. Lanes then hold weights
+    /// for the [`Circuit`].
+    #[inline(always)]
+    pub fn of_networks(
+        simd: S,
+        share: Share<'a>,
+        state: &[f32],
+        shape: &Arc<Shape>,
+    ) -> (Self, Circuit) {
+        let (circuit, weights) = Circuit::of(shape.clone(), &share.own_genomes())
+            .expect("genes are checked when they are loaded");
+        (Self::holding(simd, share, state, &weights), circuit)
+    }
+
+    /// `numbers` has an item for each of the share's own genomes.
+    #[inline(always)]
+    fn holding(simd: S, share: Share<'a>, state: &[f32], numbers: &[impl AsRef<[f32]>]) -> Self {
+        let Share { courses, first, .. } = share;
+        let longest = numbers.iter().map(|own| own.as_ref().len()).max().unwrap_or(0);
+        let (size, rows_per_block) = (share.outcomes.len(), state.len() + longest);
         let rows = vec![
             [S::f32s::splat(simd, 0.0); INTERLEAVE];
             rows_per_block * size.div_ceil(Self::BLOCK)
@@ -112,7 +141,7 @@ impl<'a, S: Simd> LanePool<'a, S> {
                 *pool.cell(lane, row) = value;
             }
             for (gene, &value) in
-                population.genome((first + lane) / courses.len()).iter().enumerate()
+                numbers[(first % courses.len() + lane) / courses.len()].as_ref().iter().enumerate()
             {
                 *pool.cell(lane, state.len() + gene) = value;
             }

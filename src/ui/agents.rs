@@ -15,7 +15,7 @@ const TAG_MARGIN: Vec2 = vec2(6.0, 1.0);
 const SMALLEST_ROW: f32 = 16.0;
 
 impl Shot<'_> {
-    /// An agent's colour, by its role.
+    /// An agent's colour, by its role or else its species.
     pub fn colour(&self, id: usize, agent: &EntityRef<'_>) -> Color32 {
         if agent.contains::<Player>() {
             palette::PINK
@@ -23,9 +23,15 @@ impl Shot<'_> {
             palette::nth(id)
         } else if id == self.leader {
             palette::GOLD
+        } else if let Some(species) = self.species(id) {
+            palette::species(species)
         } else {
             palette::BLUE
         }
+    }
+
+    pub(crate) fn species(&self, id: usize) -> Option<u32> {
+        self.run.species().filter(|_| self.is_live)?.of(id)
     }
 
     /// Names the ghosts among `places`, each `distance` to the left of itself where there is room.

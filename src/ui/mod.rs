@@ -7,6 +7,7 @@ mod formula_row;
 pub(crate) mod history_charts;
 pub mod maze;
 mod network_diagram;
+mod network_layout;
 pub mod palette;
 pub(crate) mod plots;
 pub(crate) mod setting_row;

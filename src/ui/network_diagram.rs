@@ -1,9 +1,11 @@
 use egui::{Align2, Color32, FontId, Pos2, Rect, Ui, vec2};
 
-use super::palette::{self, BLUE, Fade, GOLD, INK, MUTED};
+use super::network_layout::lay_out;
+use super::palette::{self, BLUE, Fade, GOLD, INK, MUTED, PINK};
 use super::widgets::{canvas, key, note};
-use crate::neural::Network;
+use crate::neural::{Network, Size};
 use crate::sim::Shot;
+use crate::words::{count, counted};
 
 /// Of a larger brain's connections only the strongest are drawn.
 const MOST_LINES: usize = 400;
@@ -29,9 +31,7 @@ pub fn network_diagram(
     let (rect, _) = canvas(ui, height + 16.0);
     let field =
         Rect::from_min_max(rect.min + vec2(96.0 * scale, 18.0), rect.max - vec2(22.0 * scale, 0.0));
-    let depths = inputs.iter().map(|_| 0).chain(neurons.iter().map(|neuron| neuron.depth));
-    let (places, painter) =
-        (lay_out(&depths.collect::<Vec<_>>(), field, 9.0 * scale), ui.painter());
+    let (places, painter) = (lay_out(inputs.len(), &neurons, field, 9.0 * scale), ui.painter());
     let text = |place: Pos2, anchor, text: &str, size: f32, colour| {
         painter.text(place, anchor, text, FontId::proportional((size * scale).round()), colour);
     };
@@ -51,6 +51,10 @@ pub fn network_diagram(
             colour.faded(0.25 + 0.65 * strength),
         )
     };
+    let (born, newest) = network.newest().unwrap_or_default();
+    for &(ends, gene) in lines.iter().filter(|(_, gene)| newest.contains(gene)) {
+        painter.line_segment(ends, (stroke(gene).0 + 6.0, PINK.faded(0.55)));
+    }
     for &(ends, gene) in lines.iter().take(MOST_LINES).rev() {
         painter.line_segment(ends, stroke(gene));
     }
@@ -72,6 +76,8 @@ pub fn network_diagram(
         let radius = if index < first_output { radius } else { 1.35 * radius };
         let outline = if Some(neuron.bias) == shot.gene {
             (3.5, Color32::WHITE)
+        } else if newest.contains(&neuron.bias) {
+            (3.0, PINK)
         } else {
             (radius / 7.0, MUTED)
         };
@@ -109,19 +115,17 @@ pub fn network_diagram(
         key(ui, GOLD, "plus");
         key(ui, BLUE, "minus");
     });
-}
-
-/// Each neuron's place and radius, with those of one depth in a column.
-fn lay_out(depths: &[usize], field: Rect, largest: f32) -> Vec<(Pos2, f32)> {
-    let deepest = depths.iter().copied().max().unwrap_or_default().max(1);
-    let (mut sizes, mut placed) = (vec![0.0; deepest + 1], vec![0.0; deepest + 1]);
-    depths.iter().for_each(|&depth| sizes[depth] += 1.0);
-    let place = |&depth: &usize| {
-        placed[depth] += 1.0;
-        let share = vec2(depth as f32 / deepest as f32, (placed[depth] - 0.5) / sizes[depth]);
-        (field.lerp_inside(share), (0.42 * field.height() / sizes[depth]).clamp(1.0, largest))
-    };
-    depths.iter().map(place).collect()
+    if network.is_grown() {
+        let Size { hidden, links } = network.size();
+        let (hidden, links) =
+            (counted(hidden as u64, "hidden neuron"), counted(links as u64, "link"));
+        note(ui, format!("{hidden} and {links}"));
+        // One line either way, so that nothing below it jumps.
+        ui.horizontal(|ui| match newest.is_empty() {
+            true => _ = note(ui, "Nothing has been added yet"),
+            false => key(ui, PINK, &format!("added last, in generation {}", count(born + 1))),
+        });
+    }
 }
 
 fn linger(ui: &Ui, output: usize, value: &mut f32) {

@@ -65,6 +65,23 @@ pub fn nth(index: usize) -> Color32 {
     egui::ecolor::Hsva::new(hue, saturation, value, 1.0).into()
 }
 
+/// A species' colour, by its number. None is the leader's gold.
+pub(crate) fn species(number: u32) -> Color32 {
+    const SHADES: [[u8; 3]; 9] = [
+        [0x56, 0xb4, 0xe9],
+        [0xe0, 0x8a, 0xbb],
+        [0x2f, 0xc4, 0x98],
+        [0xe6, 0xeb, 0xf2],
+        [0x8a, 0x74, 0xe8],
+        [0xd9, 0x55, 0x45],
+        [0xb4, 0xe0, 0x7a],
+        [0x2b, 0x78, 0xc8],
+        [0x8c, 0x98, 0xa8],
+    ];
+    let [red, green, blue] = SHADES[number as usize % SHADES.len()];
+    Color32::from_rgb(red, green, blue)
+}
+
 /// From blue at -1 through dark at 0 to gold at 1.
 pub fn signed(value: f32) -> Color32 {
     PANEL.lerp_to_gamma(if value < 0.0 { BLUE } else { GOLD }, value.abs().min(1.0).sqrt())

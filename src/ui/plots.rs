@@ -30,6 +30,7 @@ pub fn colour(ink: Ink) -> Color32 {
         Ink::Text | Ink::OnHeat(..0.55) => INK,
         Ink::OnHeat(_) => BACKDROP,
         Ink::Blank => PANEL,
+        Ink::Exact([red, green, blue]) => Color32::from_rgb(red, green, blue),
     }
 }
 
@@ -142,10 +143,11 @@ fn add(
     };
     match mark {
         Mark::Line(points) => plot.line(line(points.clone(), 2.0)),
-        Mark::Band(spans) if spans.len() > 1 => {
+        Mark::Band(spans) | Mark::Area(spans) if spans.len() > 1 => {
+            let opacity = if matches!(mark, Mark::Area(_)) { 0.85 } else { 0.17 };
             let [xs, low, high] =
                 [0, 1, 2].map(|part| spans.iter().map(|span| span[part]).collect::<Vec<_>>());
-            plot.add(FilledArea::new("", &xs, &low, &high).fill_color(colour.faded(0.17)));
+            plot.add(FilledArea::new("", &xs, &low, &high).fill_color(colour.faded(opacity)));
         }
         Mark::Intervals(spans) => spans.iter().for_each(|&[x, low, high]| {
             plot.line(line(vec![[x, low.max(bottom)], [x, high.min(top)]], 1.5))

@@ -23,6 +23,7 @@ fn digests_are_pinned_for_every_engine_and_thread_count() {
         ("flappy", "404abf1df74f3ee7", 30_665_647),
         ("flappy-textbook", "44bffb3103bec3f4", 976_850),
         ("flappy-arcade", "2451768b7a71e034", 35_629_425),
+        ("flappy-neat", "c999e6f20c7f4bcd", 31_644_656),
         ("maze", "95f3bcdc5cdd8f08", 26_709),
         ("maze-textbook", "ce6c0a48670532f3", 58_800),
         ("peaks", "03bf834545ed1e43", 480),

@@ -39,6 +39,8 @@ fn largest_error((language, file, program, commands): Toolchain) -> f32 {
         "flappy --set brain.hidden=[5,3] --set brain.activation=tanh",
         "flappy --set brain.activation=relu --set brain.input_scale=[4,4,1,-2]",
         "mouse --set brain.activation=relu --set senses.back=false",
+        "flappy-neat --set evolution.most_neurons=0",
+        "mouse-neat --set evolution.neuron_rate=1 --set evolution.link_rate=1 --set courses.fresh=2",
     ];
     for brain in brains {
         let mut train =

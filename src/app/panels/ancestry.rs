@@ -101,7 +101,9 @@ impl Ancestry {
                 Some(Some(Birth::Elite { .. })) => "is an elite, copied unchanged.".to_owned(),
                 Some(Some(Birth::Child { mutated, .. })) => format!(
                     "has the bright genes of each parent, and {}.",
-                    counted(mutated.len() as u64, "mutation")
+                    (lineage.zip(id))
+                        .and_then(|(lineage, id)| lineage.growth(id, style.space))
+                        .map_or(counted(mutated.len() as u64, "mutation"), str::to_owned)
                 ),
             };
             ui.label(format!("{name} of generation {} {origin}", count(generation)));
@@ -150,12 +152,13 @@ impl Ancestry {
 
 /// The parents' genes above the child's. Returns a parent that was clicked.
 fn family(ui: &mut Ui, lineage: &Lineage, id: usize, style: GeneStyle<'_>) -> Option<usize> {
-    let (parents, shares, mutated): (&[usize], &[f32], &[usize]) = match lineage.births.get(id)? {
-        Birth::Newcomer => (&[], &[], &[]),
-        Birth::Elite { parent } => (std::slice::from_ref(parent), &[], &[]),
-        Birth::Child { parents, share_of_second, mutated } => (parents, share_of_second, mutated),
+    let birth = lineage.births.get(id)?;
+    let (shares, mutated): (&[f32], &[usize]) = match birth {
+        Birth::Child { share_of_second, mutated, .. } => (share_of_second, mutated),
+        _ => (&[], &[]),
     };
-    let (child, mut clicked) = (lineage.children.genome(id), None);
+    let (parents, genomes) = (birth.parents(), lineage.family(id, style.space));
+    let (child, mut clicked) = (&*genomes[0], None);
     let height = (ui.available_height() / 3.0 - 5.0).clamp(14.0, 30.0);
     ui.spacing_mut().interact_size.y = height;
     ui.spacing_mut().button_padding.y = 0.0;
@@ -172,7 +175,7 @@ fn family(ui: &mut Ui, lineage: &Lineage, id: usize, style: GeneStyle<'_>) -> Op
             {
                 clicked = Some(parent);
             }
-            let (rect, genes) = (canvas(ui, height).0, lineage.parents.genome(parent));
+            let (rect, genes) = (canvas(ui, height).0, &genomes[1 + side]);
             style.strip(ui.painter(), rect, child.len(), |gene, place| {
                 let second = shares.get(gene).copied().unwrap_or_default();
                 let given = if side == 0 { 1.0 - second } else { second };

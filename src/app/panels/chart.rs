@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use egui::{Panel, Ui};
 
 use super::ancestry::Ancestry;
-use super::fitness_plot;
 use super::genes::{GeneMap, GeneStyle};
+use super::{fitness_plot, growth};
 use crate::app::figures::ExportFigure;
 use crate::app::layout::{RootUi, panel_frame};
 use crate::app::preferences::Preferences;
@@ -20,8 +20,9 @@ use crate::ui::plots;
 use crate::ui::widgets::note;
 use crate::words::{count, spelled_out};
 
-/// Narrower than this, the pages are in a menu.
-const WIDTH_FOR_TABS: f32 = 560.0;
+/// Without room for these, the pages are in a menu.
+const WIDTH_OF_A_TAB: f32 = 65.0;
+const WIDTH_FOR_KEY: f32 = 170.0;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Page {
@@ -29,6 +30,8 @@ enum Page {
     Progress,
     Fitness,
     Rates,
+    Species,
+    Size,
     Genes,
     Chances,
     Ancestry,
@@ -64,8 +67,8 @@ pub fn chart(
         .default_size(preferences.plot_height)
         .size_range(heights);
     let shown = panel.show(ui, |ui| {
-        let unit = fitness_plot::unit(session);
-        if unit.is_none() && chart.page == Page::Progress {
+        let pages = pages(session);
+        if pages.iter().all(|(page, ..)| *page != chart.page) {
             chart.page = Page::Fitness;
         }
         let page = if tour.is_some() { Page::Progress } else { chart.page };
@@ -73,6 +76,8 @@ pub fn chart(
             Page::Progress => Some(fitness_plot::progress(session)),
             Page::Fitness => Some(fitness_plot::fitness(session)),
             Page::Rates => Some(fitness_plot::rates(session)),
+            Page::Species => growth::species(session),
+            Page::Size => Some(growth::size(session)),
             Page::Chances => ancestry.chances(session),
             Page::Genes | Page::Ancestry => None,
         };
@@ -80,7 +85,7 @@ pub fn chart(
             if let (Some(_), Some(drawn)) = (&tour, &drawn) {
                 return drop(ui.label(format!("{}, by generation", drawn.title)));
             }
-            choose_page(ui, &mut chart.page, unit);
+            choose_page(ui, &mut chart.page, &pages);
             if let Some(drawn) = &drawn {
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                     key(ui, drawn, page, session, &mut commands)
@@ -91,10 +96,15 @@ pub fn chart(
         ui.advance_cursor_after_rect(area);
         let ui = &mut ui.new_child(egui::UiBuilder::new().max_rect(area));
         match (page, &drawn) {
-            (Page::Progress | Page::Fitness | Page::Rates, Some(drawn)) => {
+            (
+                Page::Progress | Page::Fitness | Page::Rates | Page::Species | Page::Size,
+                Some(drawn),
+            ) => {
                 let describe = match page {
                     Page::Progress => fitness_plot::describe_progress,
                     Page::Fitness => fitness_plot::describe_fitness,
+                    Page::Species => growth::describe_species,
+                    Page::Size => growth::describe_size,
                     _ => fitness_plot::describe_rates,
                 };
                 fitness_plot::show(ui, drawn, session, describe, boldness, &mut commands)
@@ -136,31 +146,35 @@ pub fn chart(
     preferences.plot_height = shown.response.rect.height();
 }
 
-fn choose_page(ui: &mut Ui, chosen: &mut Page, unit: Option<&str>) {
+/// Those that the run has something for, each with its name and a hint.
+fn pages(session: &Session) -> Vec<(Page, String, &'static str)> {
+    let (unit, has_species) = (fitness_plot::unit(session), growth::speciation(session).is_some());
+    let all = [
+        (Page::Progress, unit, "How the champion does on courses that it has never seen"),
+        (Page::Fitness, Some("Fitness"), "The score by which parents are picked"),
+        (Page::Species, has_species.then_some("Species"), "How species rise and die out"),
+        (Page::Size, has_species.then_some("Size"), "How the networks grow"),
+        (Page::Rates, Some("Diversity"), "How much genes differ, and the rates in force"),
+        (Page::Genes, Some("Genes"), "Every gene of the generation"),
+        (Page::Chances, Some("Chances"), "Each one's chance of being picked as a parent"),
+        (Page::Ancestry, Some("Ancestry"), "Where genes came from"),
+    ];
+    all.into_iter()
+        .filter_map(|(page, name, hint)| Some((page, spelled_out(name?), hint)))
+        .collect()
+}
+
+fn choose_page(ui: &mut Ui, chosen: &mut Page, pages: &[(Page, String, &str)]) {
     ui.spacing_mut().interact_size.y = 18.0;
     ui.spacing_mut().item_spacing.x = 2.0;
-    let progress = unit.map(spelled_out);
-    let progress = progress.as_deref().map(|name| {
-        (Page::Progress, name, "How the champion does on courses that it has never seen")
-    });
-    let pages: Vec<_> = progress
-        .into_iter()
-        .chain([
-            (Page::Fitness, "Fitness", "The score by which parents are picked"),
-            (Page::Rates, "Diversity", "How much genes differ, and the rates in force"),
-            (Page::Genes, "Genes", "Every gene of the generation"),
-            (Page::Chances, "Chances", "Each one's chance of being picked as a parent"),
-            (Page::Ancestry, "Ancestry", "Where genes came from"),
-        ])
-        .collect();
-    let current = pages.iter().find(|(page, ..)| page == chosen).map_or("", |&(_, name, _)| name);
+    let current = pages.iter().find(|(page, ..)| page == chosen).map_or("", |(_, name, _)| name);
     let mut offer = |ui: &mut Ui| {
-        for &(page, name, hint) in &pages {
-            ui.selectable_value(chosen, page, egui::RichText::new(name).size(12.5))
-                .on_hover_text(hint);
+        for (page, name, hint) in pages {
+            ui.selectable_value(chosen, *page, egui::RichText::new(name).size(12.5))
+                .on_hover_text(*hint);
         }
     };
-    if ui.available_width() > WIDTH_FOR_TABS {
+    if ui.available_width() > WIDTH_FOR_KEY + WIDTH_OF_A_TAB * pages.len() as f32 {
         offer(ui);
     } else {
         egui::ComboBox::from_id_salt("page").selected_text(current).show_ui(ui, offer);

@@ -169,9 +169,10 @@ pub fn show(
         );
         return;
     }
+    let is_filled = chart.series.iter().any(|series| matches!(series.mark, Mark::Area(_)));
     if session.is_rewound() {
         ui.painter().vline(x_of(session.run().current_generation()), frame.y_range(), (2.0, INK));
-    } else if rows.len() > 1 && session.other_branches.is_empty() {
+    } else if rows.len() > 1 && session.other_branches.is_empty() && !is_filled {
         let hint = "⏪ Click a generation to go back, and change what happens next";
         let ends = chart.series.iter().rev().find_map(|series| match &series.mark {
             Mark::Line(points) => Some([*points.first()?, *points.last()?]),

@@ -40,7 +40,8 @@ pub struct GeneStyle<'a> {
 }
 
 impl GeneStyle<'_> {
-    /// Paints a tile for each of `length` genes, or for an even sample of a long genome.
+    /// Paints a tile for each of `length` genes, or for an even sample of a long genome. A gene
+    /// that is NaN leaves a gap.
     pub fn strip(
         self,
         painter: &Painter,
@@ -51,6 +52,7 @@ impl GeneStyle<'_> {
         let (cells, mut mesh) = (length.min(MOST_CELLS), Mesh::default());
         let tiles: Vec<Tile> = (0..cells)
             .filter_map(|index| tile(index * length / cells, slot(rect, index, cells)))
+            .filter(|tile| !tile.gene.is_nan())
             .collect();
         for tile in &tiles {
             mesh.add_colored_rect(tile.place, colour(tile.gene, self.space).faded(tile.opacity));
@@ -112,7 +114,10 @@ impl GeneMap {
                 key(ui, BLUE, "low");
                 key(ui, GOLD, "high");
             }
-            note(ui, "One column for each agent and one row for each gene. Rows of one colour mean that the population has converged.");
+            note(ui, match space.grown_for(population.genome(0)) {
+                Some(_) => "One column for each agent and one row for each innovation, the newest lowest.",
+                None => "One column for each agent and one row for each gene. Rows of one colour mean that the population has converged.",
+            });
         });
         let (_, texture) = match self.picture.take().filter(|(shown, _)| *shown == version) {
             Some(picture) => self.picture.insert(picture),
@@ -136,13 +141,15 @@ impl GeneMap {
 }
 
 fn picture(population: &Population, space: &GeneSpace) -> ColorImage {
-    let (agents, genes) = (population.size(), population.genome_length());
-    let (columns, rows) = (agents.min(2 * MOST_CELLS), genes.min(MOST_CELLS / 2));
+    let (agents, columns) = (population.size(), population.size().min(2 * MOST_CELLS));
+    let sample: Vec<_> =
+        (0..columns).map(|column| population.genome(column * agents / columns)).collect();
+    let sample = space.align(&sample);
+    let genes = sample.iter().map(|genes| genes.len()).max().unwrap_or(0);
+    let rows = genes.min(MOST_CELLS / 2);
     let pixel = |index: usize| {
-        let gene = population
-            .genome(index % columns * agents / columns)
-            .get(index / columns * genes / rows);
-        gene.map_or(Color32::TRANSPARENT, |&gene| colour(gene, space))
+        let gene = sample[index % columns].get(index / columns * genes / rows);
+        gene.filter(|gene| !gene.is_nan()).map_or(Color32::TRANSPARENT, |&gene| colour(gene, space))
     };
     ColorImage::new([columns, rows], (0..columns * rows).map(pixel).collect())
 }

@@ -7,6 +7,7 @@ mod champion;
 mod chart;
 mod fitness_plot;
 pub mod genes;
+mod growth;
 mod kept;
 mod menus;
 mod settings;

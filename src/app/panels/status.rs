@@ -147,12 +147,17 @@ fn look_inside(ui: &mut Ui, shot: &Shot<'_>, view: &mut dyn View, id: usize) {
         () if id == shot.leader => "The leader".to_owned(),
         () => format!("{} {id}", spelled_out(noun)),
     };
+    let species =
+        shot.species(id).map(|species| format!(", of species {}", u64::from(species) + 1));
     let fitness = agent.get::<Fitness>().map_or(0.0, |fitness| fitness.score.into());
     card(ui, |ui| {
         let title =
             if shot.is_live { format!("{name}: {}", view.result(shot.stage, agent)) } else { name };
-        ui.add(egui::Label::new(title).truncate())
-            .on_hover_text(format!("Number {id}, with a fitness of {} so far", number(fitness)));
+        ui.add(egui::Label::new(title).truncate()).on_hover_text(format!(
+            "Number {id}{}, with a fitness of {} so far",
+            species.unwrap_or_default(),
+            number(fitness)
+        ));
         view.inspect(ui, shot, agent);
     });
 }

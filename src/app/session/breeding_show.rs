@@ -1,4 +1,4 @@
-use crate::evolution::{Birth, Lineage};
+use crate::evolution::{Birth, GeneSpace, Lineage};
 
 /// The animation of a real breeding, and how far it has got.
 pub struct BreedingShow {
@@ -20,16 +20,16 @@ impl BreedingShow {
     pub const MUTATED: f32 = 7.5;
 
     /// `None` if no child has parents.
-    pub fn of(lineage: Lineage) -> Option<Self> {
-        let interest = |birth: &Birth| match birth {
+    pub fn of(lineage: Lineage, space: &GeneSpace) -> Option<Self> {
+        let interest = |(id, birth): (usize, &Birth)| match birth {
             Birth::Child { parents: [a, b], share_of_second, mutated } => {
                 let share = share_of_second.iter().sum::<f32>() / share_of_second.len() as f32;
                 let is_mixed = a != b && (0.25..=0.75).contains(&share);
-                Some(2 * u8::from(is_mixed) + u8::from(!mutated.is_empty()))
+                Some((is_mixed, lineage.growth(id, space).is_some(), !mutated.is_empty()))
             }
             _ => None,
         };
-        let interests: Vec<_> = lineage.births.iter().take(200).map(interest).collect();
+        let interests: Vec<_> = lineage.births.iter().enumerate().take(200).map(interest).collect();
         let most = interests.iter().copied().max().flatten()?;
         let mut examples: Vec<usize> =
             (0..interests.len()).filter(|&id| interests[id] == Some(most)).collect();

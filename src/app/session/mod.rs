@@ -129,7 +129,9 @@ impl Session {
         self.branch.timeline.pass(&run);
         self.branch.timeline.reach(&run);
         self.run = run;
-        self.breeding_show = lineage.filter(|_| !self.has_stopped()).and_then(BreedingShow::of);
+        let lineage = lineage.filter(|_| !self.has_stopped());
+        self.breeding_show =
+            lineage.and_then(|lineage| BreedingShow::of(lineage, self.run.gene_space()));
     }
 
     pub fn restage(&mut self) {

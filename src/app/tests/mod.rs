@@ -3,6 +3,7 @@
 mod champions;
 mod endurance;
 mod faults;
+mod growing;
 mod keeping;
 mod mice;
 mod panels;

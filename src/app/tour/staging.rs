@@ -88,15 +88,15 @@ pub fn set_stage(
     if tour.shows_the_run() && matches!(before, Some(Page::Generations | Page::Farewell)) {
         return;
     }
-    let (first, mut second, mut lineage) =
-        (first_generation(), first_generation(), Lineage::default());
+    let first = first_generation();
+    let (mut second, mut lineage) = (first.clone(), Lineage::default());
     second.finish_generation(&[], Compute::one_thread(), Some(&mut lineage));
     // The parents that the user has picked go on to be crossed.
     let show = session
         .breeding_show
         .take()
         .filter(|_| before == Some(Page::Selection))
-        .or_else(|| BreedingShow::of(lineage));
+        .or_else(|| BreedingShow::of(lineage, first.gene_space()));
     session.replace(if tour.shows_the_run() { second } else { first.clone() });
     session.branch.mark_kept();
     (*focus, *playback) = (Focus::Nobody, default());

@@ -1,7 +1,7 @@
 //! The batch engine. All lanes share the tick, and so the pipes' positions.
 
 use fearless_simd::{Simd, dispatch};
-use finchlab::scene::lanes::{Lanes, Row, Stored, Wide};
+use finchlab::scene::lanes::{Circuit, Lanes, Row, Stored, Wide};
 use finchlab::scene::trials::{LanePool, Outcome, Share, Test, share_out};
 use finchlab::scene::{Compute, Fitness, Population, switched_on};
 
@@ -76,9 +76,8 @@ impl Flappy {
             }
             outcome
         };
-        let (mut flock, mut loaded) =
-            (LanePool::new(simd, share, &state), vec![None; self.gap_rows()]);
-        let room = self.shape.value_count();
+        let (mut flock, circuit) = LanePool::of_networks(simd, share, &state, &self.shape);
+        let (mut loaded, room) = (vec![None; self.gap_rows()], circuit.value_count());
         let mut values_1 = vec![Wide::<S, 1>::zero(simd); room];
         let mut values_2 = vec![Wide::<S, 2>::zero(simd); room];
         let mut values_3 = vec![Wide::<S, 3>::zero(simd); room];
@@ -100,14 +99,34 @@ impl Flappy {
             }
             for (block, vectors) in flock.blocks() {
                 match vectors {
-                    1 if !CUSTOM => {
-                        self.fly_stretch::<S, 1, CUSTOM>(stretch, ticks, block, &mut values_1)
-                    }
-                    1 | 2 => self.fly_stretch::<S, 2, CUSTOM>(stretch, ticks, block, &mut values_2),
-                    3 if !CUSTOM => {
-                        self.fly_stretch::<S, 3, CUSTOM>(stretch, ticks, block, &mut values_3)
-                    }
-                    _ => self.fly_stretch::<S, 4, CUSTOM>(stretch, ticks, block, &mut values_4),
+                    1 if !CUSTOM => self.fly_stretch::<S, 1, CUSTOM>(
+                        stretch,
+                        ticks,
+                        &circuit,
+                        block,
+                        &mut values_1,
+                    ),
+                    1 | 2 => self.fly_stretch::<S, 2, CUSTOM>(
+                        stretch,
+                        ticks,
+                        &circuit,
+                        block,
+                        &mut values_2,
+                    ),
+                    3 if !CUSTOM => self.fly_stretch::<S, 3, CUSTOM>(
+                        stretch,
+                        ticks,
+                        &circuit,
+                        block,
+                        &mut values_3,
+                    ),
+                    _ => self.fly_stretch::<S, 4, CUSTOM>(
+                        stretch,
+                        ticks,
+                        &circuit,
+                        block,
+                        &mut values_4,
+                    ),
                 }
             }
             let place = 2 * u8::from(!stretch.overlapped.is_empty());
@@ -130,11 +149,11 @@ impl Flappy {
         &self,
         stretch: &Stretch,
         ticks: u32,
+        circuit: &Circuit,
         block: &mut [Row<S>],
         values: &mut [Wide<S, K>],
     ) {
-        let (physics, shape) = (&*self.physics, &*self.shape);
-        let slots = self.gap_rows();
+        let (physics, slots) = (&*self.physics, self.gap_rows());
         let (state, genes) = block.split_at_mut(GAPS + slots + if CUSTOM { EXTRAS } else { 0 });
         let (mut y, mut velocity, mut fate): (Wide<S, K>, _, Wide<S, K>) =
             (state[Y].load(), state[VELOCITY].load(), state[FATE].load());
@@ -158,7 +177,7 @@ impl Flappy {
             } else {
                 (senses, rules::USUAL_SENSES)
             };
-            let wants = rules::wants_to_flap(shape.forward(genes, &inputs[..count], values)[0]);
+            let wants = rules::wants_to_flap(circuit.forward(genes, &inputs[..count], values)[0]);
             (y, velocity) = physics.fly(y, velocity, wants);
             if CUSTOM {
                 let was_alive = y.filled(f32::MAX).below(fate);

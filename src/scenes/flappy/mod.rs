@@ -73,6 +73,10 @@ impl Scene for Flappy {
                     name: "flappy-arcade",
                     text: include_str!("../../../configs/flappy-arcade.ron"),
                 },
+                Preset {
+                    name: "flappy-neat",
+                    text: include_str!("../../../configs/flappy-neat.ron"),
+                },
             ],
         }
     }

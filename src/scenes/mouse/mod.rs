@@ -74,6 +74,10 @@ impl Scene for MouseScene {
                     name: "mouse-blind",
                     text: include_str!("../../../configs/mouse-blind.ron"),
                 },
+                Preset {
+                    name: "mouse-neat",
+                    text: include_str!("../../../configs/mouse-neat.ron"),
+                },
             ],
         }
     }

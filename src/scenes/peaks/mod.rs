@@ -14,7 +14,7 @@ use std::sync::Arc;
 use bevy_ecs::prelude::*;
 use finchlab::scene::{
     Alive, Batch, Brain, Compute, Contest, Describe, Fitness, Formula, Population, Preset, Rounds,
-    Scene, Schema, Settings, Step, real_genes,
+    Scene, Schema, Settings, Step, coordinate_genes,
 };
 use finchlab::{Breeding, GeneSpace, Result, ensure};
 
@@ -46,7 +46,7 @@ struct Spot(Vec<f32>);
 impl Scene for Peaks {
     fn schema() -> Schema {
         let strategy = Breeding::KEYS.strategy.name();
-        let breeding = real_genes()
+        let breeding = coordinate_genes()
             .into_iter()
             .map(|setting| if setting.key() == strategy { setting.main() } else { setting });
         Schema {

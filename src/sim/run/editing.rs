@@ -37,7 +37,7 @@ impl Run {
 
     /// Whether its genomes make sense there, as they do not for a formula with more variables.
     pub(crate) fn can_go_on_in(&self, environment: &Environment) -> bool {
-        environment.scene.genes().check_genome(self.population().genome(0)).is_ok()
+        environment.genes().check_genome(self.population().genome(0)).is_ok()
     }
 
     fn apply(&mut self, changes: &Changes) -> Result<()> {
@@ -53,7 +53,7 @@ impl Run {
         }
         let breeding = Breeding::read(&environment.settings);
         environment.check_size(breeding.population)?;
-        self.evolution.adapt(environment.scene.genes(), breeding)?;
+        self.evolution.adapt(environment.genes(), breeding)?;
         if applies == Applies::Replay {
             (self.progress.champion, self.progress.previous_champion, self.progress.solved_at) =
                 (None, None, None);

@@ -12,7 +12,9 @@ pub(crate) use self::state::RunState;
 use super::registry::Cap;
 use super::{Champion, Environment, RunSpec, Scene};
 use crate::error::Result;
-use crate::evolution::{Archive, Breeding, Evolution, GeneSpace, History, Population, Spread};
+use crate::evolution::{
+    Archive, Breeding, Evolution, GeneSpace, History, Population, Speciation, Spread,
+};
 use crate::settings::Settings;
 use crate::trials::{Course, Examiner};
 
@@ -63,7 +65,7 @@ impl Run {
         }
         let evolution = Evolution::descending_from(
             ancestor,
-            environment.scene.genes(),
+            environment.genes(),
             Breeding::read(&spec.settings),
             spec.seed,
         )?;
@@ -188,6 +190,10 @@ impl Run {
     /// Under CMA-ES, the distribution that two of the population's genes were drawn from.
     pub fn spread(&self, genes: [usize; 2]) -> Option<Spread> {
         self.evolution.spread(genes)
+    }
+
+    pub(crate) fn species(&self) -> Option<&Speciation> {
+        self.evolution.species()
     }
 
     /// The best so far, once a generation has been evaluated in the present world.

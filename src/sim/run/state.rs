@@ -80,7 +80,7 @@ impl Run {
         let evolution = Evolution::restore(
             generation,
             optimizer.as_ref(),
-            environment.scene.genes(),
+            environment.genes(),
             breeding,
             origin.seed,
         )?;

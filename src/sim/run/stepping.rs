@@ -74,7 +74,7 @@ impl Run {
         progress.champion = judgement.champion.or(progress.champion.take());
         let summary = self.evolution.summary(scores, progress.evaluations);
         progress.history.push(Summary { best: judgement.best.unwrap_or(summary.best), ..summary });
-        self.evolution.breed(self.scene().genes(), !self.is_solved(), lineage);
+        self.evolution.breed(self.environment.genes(), !self.is_solved(), lineage);
         self.begin_generation();
         true
     }

@@ -16,8 +16,8 @@ impl Family<'_> {
         let width = table.width() / sample.len() as f32;
         let (fitness_row, portraits, floor) =
             (body.bottom() - 27.0, body.bottom() - 56.0, body.bottom() - 78.0);
-        let (tallest, best) =
-            (floor - body.top() - 40.0, lineage.chances[sample[0]].max(f64::MIN_POSITIVE));
+        let tallest = floor - body.top() - 40.0;
+        let best = sample.iter().map(|&id| lineage.chances[id]).fold(f64::MIN_POSITIVE, f64::max);
         for (column, &id) in sample.iter().enumerate() {
             let (x, mut colour) = (table.left() + (column as f32 + 0.5) * width, BLUE);
             if let Some(side) = self.parents.iter().position(|&parent| parent == id) {

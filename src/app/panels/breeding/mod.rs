@@ -56,6 +56,11 @@ struct Family<'a> {
     share_of_second: &'a [f32],
     mutated: &'a [usize],
     child: &'a [f32],
+    /// The parents', lined up with the child's.
+    genomes: [&'a [f32]; 2],
+    /// Whether genes are the innovations of a network that grows, and what it has gained.
+    is_grown: bool,
+    growth: Option<&'static str>,
     seconds: f32,
 }
 
@@ -69,6 +74,7 @@ pub fn show(
     let Some(show) = &session.breeding_show else { return };
     let (lineage, child) = (&show.lineage, show.child());
     let Birth::Child { parents, share_of_second, mutated } = &lineage.births[child] else { return };
+    let genomes = lineage.family(child, style.space);
     let family = Family {
         painter: ui.painter_at(area),
         style,
@@ -77,7 +83,10 @@ pub fn show(
         parents: *parents,
         share_of_second,
         mutated,
-        child: lineage.children.genome(child),
+        child: &genomes[0],
+        genomes: [&genomes[1], &genomes[2]],
+        is_grown: style.space.grown_for(lineage.children.genome(child)).is_some(),
+        growth: lineage.growth(child, style.space),
         seconds: show.seconds,
     };
     let (painter, (step, tint)) = (&family.painter, family.step());
@@ -139,10 +148,22 @@ impl Family<'_> {
         let shares = || self.share_of_second.iter();
         let chances = &self.lineage.chances;
         match self.mutated.len() as u64 {
+            _ if self.mutating() > 0.0
+                && let Some(growth) = self.growth =>
+            {
+                (format!("Mutation: the child grows {growth}"), PINK)
+            }
             0 if self.mutating() > 0.0 => ("Mutation: no gene changes this time".to_owned(), PINK),
             genes if self.mutating() > 0.0 => {
                 (format!("Mutation: {} changed at random", counted(genes, "gene")), PINK)
             }
+            _ if self.seconds <= BreedingShow::SELECTED && self.is_grown => (
+                format!(
+                    "Selection: only the fittest {} of each species are parents",
+                    plural(self.agent)
+                ),
+                INK,
+            ),
             _ if self.seconds <= BreedingShow::SELECTED
                 && chances.iter().all(|chance| *chance == chances[0]) =>
             {
@@ -153,6 +174,11 @@ impl Family<'_> {
             }
             _ if self.seconds <= BreedingShow::SELECTED => (
                 format!("Selection: fitter {} are likelier to be parents", plural(self.agent)),
+                INK,
+            ),
+            _ if self.is_grown && self.parents[0] != self.parents[1] => (
+                "Crossover: genes are lined up by innovation, and the wiring is parent 1's"
+                    .to_owned(),
                 INK,
             ),
             _ if shares().any(|share| share.fract() > 0.0) => {
@@ -178,17 +204,16 @@ impl Family<'_> {
 
     /// A genome that has grown takes its new genes from neither parent.
     fn inherited(&self, side: usize, gene: usize) -> f32 {
-        self.lineage
-            .parents
-            .genome(self.parents[side])
-            .get(gene)
-            .copied()
-            .unwrap_or(self.child[gene])
+        self.genomes[side].get(gene).copied().unwrap_or(self.child[gene])
     }
 
     /// The child's gene before any mutation.
     fn crossed(&self, gene: usize) -> f32 {
-        egui::lerp(self.inherited(0, gene)..=self.inherited(1, gene), self.share_of_second[gene])
+        match self.share_of_second[gene] {
+            // The second parent may lack it.
+            0.0 => self.inherited(0, gene),
+            share => egui::lerp(self.inherited(0, gene)..=self.inherited(1, gene), share),
+        }
     }
 
     fn text(&self, place: Pos2, anchor: Align2, text: &str, colour: Color32) {

@@ -90,10 +90,15 @@ impl Family<'_> {
                 pos2(x_of(gene).midpoint(x_of(gene + 1)), child.top() - 2.0),
                 self.child[gene] - self.crossed(gene),
             );
+            let change = match () {
+                () if self.child[gene].is_nan() => "split".to_owned(),
+                () if change.is_nan() => "new".to_owned(),
+                () => format!("{change:+.1}"),
+            };
             painter.text(
                 place,
                 Align2::CENTER_BOTTOM,
-                format!("{change:+.1}"),
+                change,
                 egui::FontId::proportional(10.0),
                 PINK.faded(mutating),
             );
