@@ -16,6 +16,9 @@ pub const TOTAL_TRIALS: usize = 16_000_000;
 /// Where a round is ended unless its scene says otherwise: half an hour at 60 ticks a second.
 pub const ROUND_TICKS: u32 = 100_000;
 pub const MAZE_SIDE: usize = 1024;
+pub const MAZE_SYMBOLS: usize = 32;
+pub const PICTURE_PIXELS: u64 = 25_000_000;
+pub const PICTURE_SIDE: u32 = 20_000;
 pub const REPORT_COURSES: usize = 1_000_000;
 pub const NAME_CHARACTERS: usize = 60;
 pub const LEAGUE_FILES: usize = 5000;

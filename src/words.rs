@@ -15,6 +15,13 @@ pub fn plural(noun: &str) -> String {
     if noun == "mouse" { "mice".to_owned() } else { format!("{noun}s") }
 }
 
+/// As in `a, b and c`.
+pub fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let mut items: Vec<String> = items.into_iter().collect();
+    let last = items.pop().unwrap_or_default();
+    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
 /// About five significant digits, without trailing zeros.
 pub fn number(value: f64) -> String {
     if value.abs() >= 1000.0 {

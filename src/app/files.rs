@@ -14,7 +14,7 @@ use super::runs::{OpenSettings, StartRun};
 use super::screens::{Mode, Shown, place_of};
 use super::session::Session;
 use super::views::work_out;
-use super::{Files, worlds};
+use super::{Files, links, worlds};
 use crate::code::Language;
 use crate::error::{InFile, Result, invalid};
 use crate::figure::{Figure, Format};
@@ -25,6 +25,14 @@ use crate::{limits, scenes};
 
 #[derive(Event)]
 pub struct OpenFile(pub PathBuf);
+
+/// Opens what is on the clipboard. A browser hands that over only by itself.
+#[derive(Event)]
+pub struct Paste;
+
+/// A link, or what a file could hold.
+#[derive(Event)]
+pub struct OpenText(pub String);
 
 #[derive(Event, Clone)]
 pub enum AskFor {
@@ -64,7 +72,7 @@ pub enum Pick {
 pub struct SaveAs(pub PathBuf, pub Output);
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(open_file).add_observer(ask).add_observer(save);
+    app.add_observer(open_file).add_observer(open_text).add_observer(ask).add_observer(save);
 }
 
 fn open_file(
@@ -78,6 +86,25 @@ fn open_file(
     let opening = Opening::beside(session.run());
     notices.clear_errors();
     loader.load(move || read(&**files, &path, opening));
+}
+
+fn open_text(
+    event: On<OpenText>,
+    session: Single<&Session, With<Shown>>,
+    mut loader: ResMut<Loader>,
+    mut notices: ResMut<Notices>,
+) {
+    let (text, opening) = (event.0.clone(), Opening::beside(session.run()));
+    notices.clear_errors();
+    loader.load(move || match text.trim() {
+        "" => Err(invalid!("There is no text on the clipboard.")),
+        link if link.starts_with("http")
+            || link.starts_with('#') && link.contains('=') && !link.contains('\n') =>
+        {
+            links::read(link)
+        }
+        _ => interpret(Path::new("The pasted text"), text.as_bytes(), opening),
+    });
 }
 
 fn ask(

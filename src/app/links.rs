@@ -20,10 +20,6 @@ pub struct CopyLink;
 #[derive(Event)]
 pub struct LinkMade(pub String);
 
-/// Opens the link that is on the clipboard.
-#[derive(Event)]
-pub struct PasteLink;
-
 #[derive(Event)]
 pub struct OpenLink(pub String);
 

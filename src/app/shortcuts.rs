@@ -9,7 +9,7 @@ use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers};
 
 use super::IS_DESKTOP;
 use super::compare::ToggleCompare;
-use super::files::{AskFor, Pick};
+use super::files::{AskFor, OpenText, Paste, Pick};
 use super::layout::{Keyboard, Layout, RootUi};
 use super::playback::{Control, Step};
 use super::preferences::ToggleProjector;
@@ -42,7 +42,7 @@ pub fn plugin(app: &mut App) {
 
 type Shortcut = (Modifiers, Key, &'static str, fn(&mut World));
 
-const SHORTCUTS: [Shortcut; 15] = [
+const SHORTCUTS: [Shortcut; 16] = [
     (Modifiers::NONE, Key::Space, "Pause or play", |world| world.trigger(Control::TogglePause)),
     (Modifiers::NONE, Key::S, "Single tick", |world| world.trigger(Control::Step(Step::Tick))),
     (Modifiers::NONE, Key::N, "Next generation", |world| {
@@ -58,6 +58,7 @@ const SHORTCUTS: [Shortcut; 15] = [
     (Modifiers::NONE, Key::Escape, "Back, or skip", |world| world.trigger(Back)),
     (Modifiers::NONE, Key::F1, "This help", |world| world.resource_mut::<Help>().is_open ^= true),
     (Modifiers::COMMAND, Key::O, "Open a file", |world| world.trigger(Pick::File)),
+    (Modifiers::COMMAND, Key::V, "Paste a maze or a link", |world| world.trigger(Paste)),
     (Modifiers::COMMAND, Key::S, "Save the champion", |world| world.trigger(AskFor::ChampionPath)),
     (Modifiers::COMMAND, Key::Q, "Quit", |world| _ = world.write_message(AppExit::Success)),
 ];
@@ -93,6 +94,11 @@ fn press_keys(
             let is_fresh = |event: &Event| matches!(event, Event::Key { key: own, pressed: true, repeat: false, .. } if *own == key);
             if !is_taken && (repeats || input.events.iter().any(is_fresh)) && input.consume_key(modifiers, key) {
                 commands.queue(act);
+            }
+        }
+        for event in input.events.iter().filter(|_| tour.is_none()) {
+            if let Event::Paste(text) = event {
+                commands.trigger(OpenText(text.clone()));
             }
         }
         if let Some(scene) = SCENE_KEYS.iter().position(|&key| tour.is_none() && input.consume_key(Modifiers::NONE, key)) {

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 
 use super::Frame;
 use super::files::{AskFor, Output};
-use super::loading::{Loaded, Loader};
+use super::loading::{Loaded, Loader, triggering};
 use super::notices::ShowError;
 use super::playback::Playback;
 use super::preferences::Preferences;
@@ -64,6 +64,10 @@ pub struct Highlights {
 #[derive(Resource, Default)]
 pub struct StagePressed(pub bool);
 
+/// Whether the view shows something of its own in the run's place, and so gets the whole window.
+#[derive(Resource, Default)]
+pub struct StageHeld(pub bool);
+
 pub fn plugin(app: &mut App) {
     keep_for_each_scene::<Focus>(app);
     let toggle = |_: On<ToggleFollowing>, mut focus: Single<&mut Focus, With<Shown>>| {
@@ -74,11 +78,22 @@ pub fn plugin(app: &mut App) {
     ))
     .init_resource::<Highlights>()
     .init_resource::<StagePressed>()
+    .init_resource::<StageHeld>()
     .add_observer(|event: On<SetFocus>, mut focus: Single<&mut Focus, With<Shown>>| {
         **focus = event.0
     })
     .add_observer(toggle)
-    .add_systems(Update, find_highlights.in_set(Frame::Follow));
+    .add_systems(Update, (find_highlights, ask_whether_held).in_set(Frame::Follow));
+}
+
+fn ask_whether_held(
+    mut held: ResMut<StageHeld>,
+    views: NonSend<Views>,
+    session: Single<&Session, With<Shown>>,
+    mode: Res<State<Mode>>,
+) {
+    held.0 = matches!(**mode, Mode::Evolving | Mode::Champion)
+        && views.of(session.run()).holds_the_run();
 }
 
 /// The leader is the player, or the fittest living agent, or the fittest of all when none lives.
@@ -156,6 +171,14 @@ pub fn work_out(scene: usize, seed: u64, request: Request) -> crate::Result<Load
                 false => world.trigger(StartRun::from(run)),
             }))
         }
+        Request::StartWith(settings) => Ok(triggering(StartRun::from(Run::new(settings, seed)?))),
+        Request::Noting(request, delivery) => {
+            let rest = work_out(scene, seed, *request)?;
+            Ok(Box::new(move |world| {
+                rest(world);
+                world.non_send::<Views>().0[scene].borrow_mut().receive(delivery);
+            }))
+        }
         quick => Ok(Box::new(move |world| carry_out(world, scene, seed, quick))),
     }
 }
@@ -212,7 +235,7 @@ fn carry_out(world: &mut World, scene: usize, seed: u64, request: Request) {
         }),
         Request::EditLater(key, value) => world.trigger(slow_edit(key, value, Gesture::Single)),
         Request::Stroke(key, value) => world.trigger(slow_edit(key, value, Gesture::Stroke)),
-        Request::Start(..) | Request::Later(_) => {
+        Request::Start(..) | Request::StartWith(_) | Request::Later(_) | Request::Noting(..) => {
             world.resource_mut::<Loader>().load(move || work_out(scene, seed, request))
         }
         Request::Select(id) => world.trigger(SetFocus(id.map_or(Focus::Nobody, Focus::Agent))),

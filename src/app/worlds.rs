@@ -11,6 +11,7 @@ use super::notices::ShowError;
 use super::preferences::Preferences;
 use super::screens::{Mode, Shown};
 use super::session::Session;
+use super::views::StageHeld;
 use crate::settings::{Changes, Role, Setting, Settings};
 use crate::sim::Environment;
 use crate::ui::setting_row::{has_row, setting_rows};
@@ -25,7 +26,10 @@ pub struct EditWorld(pub Changes);
 pub struct SetWorld(pub Settings);
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(edit).add_systems(EguiPrimaryContextPass, panel.in_set(Layout::Left));
+    app.add_observer(edit).add_systems(
+        EguiPrimaryContextPass,
+        panel.in_set(Layout::Left).run_if(|held: Res<StageHeld>| !held.0),
+    );
 }
 
 /// The world that [`EditWorld`] would change, if one is on show.

@@ -3,8 +3,8 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use serde_json::json;
 
-use super::options::{Ends, seed_or_fresh};
-use super::terminal::say;
+use super::options::{MazeOptions, seed_or_fresh};
+use super::terminal::{remark, say};
 use crate::error::{Result, invalid};
 use crate::files;
 use crate::mazes::{Maze, Pattern, Point, Terrain, formats, generate};
@@ -13,12 +13,14 @@ use crate::words::counted;
 #[derive(Subcommand)]
 pub enum Command {
     /// Give a maze file's size, start, goals and shortest route
-    #[command(after_help = "Example:\n  finchlab maze info arena.map --start 1,7 --goal 47,46")]
+    #[command(
+        after_help = "Examples:\n  finchlab maze info arena.map --start 1,7 --goal 47,46\n  finchlab maze info labirinto.txt --legend E=start --legend S=goal"
+    )]
     Info {
-        /// A character or number grid, post-and-wall text, a MovingAI map or a PNG
+        /// A grid of characters or numbers, an array, thin walls as text, or a picture
         file: PathBuf,
         #[command(flatten)]
-        ends: Ends,
+        reading: MazeOptions,
         /// Print the result as one JSON object
         #[arg(long)]
         json: bool,
@@ -46,7 +48,11 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> Result<()> {
         match self {
-            Self::Info { file, ends, json } => say(info(&Terrain::new(ends.open(&file)?), json)),
+            Self::Info { file, reading, json } => {
+                let (maze, account) = reading.open(&file)?;
+                remark(account);
+                say(info(&Terrain::new(maze), json))
+            }
             Self::Generate { size, style, seed, out } => {
                 let sides = size.split_once(['x', 'X', '×']).and_then(|(width, height)| {
                     Some((width.trim().parse().ok()?, height.trim().parse().ok()?))

@@ -8,6 +8,7 @@ use super::terminal::remark;
 use crate::error::{Result, ensure, invalid};
 use crate::evolution::Breeding;
 use crate::league::MazeFolder;
+use crate::mazes::formats::{Choices, Legend};
 use crate::mazes::{Maze, Point, formats, with_maze};
 use crate::random::fresh_seed;
 use crate::settings::{Changes, Choice, Role, Settings, Value};
@@ -15,26 +16,44 @@ use crate::store::SettingsFile;
 use crate::words::{count, suggestion};
 use crate::{files, limits};
 
+/// How a maze file is to be read.
 #[derive(Args, Clone)]
-pub struct Ends {
+pub struct MazeOptions {
     /// The maze's start, counted from 0,0 at the top left
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     start: Option<String>,
     /// The maze's goal
     #[arg(long, value_name = "X,Y", allow_hyphen_values = true)]
     goal: Option<String>,
+    /// What a character, a number, `space` or a colour as #rrggbb means: wall, open, start or goal
+    #[arg(long, value_name = "SYMBOL=MEANING", allow_hyphen_values = true)]
+    legend: Vec<String>,
+    /// Trace a picture at this many cells across, in place of finding its grid
+    #[arg(long, value_name = "CELLS")]
+    trace: Option<usize>,
 }
 
-impl Ends {
-    pub fn open(&self, path: &Path) -> Result<Maze> {
+impl MazeOptions {
+    /// The maze, and in words how it was read.
+    pub fn open(&self, path: &Path) -> Result<(Maze, String)> {
+        formats::open(path, &self.choices()?)
+    }
+
+    fn choices(&self) -> Result<Choices> {
         let point = |text: &Option<String>| text.as_deref().map(str::parse::<Point>).transpose();
-        formats::open(path, point(&self.start)?, point(&self.goal)?)
+        let legend = Legend::parse(&self.legend)?;
+        Ok(Choices {
+            legend,
+            start: point(&self.start)?,
+            goal: point(&self.goal)?,
+            trace: self.trace,
+        })
     }
 }
 
 /// Changes to a preset or a settings file.
 #[derive(Args, Clone)]
-#[command(group(clap::ArgGroup::new("marks").args(["start", "goal"]).multiple(true).requires("maze")))]
+#[command(group(clap::ArgGroup::new("marks").args(["start", "goal", "legend", "trace"]).multiple(true).requires("maze")))]
 pub struct Adjustments {
     /// Change a setting, such as world.gap=100; `finchlab presets NAME` lists them
     #[arg(long, value_name = "KEY=VALUE")]
@@ -43,7 +62,7 @@ pub struct Adjustments {
     #[arg(long, value_name = "FILE")]
     pub maze: Option<PathBuf>,
     #[command(flatten)]
-    ends: Ends,
+    reading: MazeOptions,
 }
 
 impl Adjustments {
@@ -71,7 +90,10 @@ impl Adjustments {
         let settings = before.changed(&self.changes()?)?;
         settings.explain_lowered(before).for_each(remark);
         match &self.maze {
-            Some(path) => with_maze(&settings, &formats::write(&self.ends.open(path)?)),
+            Some(path) => {
+                let (maze, account) = self.reading.open(path)?;
+                with_maze(&settings, &formats::write(&maze)).inspect(|_| remark(account))
+            }
             None => Ok(settings),
         }
     }
@@ -88,7 +110,8 @@ impl Adjustments {
             return Ok((self.change_world(before)?, None));
         };
         let world = Self { maze: None, ..self.clone() }.change_world(before)?;
-        let folder = MazeFolder::read(path, |file| self.ends.open(file))?;
+        let choices = self.reading.choices()?;
+        let folder = MazeFolder::read(path, |file| Ok(formats::open(file, &choices)?.0))?;
         folder.worlds(&world).next().transpose()?;
         Ok((world, Some(folder)))
     }

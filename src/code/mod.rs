@@ -199,9 +199,8 @@ impl Syntax {
             is_in_layer =
                 line.contains("$ABOUT_NEURONS") || is_in_layer && !line.contains("$SCALE");
             is_in_tanh = line.contains("$ABOUT_TANH") || is_in_tanh && !line.contains("sigmoid");
-            (needs_tanh || !is_in_tanh)
-                && !(is_in_layer && network.is_grown())
-                && !unused.iter().any(|name| line.contains(name))
+            let is_needless = is_in_tanh && !needs_tanh || is_in_layer && network.is_grown();
+            !is_needless && !unused.iter().any(|name| line.contains(name))
         });
         let parts = [
             ("ABOUT_TANH", ABOUT_TANH.to_owned()),

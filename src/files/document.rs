@@ -46,7 +46,8 @@ pub enum FileKind {
 }
 
 impl FileKind {
-    /// The kind that the text opens with, as in `Champion(`. A bare `(` opens settings.
+    /// The kind that the text opens with, as in `Champion(`. A bare `(` opens settings, unless
+    /// values follow where a field's name would.
     pub fn of(text: &str) -> Option<Self> {
         let mut rest = text.trim_start();
         while let Some((_, end)) = [("//", "\n"), ("/*", "*/"), ("#![", "]")]
@@ -56,8 +57,12 @@ impl FileKind {
             rest = rest.split_once(end)?.1.trim_start();
         }
         // Another letter case is refused later, by a message that knows what was meant.
-        match rest.split_once('(')?.0.trim_end() {
-            "" => Some(Self::Settings),
+        let (name, fields) = rest.split_once('(')?;
+        let is_list = fields
+            .trim_start()
+            .starts_with(|next: char| next.is_ascii_digit() || "([-'\"".contains(next));
+        match name.trim_end() {
+            "" => (!is_list).then_some(Self::Settings),
             name => [Self::Settings, Self::Champion, Self::Checkpoint, Self::Lesson, Self::Network]
                 .into_iter()
                 .find(|kind| name.eq_ignore_ascii_case(&format!("{kind:?}"))),

@@ -109,13 +109,18 @@ impl Grid {
 
     /// A grid with nothing in the way. Sizes past the limit are refused before allocating.
     pub fn open(width: usize, height: usize, style: Style) -> Result<Self> {
+        Self::check_size(width, height)?;
+        Ok(Self { width, height, style, cells: vec![0; width * height] })
+    }
+
+    pub(super) fn check_size(width: usize, height: usize) -> Result<()> {
         let side = limits::MAZE_SIDE;
         ensure!(
             width <= side && height <= side,
             "the maze is {width} x {height} cells, past the limit of {side} x {side}"
         );
         ensure!(width * height >= 2, "a maze needs at least two cells");
-        Ok(Self { width, height, style, cells: vec![0; width * height] })
+        Ok(())
     }
 
     /// The width times the height.

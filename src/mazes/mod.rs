@@ -4,6 +4,7 @@ mod contest;
 pub mod formats;
 mod generator;
 mod grid;
+mod reshape;
 mod terrain;
 
 use std::collections::VecDeque;

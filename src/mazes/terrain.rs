@@ -176,7 +176,7 @@ pub fn moves(genes: &[f32]) -> impl Iterator<Item = Move> {
     genes.iter().map(|&gene| Move::from_gene(gene))
 }
 
-fn true_distances(maze: &Maze) -> Vec<u32> {
+pub(super) fn true_distances(maze: &Maze) -> Vec<u32> {
     let grid = &maze.grid;
     let mut distances = vec![UNREACHABLE; grid.cell_count()];
     let mut queue: VecDeque<Point> = maze.goals.iter().copied().collect();

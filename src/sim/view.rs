@@ -74,7 +74,8 @@ pub trait View {
         agent.get::<Fitness>().map_or(0.0, |fitness| fitness.score.into())
     }
 
-    /// Whether the view shows something else in the run's place, so that the run should wait.
+    /// Whether the view shows something else in the run's place, so that the run should wait and
+    /// the panels make way.
     fn holds_the_run(&self) -> bool {
         false
     }
@@ -85,7 +86,12 @@ pub trait View {
         None
     }
 
-    /// Takes what a [`Request::Deliver`] holds.
+    /// An item for the File menu: its text, and what it asks for.
+    fn file_item(&self) -> Option<(&'static str, Request)> {
+        None
+    }
+
+    /// Takes what a [`Request::Deliver`] or a [`Request::Noting`] holds.
     fn receive(&mut self, delivery: Box<dyn Any>) {}
 }
 
@@ -113,6 +119,8 @@ pub enum Request {
     Stroke(&'static str, Deferred),
     /// Start a new run from the preset of this name, with one setting changed.
     Start(&'static str, &'static str, Value),
+    /// Start a new run with these settings.
+    StartWith(Settings),
     /// Inspect the agent with this id, or nobody.
     Select(Option<usize>),
     /// Ask where to save these bytes, suggesting this file name.
@@ -121,6 +129,8 @@ pub enum Request {
     Later(Box<dyn FnOnce() -> Request + Send>),
     /// Show the scene, and pass this to [`View::receive`].
     Deliver(Box<dyn Any + Send>),
+    /// Carry out the request, and then pass this to [`View::receive`], whatever is on show.
+    Noting(Box<Request>, Box<dyn Any + Send>),
     /// Show an error.
     ShowError(String),
 }

@@ -40,7 +40,7 @@ fn largest_error((language, file, program, commands): Toolchain) -> f32 {
         "flappy --set brain.activation=relu --set brain.input_scale=[4,4,1,-2]",
         "mouse --set brain.activation=relu --set senses.back=false",
         "flappy-neat --set evolution.most_neurons=0",
-        "mouse-neat --set evolution.neuron_rate=1 --set evolution.link_rate=1 --set courses.fresh=2",
+        "mouse-neat --set evolution.neuron_rate=1 --set evolution.link_rate=1 --set senses.back=false",
     ];
     for brain in brains {
         let mut train =

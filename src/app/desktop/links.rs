@@ -1,9 +1,10 @@
-//! Links to and from the clipboard.
+//! Links to the clipboard, and whatever is on it to the app.
 
 use bevy::prelude::*;
 use bevy_egui::EguiClipboard;
 
-use crate::app::links::{LinkMade, OpenLink, PasteLink};
+use crate::app::files::{OpenText, Paste};
+use crate::app::links::LinkMade;
 use crate::app::notices::Notices;
 
 /// Where links lead: the page that was published with this build, or else one served on this machine.
@@ -21,6 +22,6 @@ fn copy(link: On<LinkMade>, mut clipboard: ResMut<EguiClipboard>, mut notices: R
     notices.report(Ok(format!("Copied a link to this run, on the page at {PAGE}")));
 }
 
-fn paste(_: On<PasteLink>, mut commands: Commands, mut clipboard: ResMut<EguiClipboard>) {
-    commands.trigger(OpenLink(clipboard.get_text().unwrap_or_default()));
+fn paste(_: On<Paste>, mut commands: Commands, mut clipboard: ResMut<EguiClipboard>) {
+    commands.trigger(OpenText(clipboard.get_text().unwrap_or_default()));
 }

@@ -35,9 +35,6 @@ pub fn show(
             .into_iter()
             .for_each(|replay| describe_replay(ui, world, replay, view));
     }
-    if view.holds_the_run() {
-        return;
-    }
     let explain_failure = || {
         let report = card.champion.as_ref().filter(|_| session.has_stopped())?.report.as_ref()?;
         Some(run.settings().relabel(&run.explain_failure(report)?))

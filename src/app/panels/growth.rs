@@ -38,7 +38,7 @@ pub fn species(session: &Session) -> Option<Chart> {
     }
     let first = censuses.front().map_or(1, |census| census.generation) as f64;
     let x = Axis::new("Generation", Scale::Whole).including(&[first, first + 9.0]);
-    let y = Axis::new(&spelled_out(&plural(session.run().agent())), Scale::Linear);
+    let y = Axis::new(spelled_out(&plural(session.run().agent())), Scale::Linear);
     let mut chart = Chart::new("Species by generation", x, y.including(&[0.0]));
     for (number, mut spans) in areas {
         if let [[generation, low, high]] = spans[..] {

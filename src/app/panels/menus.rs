@@ -7,11 +7,11 @@ use super::champion::languages;
 use crate::app::IS_DESKTOP;
 use crate::app::autosave::{Autosave, ContinueRun};
 use crate::app::champion::ChosenChampion;
-use crate::app::files::{AskFor, Pick};
+use crate::app::files::{AskFor, Paste, Pick};
 use crate::app::layout::{RootUi, panel_frame};
 use crate::app::league::{LeagueOnShow, RankKept, ShowLeague};
 use crate::app::lessons::{Lessons, OpenLesson, WriteLesson};
-use crate::app::links::{CopyLink, PasteLink};
+use crate::app::links::CopyLink;
 use crate::app::preferences::{Preferences, SCALES};
 use crate::app::race::StartRace;
 use crate::app::screens::Mode;
@@ -19,7 +19,7 @@ use crate::app::session::Session;
 use crate::app::shortcuts::Help;
 use crate::app::staging::PATIENCE_SECONDS;
 use crate::app::tour::StartTour;
-use crate::app::views::Views;
+use crate::app::views::{Views, pass_on};
 use crate::settings::Settings;
 use crate::ui::widgets::{primary_button, spelled_out};
 
@@ -76,7 +76,7 @@ impl Menus<'_, '_> {
                 })
             });
             if IS_DESKTOP {
-                item(ui, "Open the copied link", true, PasteLink, commands);
+                item(ui, "Open the copied link or maze", true, Paste, commands);
             }
             ui.separator();
             item(ui, "Save champion…", has_champion, AskFor::ChampionPath, commands);
@@ -84,6 +84,13 @@ impl Menus<'_, '_> {
                 ui.menu_button("Export as code", |ui| languages(ui, commands))
             });
             item(ui, "Export champion as JSON…", has_champion, AskFor::JsonPath, commands);
+            let has_stage = matches!(**self.mode, Mode::Evolving | Mode::Champion | Mode::Race);
+            if let Some((text, request)) = self.views.of(session.run()).file_item()
+                && ui.add_enabled(has_stage, Button::new(text)).clicked()
+            {
+                pass_on(commands, session.run(), [request]);
+                ui.close();
+            }
             item(ui, "Save settings…", true, AskFor::SettingsPath { with_seed: false }, commands);
             item(
                 ui,

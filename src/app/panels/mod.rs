@@ -24,6 +24,7 @@ use super::preferences::Preferences;
 use super::screens::{Mode, Shown};
 use super::session::Session;
 use super::tour::Tour;
+use super::views::StageHeld;
 
 pub fn plugin(app: &mut App) {
     let has_stage =
@@ -35,10 +36,17 @@ pub fn plugin(app: &mut App) {
                 .chain_ignore_deferred()
                 .in_set(Layout::Top)
                 .run_if(not(resource_exists::<Tour>)),
-            status::status.in_set(Layout::Right).run_if(|panels: Panels| panels.has_status()),
-            status::showcase.in_set(Layout::Right).run_if(|panels: Panels| panels.has_showcase()),
-            chart::chart.in_set(Layout::Bottom).run_if(|panels: Panels| panels.has_chart()),
-            settings::settings.in_set(Layout::Left).run_if(|panels: Panels| panels.has_settings()),
+            (
+                status::status.in_set(Layout::Right).run_if(|panels: Panels| panels.has_status()),
+                status::showcase
+                    .in_set(Layout::Right)
+                    .run_if(|panels: Panels| panels.has_showcase()),
+                chart::chart.in_set(Layout::Bottom).run_if(|panels: Panels| panels.has_chart()),
+                settings::settings
+                    .in_set(Layout::Left)
+                    .run_if(|panels: Panels| panels.has_settings()),
+            )
+                .run_if(|held: Res<StageHeld>| !held.0),
             stage::stage.in_set(Layout::Centre).run_if(has_stage),
         ),
     );

@@ -28,7 +28,8 @@ pub fn stage(
     let (session, _) = *shown;
     let (mut view, canvas, mut requests) = (views.of(session.run()), Canvas::default(), Vec::new());
     CentralPanel::no_frame().show(&mut ui.borrow_mut(), |ui| {
-        if world.get_resource().is_none_or(Tour::shows_the_run) {
+        let is_held = **mode == Mode::Evolving && view.holds_the_run();
+        if world.get_resource().is_none_or(Tour::shows_the_run) && !is_held {
             let margin = Margin { left: 10, right: 10, top: 4, bottom: 9 };
             Frame::new().fill(BACKDROP).inner_margin(margin).show(ui, |ui| {
                 // Always room for two lines, so that the stage does not move under the pointer.

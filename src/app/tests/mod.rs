@@ -4,6 +4,7 @@ mod champions;
 mod endurance;
 mod faults;
 mod growing;
+mod importing;
 mod keeping;
 mod mice;
 mod panels;

@@ -212,8 +212,11 @@ fn an_unmarked_maze_asks_for_two_clicks_and_a_trapped_search_for_one() {
     std::fs::write(&path, "...\n.#.\n...\n").unwrap();
     window.open_file(&path);
     assert!(window.shows("Click where its start is"));
-    window.drag(&[pos2(560.0, 270.0)]);
-    window.drag(&[pos2(840.0, 550.0)]);
+    window.drag(&[pos2(670.0, 350.0)]);
+    window.until(|window| window.shows("Click where its goal is"));
+    window.drag(&[pos2(945.0, 630.0)]);
+    window.until(|window| !window.shows("Click where"));
+    window.click("Open this maze");
     window.settle();
     assert_eq!(
         (&*layout(&window), window.run().settings().preset_name()),

@@ -1,8 +1,9 @@
 //! Micromouse post-and-wall text.
 
-use super::super::grid::{Grid, MazeDraft, Move, Point, Style};
-use super::lines::Line;
-use super::marks::{Mark, Marker};
+use super::super::grid::{Grid, Move, Point, Style};
+use super::legend::Meaning;
+use super::lines::{Line, characters};
+use super::sheet::{Sheet, Typist, UsualEnds};
 use crate::error::Result;
 
 fn is_post(symbol: char) -> bool {
@@ -13,7 +14,7 @@ pub fn is_post_row(text: &str) -> bool {
     text.trim_start().starts_with(is_post) && text.contains('-')
 }
 
-pub fn read(body: &[Line<'_>]) -> Result<MazeDraft> {
+pub fn read(body: &[Line<'_>]) -> Result<Sheet> {
     let lines: Vec<&Line<'_>> = body.iter().filter(|line| !line.is_blank()).collect();
     let top = lines[0];
     let indent = top.text.chars().take_while(|c| c.is_whitespace()).count();
@@ -38,72 +39,63 @@ pub fn read(body: &[Line<'_>]) -> Result<MazeDraft> {
             "this last row has too many gaps to be the bottom wall; the file may have been cut off",
         ));
     }
-    let mut draft =
-        MazeDraft::unmarked(Grid::open((length - 1) / pitch, lines.len() / 2, Style::Walls)?);
-    let mut marker = Marker::default();
+    let mut typist = Typist::new((length - 1) / pitch, lines.len() / 2, Style::Walls)?;
     for (row, line) in lines.iter().enumerate() {
-        let mut symbols: Vec<char> =
-            line.text.trim_end().chars().map(|c| if c.is_whitespace() { ' ' } else { c }).collect();
+        let blank = |symbol| if str::trim(symbol).is_empty() { " " } else { symbol };
+        let mut symbols: Vec<&str> = characters(line.text.trim_end()).map(blank).collect();
         let is_post_row = row % 2 == 0;
         if symbols.len() > indent + length
             || (is_post_row && symbols.len() < indent + length)
-            || symbols.iter().take(indent).any(|&c| c != ' ')
+            || symbols.iter().take(indent).any(|&symbol| symbol != " ")
         {
             return Err(line.error(
                 symbols.len().min(indent + length),
                 "this row does not line up with the top wall",
             ));
         }
-        symbols.resize(indent + length, ' ');
-        for (offset, &symbol) in symbols[indent..].iter().enumerate() {
-            let (point, column) = (Point { x: offset / pitch, y: row / 2 }, indent + offset);
-            let expected = match (is_post_row, offset % pitch, symbol) {
-                (true, 0, _) if is_post(symbol) || symbol == ' ' || symbol == '.' => continue,
-                (true, 0, _) => "a post, `o` or `+`",
-                (true, place, '-' | ' ') if place == 1 || symbol == symbols[column - 1] => {
-                    set_wall(&mut draft.grid, point, Move::North, symbol == '-');
-                    continue;
-                }
-                (true, ..) => "a whole wall of `-`, or none",
-                (false, 0, '|' | ' ') => {
-                    set_wall(&mut draft.grid, point, Move::West, symbol == '|');
-                    continue;
-                }
-                (false, 0, _) => "a wall, `|`, or a space",
-                (false, _, ' ') => continue,
-                (false, ..) => match Mark::of_letter(symbol) {
-                    Some(mark) => {
-                        marker.add(&mut draft, mark, point, symbol, (line, column))?;
-                        continue;
-                    }
-                    None => "a space, a start S or a goal G",
-                },
+        symbols.resize(indent + length, " ");
+        for (part, column) in symbols[indent..].chunks(pitch).zip((indent..).step_by(pitch)) {
+            let misfit = |offset: usize, expected: &str| {
+                line.error(
+                    column + offset,
+                    format!("found `{}` in place of {expected}", part[offset].escape_debug()),
+                )
             };
-            return Err(line.error(column, format!("found `{symbol}` in place of {expected}")));
+            let first = match (is_post_row, part[0]) {
+                (true, "o" | "O" | "+" | " " | ".") => "+",
+                (true, _) => return Err(misfit(0, "a post, `o` or `+`")),
+                (false, "|" | " ") => part[0],
+                (false, mark) if is_mark(mark) && (column == indent || part.len() == 1) => mark,
+                (false, _) => return Err(misfit(0, "a wall, `|`, or a space")),
+            };
+            typist.push(first, || line.place(column))?;
+            let Some(&second) = part.get(1) else { break };
+            let shown = (1..pitch).find(|&offset| part[offset] != " ").unwrap_or(1);
+            let is_door = is_mark(part[shown]) && (row == 0 || row == lines.len() - 1);
+            let fits = |symbol: &str| match is_post_row && !is_door {
+                true => symbol == second && (symbol == "-" || symbol == " "),
+                false => symbol == " " || symbol == part[shown] && !"|+-".contains(symbol),
+            };
+            if let Some(offset) = (1..pitch).find(|&offset| !fits(part[offset])) {
+                return Err(misfit(
+                    offset,
+                    if is_post_row {
+                        "a whole wall of `-`, or none"
+                    } else {
+                        "a space or one mark"
+                    },
+                ));
+            }
+            typist.push(part[shown], || line.place(column + shown))?;
         }
     }
-    draft.goals.dedup();
-    Ok(with_contest_marks(draft))
+    typist.sheet.fix("+-|", Meaning::Wall);
+    typist.sheet.usual_ends = UsualEnds::Contest;
+    Ok(typist.sheet)
 }
 
-/// Ignores the south and east borders, which belong to no cell's north or west side.
-fn set_wall(grid: &mut Grid, point: Point, side: Move, is_wall: bool) {
-    if grid.contains(point) {
-        grid.set_wall(point, side, is_wall);
-    }
-}
-
-/// A contest runs from the bottom left to the centre.
-fn with_contest_marks(mut draft: MazeDraft) -> MazeDraft {
-    let Grid { width, height, .. } = draft.grid;
-    let start = *draft.start.get_or_insert(Point { x: 0, y: height - 1 });
-    if draft.goals.is_empty() {
-        let is_central = |at: usize, side: usize| ((side - 1) / 2..=side / 2).contains(&at);
-        draft.goals.extend(draft.grid.points().filter(|&point| {
-            is_central(point.x, width) && is_central(point.y, height) && point != start
-        }));
-    }
-    draft
+fn is_mark(symbol: &str) -> bool {
+    symbol.starts_with(char::is_alphabetic) && !symbol.starts_with(is_post)
 }
 
 pub fn write(grid: &Grid, marks: &[Option<char>]) -> String {

@@ -1,49 +1,57 @@
 //! Cutting a block grid's lines into cells, however they are separated, quoted or padded.
 
-use super::lines::Line;
+use super::super::grid::Style;
+use super::lines::{Body, Line, SEPARATORS, characters};
+use super::sheet::{Sheet, Typist};
 use crate::error::{Result, ensure};
-use crate::{limits, words};
+use crate::limits;
 
-const SEPARATORS: [char; 3] = [',', ';', '\t'];
 const QUOTES: [char; 2] = ['"', '\''];
 
-pub struct Row<'a> {
-    pub line: Line<'a>,
-    /// Each cell's symbol and column, without the spaces at the end.
-    cells: Vec<(char, u32)>,
+struct Row<'a> {
+    line: Line<'a>,
+    /// Slices of the line, without the spaces at the end.
+    cells: Vec<&'a str>,
     /// How many spaces were at the end.
     padding: usize,
 }
 
 impl Row<'_> {
-    pub fn symbols(&self) -> impl Iterator<Item = char> {
-        self.cells.iter().map(|&(symbol, _)| symbol)
-    }
-
-    pub fn column(&self, x: usize) -> usize {
-        self.cells[x].1 as usize
-    }
-
-    fn has_space(&self) -> bool {
-        self.symbols().any(|symbol| symbol == ' ')
+    fn spaces(&self) -> usize {
+        self.cells.iter().filter(|cell| is_space(cell)).count()
     }
 }
 
-pub fn cut<'a>(mut body: &[Line<'a>]) -> Result<Vec<Row<'a>>> {
-    let size = stated_size(body);
-    if size.is_some() {
-        body = &body[1..];
+fn is_space(cell: &str) -> bool {
+    cell.chars().all(char::is_whitespace)
+}
+
+pub fn read(body: &Body<'_, '_>) -> Result<Sheet> {
+    let rows = cut(body)?;
+    let width = width(&rows)?;
+    let mut typist = Typist::new(width, rows.len(), Style::Blocks)?;
+    for Row { line, cells, .. } in &rows {
+        cells.iter().try_for_each(|cell| typist.push(cell, || line.place_of(cell)))?;
+        (cells.len()..width).try_for_each(|x| typist.push(" ", || line.place(x)))?;
     }
-    let filled = || body.iter().filter(|line| !line.is_blank());
+    Ok(typist.finish())
+}
+
+fn cut<'a>(body: &Body<'_, 'a>) -> Result<Vec<Row<'a>>> {
+    let filled = || body.rows.iter().filter(|line| !line.is_blank());
     let side = limits::MAZE_SIDE;
     ensure!(
-        filled().count() <= side,
+        filled().count() <= side + 1,
         "the maze has {} rows, past the limit of {side} x {side} cells",
         filled().count()
     );
     let is_numbers = filled()
         .take(3)
         .any(|line| line.text.contains(['0', '1']) && !line.text.contains(['#', '*', '%']));
+    // Spaces may be the floor between walls that are digits.
+    let is_numbers = is_numbers
+        && (filled().any(|line| line.text.contains(SEPARATORS))
+            || !has_floor_of_spaces(filled().copied()));
     let indent = filled()
         .map(|line| line.text.chars().take_while(|c| c.is_whitespace()).count())
         .min()
@@ -51,43 +59,54 @@ pub fn cut<'a>(mut body: &[Line<'a>]) -> Result<Vec<Row<'a>>> {
     let mut rows =
         filled().map(|&line| cut_line(line, is_numbers, indent)).collect::<Result<Vec<_>>>()?;
     if rows.iter().all(|row| {
-        row.cells.len() >= 5 && row.symbols().skip(1).step_by(2).all(|symbol| symbol == ' ')
+        row.cells.len() >= 5 && row.cells.iter().skip(1).step_by(2).all(|cell| is_space(cell))
     }) {
         // Characters with a space between each two.
         rows.iter_mut().for_each(|row| row.cells = row.cells.iter().copied().step_by(2).collect());
     }
-    add_rows_of_spaces(body, &mut rows, indent)?;
-    if let Some((line, [a, b])) = size
-        && ![[a, b], [b, a]].contains(&[width(&rows)?, rows.len()])
+    drop_labels(&mut rows);
+    if let Some((row, cell)) = rows
+        .iter()
+        .filter(|_| is_numbers)
+        .find_map(|row| Some((row, row.cells.iter().find(|cell| cell.is_empty())?)))
     {
-        return Err(line.error(
-            0,
-            format!(
-                "this line reads as the size {a} x {b}, but the grid is {} x {}",
-                width(&rows)?,
-                rows.len()
-            ),
-        ));
+        return Err(row
+            .line
+            .place_of(cell)
+            .error("this cell is empty, among cells that are numbers"));
     }
+    add_rows_of_spaces(body, &mut rows, indent)?;
     Ok(rows)
 }
 
-/// A first line of two numbers that cannot be a row of the grid.
-fn stated_size<'a>(body: &[Line<'a>]) -> Option<(Line<'a>, [usize; 2])> {
-    let [first, second, ..] = body else { return None };
-    let numbers = |line: &Line<'_>| -> Option<[usize; 2]> {
-        let words = line.text.split([' ', ',', ';', '\t', 'x']).filter(|word| !word.is_empty());
-        words.map(|word| word.parse().ok()).collect::<Option<Vec<usize>>>()?.try_into().ok()
+/// Whether the first line is packed and a later one, of about its length, has spaces within it.
+fn has_floor_of_spaces<'a>(mut lines: impl Iterator<Item = Line<'a>>) -> bool {
+    let Some(first) = lines.next().map(|line| line.text.trim()) else { return false };
+    let is_packed =
+        first.len() > 4 && first.split_whitespace().count() <= 2 && !first.contains('.');
+    is_packed
+        && lines.any(|line| line.text.trim().contains(' ') && line.text.trim().len() == first.len())
+}
+
+/// pandas numbers its columns, and may number its rows too.
+fn drop_labels(rows: &mut Vec<Row<'_>>) {
+    let counts_up = |cells: &mut dyn Iterator<Item = &&str>| {
+        cells.enumerate().all(|(index, cell)| cell.parse() == Ok(index))
     };
-    let size = numbers(first)
-        .filter(|size| size.iter().all(|&side| side > 1) && numbers(second).is_none())?;
-    Some((*first, size))
+    let (header, below) = (&rows[0].cells, &rows[1..]);
+    let labels = usize::from(
+        header.first() == Some(&"")
+            && counts_up(&mut below.iter().filter_map(|row| row.cells.first())),
+    );
+    if header.len() > 4 + labels && !below.is_empty() && counts_up(&mut header[labels..].iter()) {
+        rows.remove(0);
+        rows.iter_mut().for_each(|row| _ = row.cells.drain(..labels.min(row.cells.len())));
+    }
 }
 
 fn cut_line(line: Line<'_>, is_numbers: bool, indent: usize) -> Result<Row<'_>> {
-    let text = line.text.trim_end_matches(|c: char| SEPARATORS.contains(&c) || c.is_whitespace());
-    let column_of =
-        |part: &str| text[..part.as_ptr().addr() - text.as_ptr().addr()].chars().count();
+    let is_filler = |symbol: char| SEPARATORS.contains(&symbol) || symbol.is_whitespace();
+    let text = line.text.trim_end_matches(is_filler).trim_end_matches(",\"\"");
     let unindented = &text[text.char_indices().nth(indent).map_or(0, |(byte, _)| byte)..];
     // A tab at the front stands after an empty cell.
     let content = unindented.trim_start_matches(|c: char| c.is_whitespace() && c != '\t');
@@ -98,52 +117,16 @@ fn cut_line(line: Line<'_>, is_numbers: bool, indent: usize) -> Result<Row<'_>> 
     } else {
         vec![content]
     };
-    let mut cells = Vec::new();
-    let mut padding = 0;
-    if let [whole] = *fields {
-        let (start, packed) =
-            match whole.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES)) {
-                Some(unquoted) => (column_of(unquoted), unquoted),
-                None if is_numbers => (column_of(whole), whole),
-                None => (indent, unindented),
-            };
-        cells.extend(
-            packed.chars().map(|c| if c.is_whitespace() { ' ' } else { c }).zip(start as u32..),
-        );
-        padding = line.text[text.len()..].chars().take_while(|c| c.is_whitespace()).count();
+    let (cells, padding): (Vec<&str>, _) = if let [whole] = *fields {
+        let unquoted = whole.strip_prefix(QUOTES).and_then(|rest| rest.strip_suffix(QUOTES));
+        let packed = unquoted.unwrap_or(if is_numbers { whole } else { unindented });
+        (
+            characters(packed).collect(),
+            line.text[text.len()..].chars().take_while(|c| c.is_whitespace()).count(),
+        )
     } else {
-        for field in fields {
-            let byte = field.as_ptr().addr() - text.as_ptr().addr();
-            let column = byte + field.len() - field.trim_start().len();
-            let value = field.trim().trim_matches(QUOTES).trim();
-            // NumPy writes 1 as 1.000000000000000000e+00.
-            let number = value
-                .parse::<f32>()
-                .ok()
-                .filter(|_| value.contains(['.', 'e', 'E']))
-                .map(|number| number.to_string());
-            let mut symbols = number.as_deref().unwrap_or(value).chars();
-            match (symbols.next(), symbols.next()) {
-                (Some(symbol), None) => cells.push((symbol, column as u32)),
-                (None, _) if !is_numbers => cells.push((' ', column as u32)),
-                (None, _) => {
-                    return Err(line.error(
-                        column,
-                        "this cell is empty; a number grid has 0 for open and 1 for wall",
-                    ));
-                }
-                _ => {
-                    return Err(line.error(
-                        column,
-                        format!(
-                            "`{}` is not a cell; a cell is one symbol, such as 0 or 1",
-                            words::excerpt(value)
-                        ),
-                    ));
-                }
-            }
-        }
-    }
+        (fields.into_iter().map(|field| field.trim().trim_matches(QUOTES).trim()).collect(), 0)
+    };
     let side = limits::MAZE_SIDE;
     if cells.len() > 2 * side {
         return Err(line.error(
@@ -154,24 +137,40 @@ fn cut_line(line: Line<'_>, is_numbers: bool, indent: usize) -> Result<Row<'_>> 
     Ok(Row { line, cells, padding })
 }
 
-/// Where open ground is drawn as spaces, a blank line within the maze may be an open row.
-fn add_rows_of_spaces<'a>(body: &[Line<'a>], rows: &mut Vec<Row<'a>>, indent: usize) -> Result<()> {
+/// A blank line may be a row of open cells.
+fn add_rows_of_spaces<'a>(
+    body: &Body<'_, 'a>,
+    rows: &mut Vec<Row<'a>>,
+    indent: usize,
+) -> Result<()> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or_default();
-    let is_double_spaced =
-        rows.len() > 2 && rows.windows(2).all(|pair| pair[1].line.number > pair[0].line.number + 1);
-    let is_walled_at_the_right = rows.iter().filter(|row| row.cells.len() < width).count() <= 1;
-    if is_double_spaced
-        || is_walled_at_the_right && rows.len() > 2
-        || !rows.iter().any(Row::has_space)
-    {
+    if rows.len() > 2 && rows.windows(2).all(|pair| pair[1].line.number > pair[0].line.number + 1) {
         return Ok(());
     }
+    let is_walled_at_the_right =
+        rows.len() > 2 && rows.iter().filter(|row| row.cells.len() < width).count() <= 1;
+    let is_all_wall =
+        rows.iter().all(|row| row.cells.iter().all(|&cell| Some(&cell) == rows[0].cells.first()));
+    let has_spaces = rows.iter().any(|row| row.spaces() > 0);
+    let is_open_sided = has_spaces && !is_walled_at_the_right;
     let is_trimmed = rows.iter().any(|row| row.cells.len() + row.padding < width);
-    for &line in body.iter().filter(|line| line.is_blank()) {
-        if line.text.len() >= indent + width {
+    let is_exact = |line: &Line<'_>| {
+        line.text.len() == indent + width && line.text.bytes().all(|byte| byte == b' ')
+    };
+    // Beyond a row that is a border, a line of spaces is not part of the maze.
+    let outer = body.beside.into_iter().zip([&rows[0], &rows[rows.len() - 1]]);
+    let outer = outer.filter_map(|(line, row)| {
+        line.filter(|line| is_exact(line) && row.spaces() + width - row.cells.len() > 2)
+    });
+    let blank: Vec<Line<'a>> = outer
+        .chain(body.rows.iter().copied().filter(Line::is_blank))
+        .take(2 * limits::MAZE_SIDE)
+        .collect();
+    for line in blank {
+        if is_exact(&line) || (is_open_sided || is_all_wall) && line.text.len() >= indent + width {
             let position = rows.partition_point(|row| row.line.number < line.number);
             rows.insert(position, Row { line, cells: Vec::new(), padding: width });
-        } else if is_trimmed {
+        } else if is_open_sided && is_trimmed || is_all_wall {
             return Err(line.error(
                 0,
                 "this blank line could be a row of open cells; fill it with dots, or remove it",
@@ -182,11 +181,11 @@ fn add_rows_of_spaces<'a>(body: &[Line<'a>], rows: &mut Vec<Row<'a>>, indent: us
 }
 
 /// The grid's width. A row may be short only by spaces that an editor could have trimmed.
-pub fn width(rows: &[Row<'_>]) -> Result<usize> {
+fn width(rows: &[Row<'_>]) -> Result<usize> {
     let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or_default();
     let short: Vec<&Row<'_>> =
         rows.iter().filter(|row| row.cells.len() + row.padding < width).collect();
-    let has_spaces = rows.iter().any(Row::has_space);
+    let has_spaces = rows.iter().any(|row| row.spaces() > 0 || row.cells.is_empty());
     let is_plausible = |row: &Row<'_>| {
         // An outer row that falls far short is a stray line or a file cut off, not a trimmed one.
         let is_cut_off =
@@ -197,13 +196,10 @@ pub fn width(rows: &[Row<'_>]) -> Result<usize> {
     if 2 * short.len() > rows.len() {
         let usual = short[0].cells.len();
         if let Some(long) = rows.iter().find(|row| row.cells.len() == width) {
-            return Err(long.line.error(
-                long.column(usual),
-                format!(
-                    "this row has {width} cells, but line {} has {usual}",
-                    short[0].line.number
-                ),
-            ));
+            return Err(long.line.place_of(long.cells[usual]).error(format!(
+                "this row has {width} cells, but line {} has {usual}",
+                short[0].line.number
+            )));
         }
     }
     let is_short = |row: &&Row<'_>| {

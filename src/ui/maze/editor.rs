@@ -1,15 +1,16 @@
-//! Drawing with the mouse, undo and redo, and marking a maze that came without marks.
+//! Drawing with the mouse, and undo and redo.
 
 use std::sync::Arc;
 
-use crate::mazes::{Grid, Layout, Maze, MazeDraft, Move, Point, Style, formats};
+use crate::mazes::{Grid, Layout, Maze, MazeDraft, Move, Point, Style, Terrain, formats};
 use crate::settings::{Settings, Value};
 use crate::sim::Request;
-use crate::ui::palette::{GOLD, INK};
-use egui::{Button, Event, Key, Modifiers, Painter, PointerButton, Pos2, Response, Ui, Vec2};
+use crate::ui::palette::INK;
+use egui::{Button, Event, Key, Modifiers, Painter, PointerButton, Response, Ui, Vec2};
 
 use super::LAYOUT;
 use super::camera::{Camera, Viewport};
+use super::reshape::Reshape;
 
 const UNDO_BYTES: usize = 64 << 20;
 
@@ -28,13 +29,12 @@ enum Draft {
     Stroke(MazeDraft, Vec2),
     /// What the last stroke drew, until the run has taken it in.
     Sent(MazeDraft),
-    /// An opened maze that waits for its start and goal.
-    Unmarked(MazeDraft),
 }
 
 #[derive(Default)]
 pub struct Editor {
     tool: Tool,
+    reshape: Reshape,
     draft: Option<Draft>,
     /// Counts changes to the draft.
     revision: u64,
@@ -58,20 +58,23 @@ impl Editor {
     }
 
     pub fn draft(&self) -> Option<(&MazeDraft, u64)> {
-        self.draft.as_ref().map(
-            |(Draft::Stroke(sketch, _) | Draft::Sent(sketch) | Draft::Unmarked(sketch))| {
-                (sketch, self.revision)
-            },
-        )
+        self.draft
+            .as_ref()
+            .map(|(Draft::Stroke(sketch, _) | Draft::Sent(sketch))| (sketch, self.revision))
     }
 
-    pub fn is_asking_for_marks(&self) -> bool {
-        matches!(self.draft, Some(Draft::Unmarked(_)))
+    /// Tells each drawing from the last.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
-    pub fn ask_for_marks(&mut self, sketch: MazeDraft) {
-        (self.draft, self.tool, self.revision) =
-            (Some(Draft::Unmarked(sketch)), Tool::Look, self.revision + 1);
+    pub fn count_a_change(&mut self) {
+        self.revision += 1;
+    }
+
+    /// Shows an opened maze until the run has taken it in.
+    pub fn show_meanwhile(&mut self, maze: Maze) {
+        (self.draft, self.tool) = (Some(Draft::Sent(maze.into())), Tool::Look);
     }
 
     /// Notices any change of maze, whatever made it, so that all can be undone.
@@ -91,9 +94,6 @@ impl Editor {
                 *present = layout
             }
             _ => {
-                self.draft.take_if(|draft| {
-                    matches!(draft, Draft::Unmarked(_)) && !self.layouts.is_empty()
-                });
                 self.layouts.truncate(self.present + 1);
                 self.layouts.extend(self.generated.take().filter(|_| !layout.is_empty()));
                 self.layouts.push(layout);
@@ -105,22 +105,15 @@ impl Editor {
         }
     }
 
-    pub fn toolbar(&mut self, ui: &mut Ui, viewport: &mut Viewport, requests: &mut Vec<Request>) {
+    pub fn toolbar(
+        &mut self,
+        ui: &mut Ui,
+        viewport: &mut Viewport,
+        terrain: &Arc<Terrain>,
+        requests: &mut Vec<Request>,
+    ) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 3.0;
-            if let Some(Draft::Unmarked(sketch)) = &self.draft {
-                ui.colored_label(
-                    GOLD,
-                    format!(
-                        "This maze is not marked. Click where its {} is, on the dark ground.",
-                        if sketch.start.is_none() { "start" } else { "goal" }
-                    ),
-                );
-                if ui.button("Cancel").clicked() {
-                    self.draft = None;
-                }
-                return;
-            }
             for (tool, name, hint) in [
                 (
                     Tool::Look,
@@ -161,6 +154,7 @@ impl Editor {
                     requests.push(Request::Stroke(LAYOUT, Arc::new(move || Ok(layout.clone()))));
                 }
             }
+            self.reshape.show(ui, terrain, requests);
             if !viewport.is_fitted() && ui.button("Fit").clicked() {
                 viewport.fit();
             }
@@ -172,13 +166,8 @@ impl Editor {
         response: &Response,
         camera: Camera,
         maze: &Maze,
-        take: fn(Maze) -> Request,
         requests: &mut Vec<Request>,
     ) {
-        if self.is_asking_for_marks() {
-            let click = response.interact_pointer_pos().filter(|_| response.clicked());
-            return requests.extend(click.and_then(|click| self.mark(click, camera)).map(take));
-        }
         // The first finger of a pinch was not meant to draw.
         if response.ctx.multi_touch().is_some() {
             self.draft.take_if(|draft| matches!(draft, Draft::Stroke(..)));
@@ -232,19 +221,6 @@ impl Editor {
         if !is_down {
             requests.extend(self.lift_pen(maze));
         }
-    }
-
-    /// Marks the start and then the goal, and with both returns the maze.
-    fn mark(&mut self, click: Pos2, camera: Camera) -> Option<Maze> {
-        let Some(Draft::Unmarked(sketch)) = &mut self.draft else { return None };
-        let point = open_cell_near(sketch, camera.in_cells(click), camera)?;
-        match sketch.start {
-            None => sketch.start = Some(point),
-            Some(_) => sketch.goals.push(point),
-        }
-        let maze = Some(sketch.clone()).filter(|sketch| !sketch.goals.is_empty())?.finish().ok()?;
-        self.draft = Some(Draft::Sent(sketch.clone()));
-        Some(maze)
     }
 
     /// Ends any stroke, and asks for what it has changed.
@@ -321,7 +297,7 @@ impl Editor {
     }
 }
 
-fn cell_at(grid: &Grid, pen: Vec2) -> Option<Point> {
+pub fn cell_at(grid: &Grid, pen: Vec2) -> Option<Point> {
     Some(Point { x: pen.x as usize, y: pen.y as usize })
         .filter(|&point| pen.min_elem() >= 0.0 && grid.contains(point))
 }
@@ -349,19 +325,4 @@ fn side_under(pen: Vec2, movement: Option<Vec2>, tool: Tool) -> Option<Move> {
             (offset.abs().max_elem() > 0.35 && offset.abs().min_elem() < 0.3).then_some(nearest)
         }
     }
-}
-
-/// The nearest open, unmarked cell, for mazes whose cells are smaller than a click is exact.
-fn open_cell_near(sketch: &MazeDraft, pen: Vec2, camera: Camera) -> Option<Point> {
-    let reach = (6.0 / camera.cell) as i32;
-    let offsets = (-reach..=reach).flat_map(|dy| (-reach..=reach).map(move |dx| (dx, dy)));
-    let cells = offsets.filter_map(|(dx, dy)| {
-        Some((dx * dx + dy * dy, cell_at(&sketch.grid, pen + Vec2::new(dx as f32, dy as f32))?))
-    });
-    let open = cells.filter(|&(_, point)| {
-        !sketch.grid.is_solid(point)
-            && sketch.start != Some(point)
-            && !sketch.goals.contains(&point)
-    });
-    open.min_by_key(|&(distance, _)| distance).map(|(_, point)| point)
 }

@@ -1,11 +1,11 @@
-//! The panel that generates a maze, or saves the one on show.
+//! The panel that generates a maze.
 
 use std::sync::Arc;
 
 use egui::{CollapsingHeader, ComboBox, DragValue, Ui};
 
 use super::LAYOUT;
-use crate::mazes::{Grid, Maze, Pattern, formats, generate};
+use crate::mazes::{Grid, Pattern, formats, generate};
 use crate::settings::Choice;
 use crate::sim::Request;
 use crate::ui::widgets::{section_title, spelled_out};
@@ -23,8 +23,8 @@ impl Default for Generator {
 }
 
 impl Generator {
-    pub fn show(&mut self, ui: &mut Ui, maze: &Maze, requests: &mut Vec<Request>) {
-        CollapsingHeader::new(section_title("Generate or save a maze")).show_unindented(ui, |ui| {
+    pub fn show(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        CollapsingHeader::new(section_title("Generate a maze")).show_unindented(ui, |ui| {
             ui.horizontal(|ui| {
                 ComboBox::from_id_salt("pattern")
                     .width(84.0)
@@ -38,10 +38,7 @@ impl Generator {
                             );
                         }
                     });
-                for (side, name) in self.size.iter_mut().zip(["w ", "h "]) {
-                    ui.add(DragValue::new(side).range(2..=Grid::LONGEST_SIDE).prefix(name))
-                        .on_hover_text("In cells");
-                }
+                size_fields(ui, &mut self.size);
             });
             ui.horizontal(|ui| {
                 ui.add(DragValue::new(&mut self.seed).prefix("seed "));
@@ -56,12 +53,13 @@ impl Generator {
                     self.seed = self.seed.wrapping_add(1);
                 }
             });
-            if ui.button("Save this maze…").clicked() {
-                let maze = maze.clone();
-                requests.push(Request::Later(Box::new(move || {
-                    Request::Save("maze.txt", formats::write(&maze).into_bytes())
-                })));
-            }
         });
+    }
+}
+
+pub fn size_fields(ui: &mut Ui, size: &mut [usize; 2]) {
+    for (side, name) in size.iter_mut().zip(["w ", "h "]) {
+        ui.add(DragValue::new(side).range(2..=Grid::LONGEST_SIDE).prefix(name))
+            .on_hover_text("In cells");
     }
 }

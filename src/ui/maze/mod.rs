@@ -4,12 +4,17 @@ mod camera;
 mod editor;
 mod garden;
 mod generator;
+mod import;
+mod opened;
+mod reshape;
 
 use std::any::Any;
 use std::sync::Arc;
 
 use bevy_ecs::prelude::*;
-use egui::{Event, Frame, InputState, Key, Margin, Painter, Pos2, Response, Sense, Ui, Vec2, vec2};
+use egui::{
+    Event, Frame, InputState, Key, Margin, Painter, Panel, Pos2, Response, Sense, Ui, Vec2, vec2,
+};
 
 pub use self::camera::Camera;
 use self::camera::Viewport;
@@ -17,11 +22,15 @@ use self::editor::Editor;
 pub use self::garden::Prize;
 use self::garden::{Garden, Source};
 use self::generator::Generator;
-use super::palette::BACKDROP;
+use self::import::{Decision, Import, Imported};
+use self::opened::{Answer, Opened};
+use super::palette::{BACKDROP, PANEL};
 use crate::error::Result;
-use crate::mazes::{Layout, Maze, MazeDraft, Move, Taps, Terrain, formats};
+use crate::mazes::{Layout, Maze, Move, Taps, Terrain, formats};
+use crate::settings::Settings;
 use crate::sim::{Request, Shot};
 
+const LEGEND_WIDTH: f32 = 250.0;
 const LAYOUT: &str = Layout::KEYS.maze.name();
 
 /// A move as a direction on screen.
@@ -39,6 +48,12 @@ pub struct MazeBoard {
     editor: Editor,
     garden: Garden,
     generator: Generator,
+    /// A file that waits for a decision, and the last that was opened.
+    import: Option<Import>,
+    opened: Option<Opened>,
+    /// The maze and the run's settings, as last drawn.
+    terrain: Option<Arc<Terrain>>,
+    settings: Option<Settings>,
     /// In a race, the way to the pointer or finger that is held on the maze.
     pointed_way: Option<Move>,
 }
@@ -55,8 +70,26 @@ pub struct Backdrop {
 impl MazeBoard {
     /// `take` gives the request for a maze that the user has opened.
     pub fn new(prize: Prize, take: fn(Maze) -> Request) -> Self {
-        let (viewport, editor, garden, generator, pointed_way) = Default::default();
-        Self { prize, take, viewport, editor, garden, generator, pointed_way }
+        let (viewport, editor, garden, generator, import, opened, terrain, settings, pointed_way) =
+            Default::default();
+        Self {
+            prize,
+            take,
+            viewport,
+            editor,
+            garden,
+            generator,
+            import,
+            opened,
+            terrain,
+            settings,
+            pointed_way,
+        }
+    }
+
+    /// Takes the run to have these settings until it is first drawn, for a maze that is opened before then.
+    pub fn assuming(self, settings: Option<Settings>) -> Self {
+        Self { settings, ..self }
     }
 
     /// Draws the tools, the ground, what lies `on_the_ground` and the hedges. `None` while a
@@ -69,6 +102,11 @@ impl MazeBoard {
         requests: &mut Vec<Request>,
         on_the_ground: impl FnOnce(&Ui, Camera),
     ) -> Option<Backdrop> {
+        (self.terrain, self.settings) = (Some(terrain.clone()), Some(shot.run.settings().clone()));
+        if self.import.is_some() && shot.settings.is_some() {
+            self.show_import(ui, shot, requests);
+            return None;
+        }
         if let Some(settings) = shot.settings {
             // Where runs have no maze of their own, there is only the champion's to go back to.
             let is_apart =
@@ -77,7 +115,15 @@ impl MazeBoard {
             let margin = Margin { left: 10, right: 10, top: 0, bottom: 5 };
             Frame::new().fill(BACKDROP).inner_margin(margin).show(ui, |ui| {
                 ui.set_width(ui.available_width());
-                self.editor.toolbar(ui, &mut self.viewport, requests);
+                self.editor.toolbar(ui, &mut self.viewport, terrain, requests);
+                let opened = self.opened.as_ref().filter(|opened| opened.maze == terrain.maze);
+                match opened.and_then(|opened| Some((opened, opened.show(ui, shot, requests)?))) {
+                    Some((opened, Answer::ChangeReading)) => {
+                        self.receive(Box::new(opened.imported.clone()))
+                    }
+                    Some((_, Answer::Dismiss)) => self.opened = None,
+                    None => {}
+                }
             });
             ui.add_space(-ui.spacing().item_spacing.y);
         }
@@ -89,7 +135,7 @@ impl MazeBoard {
             if can_edit { self.editor.is_looking() } else { shot.player().is_none() };
         let camera = self.viewport.steer(ui, &response, size, is_left_free);
         if can_edit {
-            self.editor.handle(&response, camera, maze, self.take, requests);
+            self.editor.handle(&response, camera, maze, requests);
         }
         shot.canvas.fit_camera(camera.bounds.min, camera.cell);
         if let Some((draft, revision)) = self.editor.draft().filter(|_| can_edit) {
@@ -101,6 +147,44 @@ impl MazeBoard {
             on_the_ground(ui, camera)
         });
         Some(Backdrop { camera, painter, response })
+    }
+
+    /// In place of the stage.
+    fn show_import(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
+        let Some(import) = &mut self.import else { return };
+        if import.poll() {
+            self.editor.count_a_change();
+        }
+        let frame = Frame::new().fill(PANEL).inner_margin(10);
+        let legend = Panel::left("legend").frame(frame).resizable(false).exact_size(LEGEND_WIDTH);
+        let decision = legend.show(ui, |ui| import.legend(ui)).inner;
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let camera = self.viewport.steer(ui, &response, &import.draft().grid, true);
+        if let Some(click) = response.interact_pointer_pos().filter(|_| response.clicked()) {
+            import.mark(click, camera);
+        }
+        ui.shrink_clip_rect(response.rect);
+        shot.canvas.fit_camera(camera.bounds.min, camera.cell);
+        let draft = import.draft();
+        self.garden.draw(
+            ui,
+            shot,
+            camera,
+            (&draft.grid, Source::Draft(self.editor.revision())),
+            || {},
+        );
+        garden::ends(ui, shot, camera, draft.start, &draft.goals, self.prize);
+        import.annotate(&painter, camera);
+
+        let import = self.import.take_if(|_| decision.is_some());
+        if let (Some(import), Some(Decision::Open(maze))) = (import, decision) {
+            self.editor.show_meanwhile(maze.clone());
+            requests.push(self.opening(import.imported, maze));
+        }
+    }
+
+    fn opening(&self, imported: Imported, maze: Maze) -> Request {
+        Request::Noting((self.take)(maze.clone()).into(), Box::new(Opened::new(imported, maze)))
     }
 
     /// Draws the start and the goals.
@@ -134,9 +218,16 @@ impl MazeBoard {
             .filter(|_| self.editor.is_looking())
     }
 
-    /// For [`View::panel`](crate::sim::View::panel): the generator, and saving this maze.
-    pub fn panel(&mut self, ui: &mut Ui, maze: &Maze, requests: &mut Vec<Request>) {
-        self.generator.show(ui, maze, requests);
+    /// For [`View::panel`](crate::sim::View::panel): the generator.
+    pub fn panel(&mut self, ui: &mut Ui, requests: &mut Vec<Request>) {
+        self.generator.show(ui, requests);
+    }
+
+    /// For [`View::file_item`](crate::sim::View::file_item): saving the maze on stage.
+    pub fn file_item(&self) -> Option<(&'static str, Request)> {
+        let terrain = self.terrain.clone()?;
+        let save = move || Request::Save("maze.txt", formats::write(&terrain.maze).into_bytes());
+        Some(("Save maze…", Request::Later(Box::new(save))))
     }
 
     /// For [`View::steer`](crate::sim::View::steer): turns arrow keys and pointing into the player's [`Taps`].
@@ -160,22 +251,28 @@ impl MazeBoard {
 
     /// For [`View::holds_the_run`](crate::sim::View::holds_the_run).
     pub fn is_asking(&self) -> bool {
-        self.editor.is_asking_for_marks()
+        self.import.is_some()
     }
 
     /// For [`View::open_file`](crate::sim::View::open_file).
     pub fn open_file(&self, bytes: &[u8]) -> Result<Request> {
-        let draft = formats::read(bytes)?;
-        match draft.start.is_some() && !draft.goals.is_empty() {
-            true => draft.finish().map(self.take),
-            false => Ok(Request::Deliver(Box::new(draft))),
-        }
+        let imported = Imported::of(bytes)?;
+        Ok(match imported.evident() {
+            Some(maze) => self.opening(imported, maze),
+            None => Request::Deliver(Box::new(imported)),
+        })
     }
 
     /// For [`View::receive`](crate::sim::View::receive).
     pub fn receive(&mut self, delivery: Box<dyn Any>) {
-        if let Ok(draft) = delivery.downcast::<MazeDraft>() {
-            self.editor.ask_for_marks(*draft);
+        self.editor.count_a_change();
+        match delivery.downcast::<Imported>() {
+            Ok(imported) => self.import = Some(Import::new(*imported)),
+            Err(other) => {
+                let before = self.settings.clone();
+                self.opened = other.downcast::<Opened>().ok().map(|opened| opened.after(before));
+                self.import = None;
+            }
         }
     }
 }

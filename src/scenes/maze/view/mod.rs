@@ -14,7 +14,7 @@ use finchlab::scene::ui::art::arrow;
 use finchlab::scene::ui::maze::{MazeBoard, Prize, way};
 use finchlab::scene::words::counted;
 use finchlab::scene::{Request, Shot, Stage, Value, View};
-use finchlab::{Result, Run};
+use finchlab::{Result, Run, Settings};
 
 use self::overlays::Overlays;
 use super::MazeScene;
@@ -30,7 +30,11 @@ pub struct MazeView {
 
 impl Default for MazeView {
     fn default() -> Self {
-        Self { board: MazeBoard::new(Prize::Flower, solve), overlays: Overlays::default() }
+        let first = Settings::preset("maze-textbook").ok();
+        Self {
+            board: MazeBoard::new(Prize::Flower, solve).assuming(first),
+            overlays: Overlays::default(),
+        }
     }
 }
 
@@ -64,10 +68,8 @@ impl View for MazeView {
     fn panel(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
         if let Some(scene) = shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world) {
             panel::routes(ui, scene, shot.run, &mut self.overlays);
-            self.board.panel(ui, &scene.terrain.maze, requests);
-        } else if let Some(staged) = shot.stage.world().get_resource::<MazeScene>() {
-            self.board.panel(ui, &staged.terrain.maze, requests);
         }
+        self.board.panel(ui, requests);
     }
 
     fn inspect(&mut self, ui: &mut Ui, shot: &Shot<'_>, agent: EntityRef<'_>) {
@@ -141,6 +143,10 @@ impl View for MazeView {
 
     fn open_file(&self, bytes: &[u8]) -> Option<Result<Request>> {
         Some(self.board.open_file(bytes))
+    }
+
+    fn file_item(&self) -> Option<(&'static str, Request)> {
+        self.board.file_item()
     }
 
     fn receive(&mut self, delivery: Box<dyn Any>) {

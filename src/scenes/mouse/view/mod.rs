@@ -79,9 +79,7 @@ impl View for MouseView {
     }
 
     fn panel(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
-        if let Some(floor) = shot.stage.world().get_resource::<Floor>() {
-            self.board.panel(ui, &floor.terrain.maze, requests);
-        }
+        self.board.panel(ui, requests);
         if shot.is_own_world {
             note(ui, "A maze that you draw, generate or open goes to the champion.");
         }
@@ -153,6 +151,10 @@ impl View for MouseView {
 
     fn open_file(&self, bytes: &[u8]) -> Option<Result<Request>> {
         Some(self.board.open_file(bytes))
+    }
+
+    fn file_item(&self) -> Option<(&'static str, Request)> {
+        self.board.file_item()
     }
 
     fn receive(&mut self, delivery: Box<dyn Any>) {
