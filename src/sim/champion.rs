@@ -159,11 +159,16 @@ impl Champion {
         Ok(Assessment { environment, fitness, achievement, report, baselines: Vec::new() })
     }
 
-    /// A run in `world` that starts from it and mutated copies of it.
-    pub(crate) fn breed_in(&self, world: &Settings, seed: u64) -> Result<Run> {
+    /// As [`Self::settings_in`], with a strategy that can breed from its genes.
+    pub(crate) fn settings_to_breed_in(&self, world: &Settings) -> Result<Settings> {
         let (environment, key) = (self.environment_in(world)?, Breeding::KEYS.strategy);
         let strategy = world.get(key).for_descendants_of(self.genes(), &environment.genes());
-        let settings = environment.settings.with(key, strategy.name())?;
+        environment.settings.with(key, strategy.name())
+    }
+
+    /// A run in `world` that starts from it and mutated copies of it.
+    pub(crate) fn breed_in(&self, world: &Settings, seed: u64) -> Result<Run> {
+        let settings = self.settings_to_breed_in(world)?;
         Run::start(RunSpec { ancestor: Some(self.genes().into()), ..RunSpec::new(settings, seed) })
     }
 

@@ -79,14 +79,16 @@ fn wait_until(is_done: impl Fn() -> bool) {
     }
 }
 
-const PRESETS: [&str; 9] = [
+const PRESETS: [&str; 11] = [
     "flappy",
     "flappy-textbook",
     "flappy-arcade",
+    "flappy-neat",
     "maze",
     "maze-textbook",
     "peaks",
     "formula",
     "mouse",
     "mouse-blind",
+    "mouse-neat",
 ];

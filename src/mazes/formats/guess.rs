@@ -43,7 +43,7 @@ pub fn guess(sheet: &Sheet, given: &[Option<Meaning>]) -> Guess {
     }
     meanings.iter_mut().zip(given).for_each(|(meaning, given)| *meaning = given.or(*meaning));
 
-    let mut doubted = settle_the_bulk(sheet, &commonest, &mut meanings);
+    let (settled, is_borne_out) = settle_the_bulk(sheet, &commonest, &mut meanings);
     let mut rest: Vec<usize> =
         (0..entries.len()).filter(|&entry| meanings[entry].is_none()).collect();
     rest.sort_by_key(|&entry| &entries[entry].symbol);
@@ -56,16 +56,17 @@ pub fn guess(sheet: &Sheet, given: &[Option<Meaning>]) -> Guess {
             () => Open,
         });
     }
-    doubted.extend(rest);
+    let doubted = if is_borne_out && rest.is_empty() { rest } else { [settled, rest].concat() };
     Guess { meanings: meanings.into_iter().flatten().collect(), doubted }
 }
 
-/// Finds a wall and a floor among unusual symbols, if either is missing. Returns those in doubt.
+/// Finds a wall and a floor among unusual symbols, if either is missing. Returns them, and whether
+/// the rest of the file bears that out.
 fn settle_the_bulk(
     sheet: &Sheet,
     commonest: &[usize],
     meanings: &mut [Option<Meaning>],
-) -> Vec<usize> {
+) -> (Vec<usize>, bool) {
     let mut unknown: Vec<usize> = commonest
         .iter()
         .copied()
@@ -78,14 +79,9 @@ fn settle_the_bulk(
     open.into_iter().for_each(|open| meanings[open] = Some(Open));
     // Nothing but a border can say which of two numbers is the wall.
     let is_number = |entry: usize| sheet.entries[entry].symbol.number().is_some();
-    match wall {
-        Some(wall)
-            if (open.is_some() || is_number(wall)) && share_of_border(sheet, wall) < 0.75 =>
-        {
-            [wall].into_iter().chain(open).collect()
-        }
-        _ => Vec::new(),
-    }
+    let is_doubtful =
+        |wall: usize| (open.is_some() || is_number(wall)) && share_of_border(sheet, wall) < 0.75;
+    (wall.into_iter().chain(open).collect(), !wall.is_some_and(is_doubtful))
 }
 
 fn is_bulk(entry: &Entry, sheet: &Sheet) -> bool {
@@ -146,7 +142,10 @@ fn usual(entry: &Entry, sheet: &Sheet) -> Option<Meaning> {
         }
         '+' | '-' | '|' | '_' if has("|") && has("-_") => Wall,
         own if starts.contains(own) && entry.count <= 2 => Start,
-        own if goals.contains(own) => Goal,
+        // F may be for floor, and E for empty.
+        own if own == 'G' || goals.contains(own) && !(entry.count > 8 && is_bulk(entry, sheet)) => {
+            Goal
+        }
         _ => return None,
     })
 }

@@ -213,7 +213,7 @@ impl<'a, 'b> Body<'a, 'b> {
         };
         match [[width, height], squares].into_iter().chain(rooms).any(is_stated) {
             true => Ok(()),
-            false => Err(line.error(0, format!("this line is neither a whole row nor the size of the grid, which is {width} x {height}"))),
+            false => Err(line.error(0, format!("this line is neither a whole row nor the size of the grid, which is {width} x {height}; mend it or remove it"))),
         }
     }
 }

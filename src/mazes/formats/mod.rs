@@ -39,7 +39,7 @@ impl MazeFile {
         files::check_length(bytes.len() as u64, limits::MAZE_FILE_BYTES)?;
         Ok(match Picture::decode(bytes) {
             Some(picture) => Self::Picture(picture?.into()),
-            None => Self::Text(sheet_of(&files::decode(bytes))?.into()),
+            None => Self::Text(sheet_of(&files::decode(bytes), true)?.into()),
         })
     }
 
@@ -77,15 +77,15 @@ pub fn read(bytes: &[u8]) -> Result<MazeDraft> {
 }
 
 /// Reads a maze that stands among settings. Nobody can be asked about it, so 1 is always the wall,
-/// and thin walls have no doors.
+/// spaces at the sides are only layout, and thin walls have no doors.
 pub(super) fn read_text(text: &str) -> Result<MazeDraft> {
-    let mut sheet = sheet_of(text)?;
+    let mut sheet = sheet_of(text, false)?;
     sheet.has_doors &= sheet.style == Style::Blocks;
     sheet.can_be_inverted = false;
     Reading::of(sheet.into(), &Choices::default())?.certain()
 }
 
-fn sheet_of(text: &str) -> Result<Sheet> {
+fn sheet_of(text: &str, may_be_padded: bool) -> Result<Sheet> {
     ensure!(
         !text.contains('\0'),
         "this is neither text nor a PNG, JPEG, GIF or BMP, so it is not a maze that can be opened"
@@ -108,7 +108,7 @@ fn sheet_of(text: &str) -> Result<Sheet> {
     let body = lines::Body::of(&lines)?;
     let sheet = match posts::is_post_row(body.rows[0].text) {
         true => posts::read(body.rows)?,
-        false => rows::read(&body)?,
+        false => rows::read(&body, may_be_padded)?,
     };
     body.check_size(&sheet).map(|()| sheet)
 }

@@ -89,7 +89,8 @@ impl Reading {
         guess.meanings.swap(wall, open);
         let mut inverted = Self::with(self.sheet.clone(), guess, choices)?;
         let gaps = self.sheet.border().filter(|&square| self.sheet.at(square) != open).count();
-        let is_framed = gaps <= 4 && share_of_border(&self.sheet, open) >= 0.75;
+        let is_dense = 5 * self.sheet.entries[wall].count >= self.draft.grid.cell_count();
+        let is_framed = is_dense && gaps <= 4 && share_of_border(&self.sheet, open) >= 0.75;
         let is_whole = is_framed && inverted.hangs_together();
         let is_better = match (self.is_solvable(), inverted.is_solvable()) {
             (Some(false) | None, Some(true)) if is_whole => return Ok(inverted),
@@ -99,8 +100,7 @@ impl Reading {
                 matches!(self.sheet.entries[wall].symbol, Symbol::Text(_))
             }
             (Some(false), Some(true)) => true,
-            (None, Some(true)) => is_framed,
-            (None, None) => is_whole,
+            (Some(false) | None, _) => is_framed,
             _ => false,
         };
         inverted.doubted.retain(|entry| ![wall, open].contains(entry));
@@ -126,14 +126,13 @@ impl Reading {
             && corners_and_rooms.all(|cell| grid.is_solid(cell) == (cell.x % 2 == 0))
     }
 
-    /// Whether open ground is a good part of the grid, and all of a piece.
+    /// Whether the open ground is all of a piece.
     fn hangs_together(&self) -> bool {
         let grid = &self.draft.grid;
         let open: Vec<Point> = grid.points().filter(|&cell| !grid.is_solid(cell)).collect();
         let Some(&start) = open.first() else { return false };
         let distances = true_distances(&Maze { grid: grid.clone(), start, goals: vec![start] });
-        4 * open.len() >= grid.cell_count()
-            && open.iter().all(|&cell| distances[grid.index(cell)] != UNREACHABLE)
+        open.iter().all(|&cell| distances[grid.index(cell)] != UNREACHABLE)
     }
 
     fn doubt_of_symbols(&self) -> Option<(String, String)> {

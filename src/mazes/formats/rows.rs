@@ -26,8 +26,12 @@ fn is_space(cell: &str) -> bool {
     cell.chars().all(char::is_whitespace)
 }
 
-pub fn read(body: &Body<'_, '_>) -> Result<Sheet> {
-    let rows = cut(body)?;
+/// Unless it `may_be_padded`, columns of spaces at either side are never part of the maze.
+pub fn read(body: &Body<'_, '_>, may_be_padded: bool) -> Result<Sheet> {
+    let mut rows = cut(body)?;
+    if may_be_padded && is_padded(&rows) {
+        rows.iter_mut().for_each(|row| row.cells = characters(row.line.text).collect());
+    }
     let width = width(&rows)?;
     let mut typist = Typist::new(width, rows.len(), Style::Blocks)?;
     for Row { line, cells, .. } in &rows {
@@ -35,6 +39,19 @@ pub fn read(body: &Body<'_, '_>) -> Result<Sheet> {
         (cells.len()..width).try_for_each(|x| typist.push(" ", || line.place(x)))?;
     }
     Ok(typist.finish())
+}
+
+/// Whether spaces fill every line out to one length, beside a maze that has no wall there.
+fn is_padded(rows: &[Row<'_>]) -> bool {
+    let (length, width) =
+        (characters(rows[0].line.text).count(), rows.iter().map(|row| row.cells.len()).max());
+    let is_plain = |row: &Row<'_>| {
+        let text = row.line.text;
+        let is_packed = row.cells.is_empty() || row.cells.concat().trim() == text.trim();
+        is_packed && text.ends_with(' ') && characters(text).count() == length
+    };
+    let reach_the_side = rows.iter().filter(|row| Some(row.cells.len()) == width).count();
+    rows.iter().all(is_plain) && 4 * reach_the_side < 3 * rows.len()
 }
 
 fn cut<'a>(body: &Body<'_, 'a>) -> Result<Vec<Row<'a>>> {
@@ -125,7 +142,10 @@ fn cut_line(line: Line<'_>, is_numbers: bool, indent: usize) -> Result<Row<'_>> 
             line.text[text.len()..].chars().take_while(|c| c.is_whitespace()).count(),
         )
     } else {
-        (fields.into_iter().map(|field| field.trim().trim_matches(QUOTES).trim()).collect(), 0)
+        (
+            fields.into_iter().map(|field| field.trim().trim_matches(QUOTES).trim()).collect(),
+            line.text[text.len()..].matches(SEPARATORS).count(),
+        )
     };
     let side = limits::MAZE_SIDE;
     if cells.len() > 2 * side {
@@ -157,6 +177,7 @@ fn add_rows_of_spaces<'a>(
     let is_exact = |line: &Line<'_>| {
         line.text.len() == indent + width && line.text.bytes().all(|byte| byte == b' ')
     };
+    let span = |line: &Line<'_>| line.text.len() + usize::from(line.text.contains(SEPARATORS));
     // Beyond a row that is a border, a line of spaces is not part of the maze.
     let outer = body.beside.into_iter().zip([&rows[0], &rows[rows.len() - 1]]);
     let outer = outer.filter_map(|(line, row)| {
@@ -167,7 +188,7 @@ fn add_rows_of_spaces<'a>(
         .take(2 * limits::MAZE_SIDE)
         .collect();
     for line in blank {
-        if is_exact(&line) || (is_open_sided || is_all_wall) && line.text.len() >= indent + width {
+        if is_exact(&line) || (is_open_sided || is_all_wall) && span(&line) >= indent + width {
             let position = rows.partition_point(|row| row.line.number < line.number);
             rows.insert(position, Row { line, cells: Vec::new(), padding: width });
         } else if is_open_sided && is_trimmed || is_all_wall {

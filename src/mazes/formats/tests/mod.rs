@@ -149,6 +149,16 @@ fn a_corridor_of_spaces_is_a_row() {
 }
 
 #[test]
+fn open_ground_at_the_sides_is_kept_where_lines_are_filled_out() {
+    assert_eq!(write(&maze(" S#  \n  #G \n ##  \n")), ".S#..\n..#G.\n.##..\n");
+    assert_eq!(write(&maze("S,#,,\n,,,\n,#,,G\n,,#,\n")), "S#..\n....\n.#.G\n..#.\n");
+    assert_eq!(
+        write(&maze("WWWWWW\nWSFFFW\nWFFFFW\nWFFFEW\nWWWWWW\n")),
+        "######\n#S...#\n#....#\n#...G#\n######\n"
+    );
+}
+
+#[test]
 fn zero_is_the_wall_where_nothing_else_makes_sense() {
     assert_eq!(write(&maze(&spelt(["0", "1", "S", "G"]))), CLEAN);
     assert_eq!(write(&maze("01000\n01110\n00010\n00010\n")), "#S###\n#...#\n###.#\n###G#\n");
