@@ -95,8 +95,8 @@ fn steer(
         rocks.iter().map(|rock| rock.translation.xy()).filter(|rock| rock.y > BOAT_Y - REACH.y);
     let rock = ahead.min_by(|a, b| a.y.total_cmp(&b.y)).unwrap_or_default();
     for (Brain(network), mut boat) in &mut boats {
-        let (place, gap) =
-            (boat.translation.x / HALF_RIVER, (rock - boat.translation.xy()) / 100.0);
+        let place = boat.translation.x / HALF_RIVER;
+        let gap = (rock - boat.translation.xy()) / 100.0;
         let rudder = 2.0 * network.think(&[place, gap.x, gap.y])[0] - 1.0;
         boat.translation.x += 8.0 * rudder;
         boat.rotation = Quat::from_rotation_z(-0.5 * rudder);

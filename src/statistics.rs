@@ -36,7 +36,8 @@ fn crossing(mut low: f64, mut high: f64, is_past: impl Fn(f64) -> bool) -> f64 {
 pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
     let position = share * last as f64;
-    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    let below = sorted[position.floor() as usize];
+    let above = sorted[position.ceil() as usize];
     if below == above { below } else { below + (above - below) * position.fract() }
 }
 
@@ -49,7 +50,8 @@ pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
 /// Wilson's score interval for a share.
 pub fn wilson_interval(successes: usize, trials: usize, Confidence(z): Confidence) -> (f64, f64) {
     let (hits, n) = (successes as f64, trials.max(1) as f64);
-    let (centre, margin) = (hits + z * z / 2.0, z * (hits * (n - hits) / n + z * z / 4.0).sqrt());
+    let centre = hits + z * z / 2.0;
+    let margin = z * (hits * (n - hits) / n + z * z / 4.0).sqrt();
     let high = if successes == trials { 1.0 } else { (centre + margin) / (n + z * z) };
     (((centre - margin) / (n + z * z)).max(0.0), high)
 }
@@ -85,7 +87,8 @@ pub fn median(sorted: &[f64], Confidence(z): Confidence) -> Option<Estimate> {
 /// The second mean minus the first, with its normal interval.
 pub fn difference_of_means(a: &[f64], b: &[f64], confidence: Confidence) -> Estimate {
     let [a, b] = [a, b].map(|values| mean(values, confidence));
-    let (value, margin) = (b.value - a.value, libm::hypot(a.high - a.value, b.high - b.value));
+    let value = b.value - a.value;
+    let margin = libm::hypot(a.high - a.value, b.high - b.value);
     Estimate { value, low: value - margin, high: value + margin }
 }
 

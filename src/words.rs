@@ -91,8 +91,8 @@ pub fn has_thousands(typed: &str) -> bool {
 /// How to write a number that was typed with separators, such as `0,15`, `1,000` or `2.000`.
 pub fn number_hint(typed: &str) -> Option<String> {
     digit_groups(typed)?;
-    let (joined, decimal) =
-        (typed.replace(SEPARATORS, ""), typed.replace(',', ".").parse::<f64>().ok());
+    let joined = typed.replace(SEPARATORS, "");
+    let decimal = typed.replace(',', ".").parse::<f64>().ok();
     match (has_thousands(typed), decimal) {
         (true, Some(decimal)) => Some(format!("write {joined} or {decimal}, whichever you mean")),
         (true, None) => Some(format!("write {joined}, without separators")),

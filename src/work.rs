@@ -162,8 +162,9 @@ impl<T: Send + 'static> Work<T> {
     pub(crate) fn in_slices<F: Future<Output = Option<T>> + Send + 'static>(
         work: impl FnOnce(Slices, Publisher<T>) -> F,
     ) -> Self {
-        let (latest, is_cancelled, (end, ending)) =
-            (Arc::new(Mutex::new(None)), Arc::new(AtomicBool::new(false)), channel());
+        let latest = Arc::new(Mutex::new(None));
+        let is_cancelled = Arc::new(AtomicBool::new(false));
+        let (end, ending) = channel();
         let (flag, publisher) = (is_cancelled.clone(), Publisher(latest.clone()));
         let slices =
             Slices::whole(move || flag.load(Ordering::Relaxed)).taking_turns(SLICE, IS_BROWSER);

@@ -84,7 +84,9 @@ pub fn presets() {
         "flappy-neat",
         "mouse-neat",
     ] {
-        let (mut times, mut generations, mut solved) = (Vec::new(), Vec::new(), 0);
+        let mut times = Vec::new();
+        let mut generations = Vec::new();
+        let mut solved = 0;
         for seed in 7001..=7100 {
             let mut run = start(preset, "", seed);
             times.push(on_threads(1, || seconds(|| finish(&mut run))));

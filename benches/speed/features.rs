@@ -80,8 +80,8 @@ pub fn files() {
         ("100,000 birds", birds(100_000)),
         ("a solved 1024 x 1024 maze", explored),
     ] {
-        let (saving, opening) =
-            (seconds(|| run.save(&path).unwrap()), seconds(|| Run::load(&path).unwrap()));
+        let saving = seconds(|| run.save(&path).unwrap());
+        let opening = seconds(|| Run::load(&path).unwrap());
         println!(
             "  checkpoint of {name}: {:.1} MB, saved in {saving:.3} s, opened in {opening:.3} s",
             path.metadata().unwrap().len() as f64 / 1e6

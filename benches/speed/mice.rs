@@ -27,10 +27,8 @@ pub fn moves() {
             });
             moves as f64 / seconds / 1e6
         });
-        let (shape, random) = (
-            run.champion().unwrap().network().unwrap().shape().clone(),
-            &mut Random::seed_from_u64(1),
-        );
+        let shape = run.champion().unwrap().network().unwrap().shape().clone();
+        let random = &mut Random::seed_from_u64(1);
         let mazes: Vec<_> =
             (0..32).map(|_| Terrain::new(contest(16, 16, 0.16, random).unwrap())).collect();
         let mice: Vec<_> = run

@@ -63,7 +63,8 @@ fn drive(name: &str, run: Run, duration: Duration, user: impl Fn(usize, &mut Raw
     }
     // The first frames load fonts and art.
     times.drain(..3);
-    let (slowest, peak) = (times.iter().copied().fold(0.0, f64::max), HEAP.peak_usage_as_mb());
+    let slowest = times.iter().copied().fold(0.0, f64::max);
+    let peak = HEAP.peak_usage_as_mb();
     println!(
         "  {name}: median {:.2} ms, slowest {slowest:.1} ms; {first_half:.0} MB by half time, {peak:.0} MB in all",
         median(times)

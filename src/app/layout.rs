@@ -113,10 +113,8 @@ fn side_panel(
     widths: RangeInclusive<f32>,
     contents: impl FnOnce(&mut Ui),
 ) -> f32 {
-    let (window, id) = (
-        ui.ctx().viewport_rect(),
-        Id::new((side, *widths.end() < width, widths.start() == widths.end())),
-    );
+    let window = ui.ctx().viewport_rect();
+    let id = Id::new((side, *widths.end() < width, widths.start() == widths.end()));
     let scrolling = |ui: &mut Ui| ScrollArea::vertical().auto_shrink(false).show(ui, contents);
     if window.width() >= window.height() {
         let panel = if side == Side::Left { Panel::left(id) } else { Panel::right(id) };

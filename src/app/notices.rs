@@ -69,7 +69,9 @@ impl Notices {
     /// Reports a fault that no later action of the user's puts right.
     pub fn report_standing(&mut self, error: Error) {
         self.report(Err(error));
-        self.0.last_mut().into_iter().for_each(|notice| notice.is_standing = true);
+        for notice in self.0.last_mut() {
+            notice.is_standing = true;
+        }
     }
 
     /// Takes away the refusals of earlier actions.

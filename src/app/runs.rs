@@ -181,7 +181,9 @@ fn make_edits(session: &mut Session, notices: &mut Notices) {
     while let Some(outcome) = session.make_next_edit() {
         if let Some(remarks) = notices.unless_refused(outcome) {
             notices.clear_errors();
-            remarks.into_iter().for_each(|remark| notices.report(Ok(remark)));
+            for remark in remarks {
+                notices.report(Ok(remark));
+            }
         }
     }
 }

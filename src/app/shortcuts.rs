@@ -76,8 +76,8 @@ fn press_keys(
     tour: Option<Res<Tour>>,
 ) {
     let ui = ui.borrow();
-    let (has_popup, has_focus) =
-        (egui::Popup::is_any_open(ui.ctx()), ui.memory(|memory| memory.focused().is_some()));
+    let has_popup = egui::Popup::is_any_open(ui.ctx());
+    let has_focus = ui.memory(|memory| memory.focused().is_some());
     ui.input_mut(|input| {
         for (modifiers, key, _, act) in shortcuts() {
             let is_taken = match key {

@@ -130,7 +130,8 @@ fn find_highlights(
 
 /// What is on show.
 pub fn shot<'a>(world: &'a World, session: &'a Session, canvas: &'a Canvas) -> Shot<'a> {
-    let (clock, &Highlights { leader, focus }) = (world.resource::<Clock>(), world.resource());
+    let clock = world.resource::<Clock>();
+    let &Highlights { leader, focus } = world.resource();
     let is_still = world.resource::<Playback>().is_paused
         && !Replay::race_in(world).is_some_and(Race::has_player);
     let is_own_world = **world.resource::<State<Mode>>() == Mode::Evolving;

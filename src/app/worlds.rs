@@ -68,7 +68,9 @@ fn panel(
                 None => "All are tested here, whichever world they were bred in.",
             },
         );
-        sliders(ui, settings).into_iter().for_each(|changes| commands.trigger(EditWorld(changes)));
+        for changes in sliders(ui, settings) {
+            commands.trigger(EditWorld(changes));
+        }
         for (setting, _) in settings.documents() {
             note(ui, format!("Open a {0} file to try that {0}.", setting.label.to_lowercase()));
         }

@@ -127,7 +127,9 @@ impl Compare {
 
     /// With the first seed that is given.
     fn arms(&self) -> Result<(Vec<Arm>, Option<u64>)> {
-        let (axes, mut arms, mut seed) = (read_axes(&self.vary)?, Vec::new(), self.seed);
+        let axes = read_axes(&self.vary)?;
+        let mut arms = Vec::new();
+        let mut seed = self.seed;
         for source in &self.sources {
             let file = self.adjustments.settings(source)?;
             seed = seed.or(file.seed);

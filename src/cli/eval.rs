@@ -44,11 +44,10 @@ pub struct Eval {
 impl Eval {
     pub fn run(self) -> Result<()> {
         check_courses(self.courses)?;
-        let (champion, axes) = (Champion::load(&self.champion)?, read_axes(&self.vary)?);
-        let ((world, folder), seed) = (
-            self.adjustments.change_worlds(champion.settings())?,
-            self.seed.unwrap_or(champion.spec.seed),
-        );
+        let champion = Champion::load(&self.champion)?;
+        let axes = read_axes(&self.vary)?;
+        let (world, folder) = self.adjustments.change_worlds(champion.settings())?;
+        let seed = self.seed.unwrap_or(champion.spec.seed);
         if let Some(folder) = folder {
             ensure!(axes.is_empty(), "--vary cannot be used with a folder of mazes");
             let results = FolderResults::of(&champion, &world, folder)?;
@@ -130,8 +129,8 @@ fn table(arms: &[Arm], cells: &[Assessment]) -> String {
     let last = mean.map_or("Result".to_owned(), |(name, _)| spelled_out(&format!("mean {name}")));
     let rows = arms.iter().zip(cells).map(|(Arm { name, .. }, cell)| match &cell.report {
         Some(report) => {
-            let ((low, high), mean) =
-                (report.interval(), report.means.first().map_or(0.0, |mean| mean.1));
+            let (low, high) = report.interval();
+            let mean = report.means.first().map_or(0.0, |mean| mean.1);
             [
                 name.clone(),
                 percent(report.share()),

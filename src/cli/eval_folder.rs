@@ -22,13 +22,12 @@ pub struct FolderResults {
 impl FolderResults {
     pub fn of(champion: &Champion, world: &Settings, folder: MazeFolder) -> Result<Self> {
         let test = |world: Result<Settings>| {
-            let (environment, genes, compute) =
-                (champion.environment_in(&world?)?, champion.genes(), Compute::one_thread());
+            let environment = champion.environment_in(&world?)?;
+            let genes = champion.genes();
+            let compute = Compute::one_thread();
             let round = environment.rounds_of(genes, compute)[0];
-            let ((unit, mean), finished) = (
-                environment.score(genes, round),
-                usize::from(environment.succeeds(round) == Some(true)),
-            );
+            let (unit, mean) = environment.score(genes, round);
+            let finished = usize::from(environment.succeeds(round) == Some(true));
             let own = Baseline { name: "Champion", courses: 1, finished, unit, mean };
             Ok((
                 (own, environment.achievement(genes, round.score)),

@@ -76,8 +76,8 @@ impl Rank {
             courses: self.courses,
             seed: seed_or_fresh(self.seed),
         };
-        let (bar, slices) =
-            (progress_bar(entries.entrants.len() as u64, "champions"), Slices::whole(|| false));
+        let bar = progress_bar(entries.entrants.len() as u64, "champions");
+        let slices = Slices::whole(|| false);
         let table = block_on(league.rank(&entries, &slices, |done| bar.set_position(done as u64)));
         bar.finish_and_clear();
         let table = table.expect("nothing cancels it")?;

@@ -58,8 +58,8 @@ impl Train {
 
     /// `settings` with the ancestor's kind of genome, unless `--set` asks for another.
     fn fitting(&self, settings: &Settings, ancestor: &Champion) -> Result<Settings> {
-        let (fitting, asked) =
-            (ancestor.settings_to_breed_in(settings)?, self.adjustments.changes()?);
+        let fitting = ancestor.settings_to_breed_in(settings)?;
+        let asked = self.adjustments.changes()?;
         let kept = fitting.changes_from(settings);
         if let Some((key, own)) = kept.iter().find(|(key, _)| asked.contains_key(*key)) {
             return Err(invalid!(

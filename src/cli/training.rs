@@ -132,8 +132,8 @@ impl Training {
         let is_cancelled = move |generations| limits.cancels(started, generations);
         let mut ecs =
             (self.engine == Engine::Ecs).then(|| EcsEngine::new(run.clone(), is_cancelled));
-        let (mut next_progress, mut next_checkpoint) =
-            (Instant::now(), Instant::now() + CHECKPOINT_INTERVAL);
+        let mut next_progress = Instant::now();
+        let mut next_checkpoint = Instant::now() + CHECKPOINT_INTERVAL;
         let (mut best, mut improved_in) = (run.headway(), run.generations());
         let stop = loop {
             if let Some(stop) = limits.reached(&run, started, improved_in) {
@@ -202,7 +202,9 @@ fn history_so_far(path: &Path, run: &Run) -> Result<CsvFile> {
             again.step_with(Compute::default().until(&is_interrupted)),
             "interrupted before the run went on; no file has changed"
         );
-        again.history().rows().last().into_iter().for_each(|row| file.add(&history_row(row, run)));
+        for row in again.history().rows().last() {
+            file.add(&history_row(row, run));
+        }
     }
     Ok(file)
 }

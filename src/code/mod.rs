@@ -157,7 +157,9 @@ impl Syntax {
     }
 
     fn statements(&self, network: &Network, activations: [&str; 2]) -> Vec<String> {
-        let (shape, genes, hidden) = (network.shape(), network.genes(), network.size().hidden);
+        let shape = network.shape();
+        let genes = network.genes();
+        let hidden = network.size().hidden;
         let inputs = shape.input_scale.len();
         let name = |place: usize| match place.checked_sub(inputs) {
             None => format!("values[{place}]"),
@@ -192,8 +194,8 @@ impl Syntax {
             .filter(|name| !used.contains(name))
             .collect();
         // The sigmoid is made of tanh, whose definition stands just before it.
-        let (needs_tanh, mut is_in_tanh) =
-            (used.contains(&"tanh") || used.contains(&"sigmoid"), false);
+        let needs_tanh = used.contains(&"tanh") || used.contains(&"sigmoid");
+        let mut is_in_tanh = false;
         let mut is_in_layer = false;
         let function = self.function.lines().filter(|line| {
             is_in_layer =

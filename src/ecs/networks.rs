@@ -42,7 +42,8 @@ impl EvolutionPlugin {
         breeding.check()?;
         let weights = ancestor.map_or(&[][..], Network::weights);
         let limit = weights.iter().fold(WEIGHT_LIMIT, |limit, weight| limit.max(weight.abs()));
-        let (genes, space) = (ancestor.map(Network::genes), GeneSpace::network(&shape, limit));
+        let genes = ancestor.map(Network::genes);
+        let space = GeneSpace::network(&shape, limit);
         let strategy = breeding.strategy.for_descendants_of(genes.unwrap_or_default(), &space);
         let evolution =
             Evolution::descending_from(genes, space, Breeding { strategy, ..breeding }, seed)?;

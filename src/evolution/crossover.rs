@@ -36,10 +36,8 @@ impl Crossover {
                     let is_swapped = gene.wrapping_sub(span.start) < span.end - span.start;
                     let difference =
                         (a.to_bits() ^ b.to_bits()) & u32::from(is_swapped).wrapping_neg();
-                    (*a, *b) = (
-                        f32::from_bits(a.to_bits() ^ difference),
-                        f32::from_bits(b.to_bits() ^ difference),
-                    );
+                    *a = f32::from_bits(a.to_bits() ^ difference);
+                    *b = f32::from_bits(b.to_bits() ^ difference);
                 }
             }
             Self::Uniform => {
@@ -51,7 +49,8 @@ impl Crossover {
                 for (a, b) in a.iter_mut().zip(b) {
                     let (low, high) = (a.min(*b), a.max(*b));
                     let shift = (*b - *a) * random.random::<f32>();
-                    (*a, *b) = ((*a + shift).clamp(low, high), (*b - shift).clamp(low, high));
+                    *a = (*a + shift).clamp(low, high);
+                    *b = (*b - shift).clamp(low, high);
                 }
             }
             Self::OnePoint | Self::TwoPoint | Self::None => {}

@@ -151,7 +151,8 @@ impl Evolution {
 
     /// Counts progress from here, as when fitness has come to mean something else.
     pub(crate) fn forget_progress(&mut self) {
-        (self.generation.best_fitness, self.generation.stalled_for) = (None, 0);
+        self.generation.best_fitness = None;
+        self.generation.stalled_for = 0;
     }
 
     /// The first half of [`Self::tell`]. `best` is the highest fitness, if any was really earned.
@@ -186,10 +187,10 @@ impl Evolution {
         self.space = space;
         self.fill_generation(None, !starts_afresh, lineage.as_deref_mut());
         if let Some(lineage) = lineage {
-            (lineage.parents, lineage.parent_fitness) =
-                (self.parents.clone(), self.parent_fitness.clone());
-            (lineage.generation, lineage.children) =
-                (self.generation.number + 1, self.generation.population.clone());
+            lineage.parents = self.parents.clone();
+            lineage.parent_fitness = self.parent_fitness.clone();
+            lineage.generation = self.generation.number + 1;
+            lineage.children = self.generation.population.clone();
         }
     }
 
@@ -208,10 +209,8 @@ impl Evolution {
             parents,
             ancestor,
         };
-        let (children, random) = (
-            &mut self.generation.population,
-            &mut stream(self.seed, self.generation.number, Purpose::Breeding),
-        );
+        let children = &mut self.generation.population;
+        let random = &mut stream(self.seed, self.generation.number, Purpose::Breeding);
         // A buffer that a snapshot still shares would be copied only to be overwritten.
         if Arc::get_mut(children).is_none() {
             *children = Arc::default();
@@ -242,8 +241,8 @@ impl Evolution {
 
     /// The figures of the generation just [recorded](Self::record).
     pub(crate) fn summary(&self, scores: Scores, evaluations: u64) -> Summary {
-        let (rates, [hidden_neurons, links]) =
-            (self.rates(), neat::mean_size(&self.parents, &self.space));
+        let rates = self.rates();
+        let [hidden_neurons, links] = neat::mean_size(&self.parents, &self.space);
         Summary {
             generation: self.generation.number,
             evaluations,

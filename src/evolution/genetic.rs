@@ -38,7 +38,8 @@ impl Optimizer for Genetic {
             lineage.chances = self.wheel.chances();
             &mut lineage.births
         });
-        let (length, elite_count) = (space.length(), breeding.elites.min(fitness.len()));
+        let length = space.length();
+        let elite_count = breeding.elites.min(fitness.len());
         let (elites, offspring) =
             children.reshape(breeding.population, length).split_at_mut(elite_count * length);
 

@@ -72,7 +72,10 @@ impl Scores {
     /// Also makes every fitness finite.
     pub fn of(fitness: &mut [f32]) -> Self {
         let has_a_score = rank_undefined_last(fitness);
-        let (mut best, mut highest, mut sum, mut squares) = (0, f32::MIN, 0.0, 0.0);
+        let mut best = 0;
+        let mut highest = f32::MIN;
+        let mut sum = 0.0;
+        let mut squares = 0.0;
         for (id, &value) in fitness.iter().enumerate() {
             if value > highest {
                 (best, highest) = (id, value);

@@ -55,7 +55,8 @@ impl Lineage {
 
     /// What a child's network has gained over its first parent's, in words.
     pub fn growth(&self, id: usize, space: &GeneSpace) -> Option<&'static str> {
-        let (child, parent) = (self.children.genome(id), *self.births.get(id)?.parents().first()?);
+        let child = self.children.genome(id);
+        let parent = *self.births.get(id)?.parents().first()?;
         let shape = space.grown_for(child)?;
         let [now, before] = [child, self.parents.genome(parent)]
             .map(|genes| graph::size(graph::read(genes), shape));

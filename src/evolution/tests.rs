@@ -111,7 +111,8 @@ impl Optimizer for Lengthener {
 
 #[test]
 fn a_strategy_may_breed_genomes_of_many_lengths() {
-    let (space, usual) = (GeneSpace::real(1, 0.0..=1.0).of_any_length(99), Breeding::default());
+    let space = GeneSpace::real(1, 0.0..=1.0).of_any_length(99);
+    let usual = Breeding::default();
     let mut evolution =
         Evolution::new(space.clone(), usual.clone(), 1).unwrap().with_optimizer(Lengthener);
     for _ in 0..4 {

@@ -55,8 +55,8 @@ pub fn write(
     size: [u32; 2],
 ) -> Result<String, DrawingAreaErrorKind<std::io::Error>> {
     let scale = (AREA / f64::from(size[0] * size[1])).sqrt();
-    let ([width, height], mut svg) =
-        (size.map(|side| fine(f64::from(side) * scale) as u32), String::new());
+    let [width, height] = size.map(|side| fine(f64::from(side) * scale) as u32);
+    let mut svg = String::new();
     let page = SVGBackend::with_string(&mut svg, (width, height)).into_drawing_area();
     page.fill(&WHITE)?;
     let mut rest = paragraph(

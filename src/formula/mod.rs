@@ -110,10 +110,9 @@ impl Formula {
         for first in (0..count).step_by(LANES) {
             let lanes = LANES.min(count - first);
             for lane in 0..lanes {
-                inputs
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(variable, input)| input[lane] = value(first + lane, variable));
+                for (variable, input) in inputs.iter_mut().enumerate() {
+                    input[lane] = value(first + lane, variable);
+                }
             }
             let values = steps::run(&self.steps, inputs, stack, lanes);
             (first..).zip(&values[..lanes]).for_each(|(point, &own)| result(point, own));

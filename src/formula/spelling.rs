@@ -97,10 +97,11 @@ pub fn spell_out(text: &str, names: &[&str]) -> Result<(String, Vec<String>), Mi
     let (plain, variables, level, outer, value, is_negative, function) = Default::default();
     let mut speller =
         Speller { text, names, plain, variables, level, outer, value, is_negative, function };
-    let (mut place, rest) = (0..0, |from: usize| {
+    let mut place = 0..0;
+    let rest = |from: usize| {
         text[from..]
             .trim_start_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}')
-    });
+    };
     while let Some((token, length)) = token(rest(place.end)) {
         let start = text.len() - rest(place.end).len();
         place = start..start + length;
@@ -182,7 +183,8 @@ impl<'a> Speller<'a> {
             (Token::Symbol(','), _) => match self.level.function {
                 Some(function) if self.level.commas == 0 || matches!(function, "min" | "max") => {
                     self.put(&format!(" {function} "), None);
-                    (self.level.commas, self.level.is_in_power) = (self.level.commas + 1, false);
+                    self.level.commas = self.level.commas + 1;
+                    self.level.is_in_power = false;
                 }
                 Some(function) => return Err(format!("`{function}` takes two values")),
                 None => {
@@ -222,7 +224,8 @@ impl<'a> Speller<'a> {
     }
 
     fn name(&mut self, name: &'a str, place: Range<usize>, is_called: bool) -> Result<(), String> {
-        let (functions, typed) = (|| OF_ONE.iter().chain(OF_TWO).copied(), excerpt(name));
+        let functions = || OF_ONE.iter().chain(OF_TWO).copied();
+        let typed = excerpt(name);
         let constant = if name.eq_ignore_ascii_case("pi") || name == "π" {
             Some(PI)
         } else {

@@ -46,10 +46,9 @@ pub fn run<const N: usize>(
     ) {
         *held -= 1;
         if let [left, right] = &mut stack[*held - 1..*held + 1] {
-            left[..lanes]
-                .iter_mut()
-                .zip(right)
-                .for_each(|(left, right)| *left = apply(*left, *right));
+            for (left, right) in left[..lanes].iter_mut().zip(right) {
+                *left = apply(*left, *right);
+            }
         }
     }
     let held = &mut 0;

@@ -23,8 +23,8 @@ pub struct MazeFolder {
 impl MazeFolder {
     /// Reads all but the hidden files with `open`, in the folder's own folders too.
     pub fn read(path: &Path, open: impl Fn(&Path) -> Result<Maze>) -> Result<Self> {
-        let (mut folder, mut cells) =
-            (Self { name: path.display().to_string(), ..Self::default() }, 0);
+        let mut folder = Self { name: path.display().to_string(), ..Self::default() };
+        let mut cells = 0;
         let files: Vec<_> = files_in(path).take(limits::FOLDER_MAZES + 1).collect();
         let refusal = || {
             let [files, cells] =

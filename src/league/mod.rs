@@ -123,7 +123,9 @@ impl League {
             Some(folder) => folder.worlds(&self.world).collect::<Result<_>>()?,
             None => vec![self.world.clone()],
         };
-        let (genes, mut scores, mut finished) = (champion.genes(), Vec::new(), 0);
+        let genes = champion.genes();
+        let mut scores = Vec::new();
+        let mut finished = 0;
         let (mut unit, mut is_cost, mut remark) = Default::default();
         for world in &worlds {
             let mut environment = champion.environment_in(world)?;
@@ -135,14 +137,13 @@ impl League {
                     &mut stream(self.seed, 0, Purpose::League),
                 )
             });
-            let (rounds, scene) = (environment.rounds_of(genes, compute), &environment.scene);
+            let rounds = environment.rounds_of(genes, compute);
+            let scene = &environment.scene;
             scores.extend(rounds.iter().map(|&round| environment.score(genes, round).1));
             finished +=
                 rounds.iter().filter(|&&round| environment.succeeds(round) == Some(true)).count();
-            (unit, is_cost) = (
-                environment.score(genes, rounds[0]).0,
-                scene.contest().is_some_and(|contest| contest.is_cost()),
-            );
+            unit = environment.score(genes, rounds[0]).0;
+            is_cost = scene.contest().is_some_and(|contest| contest.is_cost());
             remark = match finished {
                 _ if worlds.len() == 1 && scene.trials().is_none() => {
                     scene.describe().achievement(genes, rounds[0].score).unwrap_or_default()

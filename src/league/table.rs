@@ -49,7 +49,8 @@ impl Score {
 
 impl Place {
     fn row(&self, text: fn(&str) -> String) -> Row {
-        let (label, (low, high)) = (&self.entrant.champion.label, self.score.interval().unzip());
+        let label = &self.entrant.champion.label;
+        let (low, high) = self.score.interval().unzip();
         let rounded = |end: f64| (end * 1e4).round() / 1e4;
         Row {
             rank: Some(self.rank),

@@ -131,9 +131,11 @@ impl Site {
 
     /// A tree that mostly grows at its newest cell, and now and then at an older one.
     fn dig(&mut self, start: usize, random: &mut Random) {
-        let (straightness, branching) =
-            (random.random_range(0..150_u8), random.random_range(0..30_u8));
-        let (mut growing, mut cell, mut way) = (Vec::with_capacity(self.exits.len()), start, 0);
+        let straightness = random.random_range(0..150_u8);
+        let branching = random.random_range(0..30_u8);
+        let mut growing = Vec::with_capacity(self.exits.len());
+        let mut cell = start;
+        let mut way = 0;
         self.claim(start);
         loop {
             while self.undug[cell] == 0 {

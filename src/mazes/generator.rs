@@ -36,7 +36,8 @@ pub fn generate(pattern: Pattern, width: usize, height: usize, seed: u64) -> Res
     );
     let mut grid = Grid::open(width, height, Style::Walls)?;
     let random = &mut stream(seed, 0, Purpose::MazeLayout);
-    let (mut start, mut goal) = (Point { x: 0, y: height - 1 }, Point { x: width - 1, y: 0 });
+    let mut start = Point { x: 0, y: height - 1 };
+    let mut goal = Point { x: width - 1, y: 0 };
     match pattern {
         Pattern::Perfect => carve(&mut grid, start, &[], random),
         Pattern::Braided => {

@@ -200,10 +200,9 @@ impl Grid {
             let open =
                 || row.iter().zip(&row[1..]).map(|(&west, &east)| is_open(west, EAST_WALL, east));
             exits.iter_mut().zip(open()).for_each(|(own, open)| *own |= open << Move::East as u8);
-            exits[1..]
-                .iter_mut()
-                .zip(open())
-                .for_each(|(own, open)| *own |= open << Move::West as u8);
+            for (own, open) in exits[1..].iter_mut().zip(open()) {
+                *own |= open << Move::West as u8;
+            }
         }
         let open = || {
             self.cells
@@ -212,10 +211,9 @@ impl Grid {
                 .map(|(&north, &south)| is_open(north, SOUTH_WALL, south))
         };
         exits.iter_mut().zip(open()).for_each(|(own, open)| *own |= open << Move::South as u8);
-        exits[width..]
-            .iter_mut()
-            .zip(open())
-            .for_each(|(own, open)| *own |= open << Move::North as u8);
+        for (own, open) in exits[width..].iter_mut().zip(open()) {
+            *own |= open << Move::North as u8;
+        }
         exits
     }
 

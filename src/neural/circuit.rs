@@ -29,7 +29,8 @@ impl Circuit {
         }
         let graphs = genomes.iter().map(|genes| graph::neurons(genes, &shape));
         let graphs: Vec<Vec<Neuron>> = graphs.collect::<Result<_>>()?;
-        let (count, outputs) = (graphs.iter().map(Vec::len).max().unwrap_or(0), shape.outputs);
+        let count = graphs.iter().map(Vec::len).max().unwrap_or(0);
+        let outputs = shape.outputs;
         let slots = |own: usize| (0..own - outputs).chain(count - outputs..count);
         let mut sources = vec![Vec::new(); count];
         for (slot, neuron) in graphs.iter().flat_map(|own| slots(own.len()).zip(own)) {

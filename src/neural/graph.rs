@@ -89,7 +89,8 @@ pub fn of(shape: &Shape, genome: &[f32]) -> Vec<Gene> {
     if is_graph(genome) {
         return read(genome).collect();
     }
-    let (inputs, hidden) = (shape.input_scale.len(), shape.hidden.iter().sum::<usize>());
+    let inputs = shape.input_scale.len();
+    let hidden = shape.hidden.iter().sum::<usize>();
     let number = |place: usize| match place.checked_sub(inputs) {
         None => place,
         Some(neuron) if neuron < hidden => place + shape.outputs,
@@ -107,7 +108,8 @@ pub fn of(shape: &Shape, genome: &[f32]) -> Vec<Gene> {
 
 /// The neurons in the order in which they think. Refuses numbers that are no feed-forward network.
 pub fn neurons(genome: &[f32], shape: &Shape) -> Result<Vec<Neuron>> {
-    let (genes, inputs): (Vec<Gene>, _) = (read(genome).collect(), shape.input_scale.len());
+    let genes: Vec<Gene> = read(genome).collect();
+    let inputs = shape.input_scale.len();
     check(genome, &genes, shape)?;
     // The outputs come first here, and last in the answer.
     let numbers: Vec<u32> =
@@ -159,7 +161,8 @@ fn check(genome: &[f32], genes: &[Gene], shape: &Shape) -> Result<()> {
             && genes.is_sorted_by(|a, b| a.innovation() < b.innovation()),
         "the genes of the grown brain are damaged or out of order"
     );
-    let (inputs, neurons) = (shape.input_scale.len(), genes.iter().filter(|gene| gene.is_neuron()));
+    let inputs = shape.input_scale.len();
+    let neurons = genes.iter().filter(|gene| gene.is_neuron());
     let outputs = neurons.take(shape.outputs).map(|gene| gene.to as usize);
     ensure!(
         outputs.eq(inputs..inputs + shape.outputs),

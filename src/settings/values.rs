@@ -187,7 +187,8 @@ impl Settings {
 
     /// The changes that turn the world of `other`, of the same scene, into this one.
     pub(crate) fn world_changes_from(&self, other: &Self) -> Changes {
-        let (mut changes, theirs) = (self.of_role(Role::World), other.of_role(Role::World));
+        let mut changes = self.of_role(Role::World);
+        let theirs = other.of_role(Role::World);
         changes.retain(|key, value| match (&*value, &theirs[key]) {
             (Value::Text(ours), Value::Text(theirs)) => ours.trim() != theirs.trim(),
             (ours, theirs) => ours != theirs,

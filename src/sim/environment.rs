@@ -274,8 +274,8 @@ fn play(
     threads: usize,
     compute: Compute,
 ) -> Vec<Fitness> {
-    let (size, rounds) =
-        (population.size(), test.map_or_else(|| scene.rounds().count, |test| test.courses.len()));
+    let size = population.size();
+    let rounds = test.map_or_else(|| scene.rounds().count, |test| test.courses.len());
     let cast = size.div_ceil(threads.div_ceil(rounds.max(1)));
     let new_world = || {
         let mut world = World::new();

@@ -129,7 +129,8 @@ impl EcsEngine {
 
     /// Plays a generation and breeds. Returns `false`, with the run as it was, if cancelled.
     pub fn step(&mut self) -> bool {
-        let (is_cancelled, before) = (self.source().is_cancelled.clone(), self.run().generations());
+        let is_cancelled = self.source().is_cancelled.clone();
+        let before = self.run().generations();
         while self.run().generations() == before && !is_cancelled(before) {
             play_while(self.0.world_mut(), |_| !is_cancelled(before));
             self.0.update();

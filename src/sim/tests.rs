@@ -121,7 +121,8 @@ fn agents_are_entities_and_the_manager_breeds_when_all_are_dead() {
 fn what_was_earned_on_stage_counts_and_the_rest_is_evaluated() {
     for preset in ["flappy", "maze"] {
         let start = Run::new(settings(preset, "evolution.population=9"), 1).unwrap();
-        let (mut environment, count) = (start.environment().clone(), start.environment().rounds());
+        let mut environment = start.environment().clone();
+        let count = start.environment().rounds();
         let mut expected = environment.evaluate(start.population(), Compute::default());
         expected[4 * count].score = 1e6;
         let earned: Vec<_> =

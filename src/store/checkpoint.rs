@@ -45,8 +45,8 @@ fn migrate_from_1(state: &mut RunState) -> Result<()> {
             whole.genomes().map(|genome| genome.get(1..).unwrap_or_default()).collect();
         tails.parent_cells =
             whole.genomes().filter_map(|genome| Some(*genome.first()? as u32)).collect();
-        (state.generation.population, state.optimizer) =
-            (Arc::new(tails), Some(SavedState::of(&archive)));
+        state.generation.population = Arc::new(tails);
+        state.optimizer = Some(SavedState::of(&archive));
     }
     Ok(())
 }

@@ -68,7 +68,10 @@ fn read(text: &str) -> Result<Link> {
         invalid!("it names no run, as a link that ends in `#preset=flappy&seed=5` would")
     })?;
     check_length(fields)?;
-    let (mut preset, mut seed, mut packed, mut changes) = (None, None, None, Changes::new());
+    let mut preset = None;
+    let mut seed = None;
+    let mut packed = None;
+    let mut changes = Changes::new();
     for field in fields.split('&').filter(|field| !field.is_empty()) {
         let (key, value) = field.split_once('=').ok_or_else(|| {
             invalid!("`{}` has no value; the link may have been cut off", excerpt(field))
@@ -125,8 +128,9 @@ fn write(spec: &RunSpec, lesson: Option<&Lesson>) -> Result<String> {
     let has_document = settings.documents().any(|(setting, _)| changes.contains_key(setting.key));
     let mut fields = format!("preset={}&seed={}", settings.preset_name(), spec.seed);
     if has_document || !spec.edits.is_empty() || spec.ancestor.is_some() || lesson.is_some() {
-        let (edits, ancestor, lesson) =
-            (spec.edits.clone(), spec.ancestor.clone(), lesson.map(Lesson::to_ron).transpose()?);
+        let edits = spec.edits.clone();
+        let ancestor = spec.ancestor.clone();
+        let lesson = lesson.map(Lesson::to_ron).transpose()?;
         let packed =
             Packed { version: Version::default(), settings: changes, edits, ancestor, lesson };
         fields += &format!("&{PACKED}={}", pack(&packed)?);
@@ -224,10 +228,8 @@ mod tests {
 
     #[test]
     fn a_plain_run_has_a_link_that_can_be_typed() {
-        let (text, run) = (
-            "#preset=flappy&seed=5&evolution.population=60",
-            Run::new(settings("flappy", "evolution.population=60"), 5).unwrap(),
-        );
+        let text = "#preset=flappy&seed=5&evolution.population=60";
+        let run = Run::new(settings("flappy", "evolution.population=60"), 5).unwrap();
         assert_eq!(link_to(run.clone()).unwrap(), text);
         for typed in [text.to_owned(), format!(" https://example.org/class/?a=b{text}&\r\n")] {
             assert_eq!(Link::read(&typed).unwrap().run.spec(), run.spec());
@@ -236,10 +238,9 @@ mod tests {
 
     #[test]
     fn a_link_holds_the_maze_the_edits_the_ancestor_and_the_lesson() {
-        let (run, lesson) = (
-            edited_maze(),
-            Lesson::built_in().into_iter().find(|lesson| lesson.settings.schema().name == "maze"),
-        );
+        let run = edited_maze();
+        let lesson =
+            Lesson::built_in().into_iter().find(|lesson| lesson.settings.schema().name == "maze");
         let opened =
             Link::read(&Link { run: run.clone(), lesson: lesson.clone() }.write().unwrap())
                 .unwrap();

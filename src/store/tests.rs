@@ -32,10 +32,8 @@ fn every_presets_files_open_as_they_were_saved() {
                     .unwrap(),
                 run.settings()
             );
-            let (saved, opened) = (
-                run.champion().unwrap(),
-                Champion::from_text(&champion_text(&run).replace('\n', ending)).unwrap(),
-            );
+            let saved = run.champion().unwrap();
+            let opened = Champion::from_text(&champion_text(&run).replace('\n', ending)).unwrap();
             assert_eq!(
                 (opened.genes(), &opened.spec, opened.replay()),
                 (saved.genes(), &saved.spec, saved.fitness())

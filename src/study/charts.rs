@@ -98,7 +98,8 @@ impl Analysis {
     fn each_run(&self, title: &str, axis: Axis, x: impl Fn(&RunResult) -> f64) -> Panel<'_> {
         let arms = &self.results.study.arms;
         let names = Scale::Names(arms.iter().rev().map(|arm| arm.name.clone()).collect());
-        let (mut chart, mut dots) = (Chart::new(title, axis, Axis::new("", names)), Vec::new());
+        let mut chart = Chart::new(title, axis, Axis::new("", names));
+        let mut dots = Vec::new();
         for (arm, runs) in self.results.runs.iter().enumerate() {
             let place = |run: &RunResult| {
                 [

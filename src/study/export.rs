@@ -30,8 +30,8 @@ impl StudyResults {
                 [self.naming(arm), self.varied(arm), vec![("runs".to_owned(), json!(runs.len()))]]
                     .concat();
             for &measure in &measures {
-                let (name, estimate) =
-                    (measure.name().to_lowercase().replace(' ', "_"), measure.estimate(runs));
+                let name = measure.name().to_lowercase().replace(' ', "_");
+                let estimate = measure.estimate(runs);
                 let figures = estimate.map(|own| {
                     [own.value, own.low, own.high].map(|figure| (figure * 1e6).round() / 1e6)
                 });

@@ -40,7 +40,8 @@ fn unseen_difference([a, b]: [&[RunResult]; 2], confidence: Confidence) -> Optio
 impl StudyResults {
     /// The second arm against the first. `None` where the usual verdict says it, or nothing can be said.
     pub fn headline(&self, measure: Measure) -> Option<String> {
-        let ([a, b], [a_arm, b_arm]) = (self.runs.first_chunk()?, self.study.arms.first_chunk()?);
+        let [a, b] = self.runs.first_chunk()?;
+        let [a_arm, b_arm] = self.study.arms.first_chunk()?;
         let (a_name, b_name, arms) = (&a_arm.name, &b_arm.name, [&a[..], b]);
         if measure == Measure::Evaluations && !a.iter().chain(b).any(|run| run.solved) {
             return self.headline(Measure::Fitness);

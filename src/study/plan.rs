@@ -109,8 +109,9 @@ pub struct Study {
 
 impl Study {
     pub fn new(arms: Vec<Arm>, runs: usize, first_seed: u64) -> Result<Self> {
-        let (most_arms, most_runs, most) =
-            (limits::STUDY_ARMS, limits::STUDY_RUNS_PER_ARM, limits::STUDY_RUNS);
+        let most_arms = limits::STUDY_ARMS;
+        let most_runs = limits::STUDY_RUNS_PER_ARM;
+        let most = limits::STUDY_RUNS;
         ensure!(
             (1..=most_arms).contains(&arms.len()),
             "a study has from 1 to {most_arms} arms, not {}",
@@ -126,7 +127,8 @@ impl Study {
             arms.len()
         );
         for arm in &arms {
-            let (scene, other) = (arms[0].settings.schema().name, arm.settings.schema().name);
+            let scene = arms[0].settings.schema().name;
+            let other = arm.settings.schema().name;
             ensure!(
                 scene == other,
                 "a {scene} run and a {other} run have no goal in common, so they cannot be compared"
@@ -216,9 +218,9 @@ impl Study {
             |number| self.start(number % arms, number / arms),
             |run| !run.is_finished() && !budget.is_spent(run),
             |number, run, compute| {
-                RunResult::of(&run, compute)
-                    .into_iter()
-                    .for_each(|result| finished(number % arms, result))
+                for result in RunResult::of(&run, compute) {
+                    finished(number % arms, result);
+                }
             },
         )
         .await

@@ -250,7 +250,8 @@ fn work_that_pauses_at_every_chance_gives_the_same_runs() {
     let arms = vec![Arm::new("A", settings("flappy", "goal.exam_courses=300 goal.generations=12"))];
     let study = Study { runs_to_cap: true, ..Study::new(arms, 2, 1).unwrap() };
     let gather = |slices: Slices| {
-        let (work, mut turns) = (StudyResults::gather(study.clone(), &slices, |_| {}), 0);
+        let work = StudyResults::gather(study.clone(), &slices, |_| {});
+        let mut turns = 0;
         let mut work = std::pin::pin!(work);
         let results = bevy_tasks::block_on(std::future::poll_fn(|context| {
             turns += 1;

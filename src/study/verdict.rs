@@ -81,8 +81,8 @@ impl Verdict {
         if a.len().min(b.len()) < FEWEST_RUNS {
             return verdict;
         }
-        let (evaluations, confidence) =
-            (Costs::of([a, b], |run| run.evaluations), Confidence::joint(verdicts));
+        let evaluations = Costs::of([a, b], |run| run.evaluations);
+        let confidence = Confidence::joint(verdicts);
         let ([a_solved, b_solved], score) = (evaluations.solved(), evaluations.score());
         let difference = difference_of_shares((a_solved, a.len()), (b_solved, b.len()), confidence);
         verdict.p_value = (p_value(score) * verdicts as f64).min(1.0);
@@ -211,10 +211,8 @@ mod tests {
 
     #[test]
     fn quick_wins_do_not_hide_unsolved_runs() {
-        let (a, b) = (
-            outcomes(500..600, 1000),
-            outcomes((0..100).map(|n| if n < 10 { 5 } else { 5000 }), 1000),
-        );
+        let a = outcomes(500..600, 1000);
+        let b = outcomes((0..100).map(|n| if n < 10 { 5 } else { 5000 }), 1000);
         let text = text(&a, &b);
         assert!(
             text.starts_with(

@@ -52,13 +52,11 @@ impl Played<'_> {
 
 impl Examiner {
     pub fn new(settings: &Settings, hard_courses: Vec<Course>) -> Self {
-        let (training, exam_courses) = (
-            Training {
-                ticks: settings.effective(Training::KEYS.ticks),
-                ..Training::read(settings)
-            },
-            settings.get(Exam::KEYS.exam_courses),
-        );
+        let training = Training {
+            ticks: settings.effective(Training::KEYS.ticks),
+            ..Training::read(settings)
+        };
+        let exam_courses = settings.get(Exam::KEYS.exam_courses);
         Self { training, exam_courses, hard_courses, play_offs: PlayOffs::default(), steps: 0 }
     }
 

@@ -35,7 +35,8 @@ impl Examiner {
         if self.training.hard == 0 {
             return self.hard_courses.clear();
         }
-        let (mut weights, mut finishes) = (vec![0_usize; test.courses.len()], Vec::new());
+        let mut weights = vec![0_usize; test.courses.len()];
+        let mut finishes = Vec::new();
         for own in rounds.chunks_exact(weights.len()) {
             finishes.clear();
             finishes

@@ -73,11 +73,12 @@ pub fn burst(
 
 /// Shapes without text or textures as one mesh with smooth edges, which is cheap to paint again.
 pub fn tessellate(shapes: impl IntoIterator<Item = Shape>, pixels_per_point: f32) -> Mesh {
-    let (mut tessellator, mut mesh) = (
-        Tessellator::new(pixels_per_point, TessellationOptions::default(), [1, 1], Vec::new()),
-        Mesh::default(),
-    );
-    shapes.into_iter().for_each(|shape| tessellator.tessellate_shape(shape, &mut mesh));
+    let mut tessellator =
+        Tessellator::new(pixels_per_point, TessellationOptions::default(), [1, 1], Vec::new());
+    let mut mesh = Mesh::default();
+    for shape in shapes {
+        tessellator.tessellate_shape(shape, &mut mesh);
+    }
     mesh
 }
 

@@ -35,8 +35,8 @@ pub fn add_line(chart: &mut Chart, name: &str, ink: Ink, history: &History, figu
 
 /// The best, and the mean within its spread.
 pub fn fitness(history: &History) -> Chart {
-    let (mut chart, rows) =
-        (by_generation("Fitness by generation", "Fitness", history, 0.0), sampled(history));
+    let mut chart = by_generation("Fitness by generation", "Fitness", history, 0.0);
+    let rows = sampled(history);
     let floor = rows.clone().map(|row| row.mean).fold(0.0, f32::min);
     let spread = |row: &Summary| {
         [

@@ -31,7 +31,8 @@ pub fn network_diagram(
     let (rect, _) = canvas(ui, height + 16.0);
     let field =
         Rect::from_min_max(rect.min + vec2(96.0 * scale, 18.0), rect.max - vec2(22.0 * scale, 0.0));
-    let (places, painter) = (lay_out(inputs.len(), &neurons, field, 9.0 * scale), ui.painter());
+    let places = lay_out(inputs.len(), &neurons, field, 9.0 * scale);
+    let painter = ui.painter();
     let text = |place: Pos2, anchor, text: &str, size: f32, colour| {
         painter.text(place, anchor, text, FontId::proportional((size * scale).round()), colour);
     };
@@ -85,7 +86,8 @@ pub fn network_diagram(
             painter.circle(place, radius, palette::signed(value), outline);
             continue;
         };
-        let (gap, colour) = (vec2(3.0, radius + 3.0), if value > 0.5 { GOLD } else { INK });
+        let gap = vec2(3.0, radius + 3.0);
+        let colour = if value > 0.5 { GOLD } else { INK };
         painter.circle(
             place,
             radius,
@@ -117,8 +119,8 @@ pub fn network_diagram(
     });
     if network.is_grown() {
         let Size { hidden, links } = network.size();
-        let (hidden, links) =
-            (counted(hidden as u64, "hidden neuron"), counted(links as u64, "link"));
+        let hidden = counted(hidden as u64, "hidden neuron");
+        let links = counted(links as u64, "link");
         note(ui, format!("{hidden} and {links}"));
         // One line either way, so that nothing below it jumps.
         ui.horizontal(|ui| match newest.is_empty() {

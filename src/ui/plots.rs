@@ -61,7 +61,9 @@ pub fn legend(ui: &mut Ui, chart: &Chart) {
     if ui.layout().prefer_right_to_left() {
         entries.reverse();
     }
-    entries.into_iter().for_each(|(ink, name)| key(ui, colour(ink), name));
+    for (ink, name) in entries {
+        key(ui, colour(ink), name);
+    }
 }
 
 /// In `area`, with its title, its legend and the titles of its axes.
@@ -166,7 +168,9 @@ fn add(
 
 /// The others, which go on top.
 fn paint(ui: &Ui, shown: &Shown, Series { ink, mark, .. }: &Series) {
-    let (painter, colour, frame) = (ui.painter(), colour(*ink), shown.frame());
+    let painter = ui.painter();
+    let colour = colour(*ink);
+    let frame = shown.frame();
     let inner = |corners: &[Point; 2]| {
         let outer = Rect::from_two_pos(shown.on_screen(corners[0]), shown.on_screen(corners[1]));
         outer.shrink2(

@@ -24,9 +24,11 @@ pub fn install(context: &Context) {
 
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
-        (visuals.extreme_bg_color, visuals.faint_bg_color) = (BACKDROP, RAISED);
-        (visuals.error_fg_color, visuals.warn_fg_color, visuals.hyperlink_color) =
-            (RED, GOLD, BLUE);
+        visuals.extreme_bg_color = BACKDROP;
+        visuals.faint_bg_color = RAISED;
+        visuals.error_fg_color = RED;
+        visuals.warn_fg_color = GOLD;
+        visuals.hyperlink_color = BLUE;
         visuals.text_edit_bg_color = Some(RAISED);
         visuals.weak_text_color = Some(MUTED);
         visuals.window_stroke = Stroke::new(1.0, LINE);
@@ -44,8 +46,11 @@ pub fn install(context: &Context) {
             (&mut widgets.active, lit, lit),
             (&mut widgets.open, LINE, LINE),
         ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.fg_stroke.color) = (fill, weak_fill, INK);
-            (widget.corner_radius, widget.expansion) = (CornerRadius::same(5), 0.0);
+            widget.bg_fill = fill;
+            widget.weak_bg_fill = weak_fill;
+            widget.fg_stroke.color = INK;
+            widget.corner_radius = CornerRadius::same(5);
+            widget.expansion = 0.0;
         }
         widgets.noninteractive.bg_stroke = Stroke::new(1.0, RAISED);
     });

@@ -82,10 +82,8 @@ pub fn plate(
     size: f32,
     colour: Color32,
 ) {
-    let (text, room) = (
-        painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), colour),
-        painter.clip_rect(),
-    );
+    let text = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), colour);
+    let room = painter.clip_rect();
     let rect = anchor.anchor_size(place, text.size() + vec2(10.0, 4.0));
     let rect = rect.translate(vec2(
         (room.left() - rect.left()).max(0.0) + (room.right() - rect.right()).min(0.0),

@@ -183,8 +183,9 @@ fn a_sweep_names_its_best_and_saves_its_figure_and_tables() {
             && said.contains("cannot be told from it: Mutation rate 0.02"),
         "{said}"
     );
-    let (runs, arms, svg) =
-        (shell.read("runs.csv"), shell.read("arms.csv"), shell.read("rates.svg"));
+    let runs = shell.read("runs.csv");
+    let arms = shell.read("arms.csv");
+    let svg = shell.read("rates.svg");
     assert!(
         runs.lines().next().unwrap().ends_with("over_budget,evolution.mutation_rate")
             && runs.ends_with(",0.021\n")

@@ -154,9 +154,9 @@ fn a_folder_is_ranked_whatever_else_is_in_it() {
 #[test]
 fn mice_are_tested_and_ranked_in_a_folder_of_mazes_but_not_bred_there() {
     let shell = Shell::new();
-    ["mice", "mazes"]
-        .into_iter()
-        .for_each(|folder| std::fs::create_dir(shell.path(folder)).unwrap());
+    for folder in ["mice", "mazes"] {
+        std::fs::create_dir(shell.path(folder)).unwrap();
+    }
     shell.text("train mouse --seed 1 --name Sharp --out mice/sharp.ron");
     shell.text("train mouse-blind --seed 1 --generations 5 --name Blind --out mice/blind.ron");
     for seed in 0..6 {
@@ -166,10 +166,8 @@ fn mice_are_tested_and_ranked_in_a_folder_of_mazes_but_not_bred_there() {
     }
     shell.write("mazes/closed.txt", "S#G");
     shell.write("mazes/notes.txt", "Bring cheese!");
-    let (all, one) = (
-        shell.json("eval mice/sharp.ron --maze mazes"),
-        shell.json("eval mice/sharp.ron --maze mazes/0.txt"),
-    );
+    let all = shell.json("eval mice/sharp.ron --maze mazes");
+    let one = shell.json("eval mice/sharp.ron --maze mazes/0.txt");
     assert_eq!(
         (&all["courses"], &all["survived"], all["skipped"].as_array().unwrap().len()),
         (&json!(6), &json!(6), 2)

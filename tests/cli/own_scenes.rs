@@ -99,8 +99,8 @@ fn agents_that_arrive_pass_an_exam_and_get_a_report_card() {
         run.step();
     }
     run.champion().unwrap().save(shell.path("pigeon.ron")).unwrap();
-    let (champion, text) =
-        (Champion::load(shell.path("pigeon.ron")).unwrap(), shell.read("pigeon.ron"));
+    let champion = Champion::load(shell.path("pigeon.ron")).unwrap();
+    let text = shell.read("pigeon.ron");
     let arrivals: u32 =
         text.split("survived: ").nth(1).unwrap().split(',').next().unwrap().parse().unwrap();
     assert!(run.is_solved() && arrivals > 980, "{arrivals} of 1,000");
@@ -112,8 +112,8 @@ fn trials_repeat_through_a_checkpoint_on_any_number_of_threads() {
     let (shell, start) = (Shell::new(), Run::new(preset("homing"), 2).unwrap());
     stepped(start.clone(), 8, 5).save(shell.path("run.ron")).unwrap();
     assert!(shell.read("run.ron").split("hard_courses: [").nth(1).unwrap().starts_with('('));
-    let (resumed, alone) =
-        (stepped(Run::load(shell.path("run.ron")).unwrap(), 4, 2), stepped(start, 12, 1));
+    let resumed = stepped(Run::load(shell.path("run.ron")).unwrap(), 4, 2);
+    let alone = stepped(start, 12, 1);
     assert_eq!((resumed.digest(), resumed.steps()), (alone.digest(), alone.steps()));
 }
 

@@ -8,7 +8,8 @@ use super::Shell;
 
 #[test]
 fn files_of_format_1_reproduce_their_results() {
-    let (shell, folder) = (Shell::new(), concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/v1"));
+    let shell = Shell::new();
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/v1");
     for file in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
         std::fs::copy(file.path(), shell.0.path().join(file.file_name())).unwrap();
     }

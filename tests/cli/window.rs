@@ -63,8 +63,8 @@ fn press_with_control(key: &str) {
 }
 
 fn drag(from: (u32, u32), to: (u32, u32), pause: f32) {
-    let (start, end) =
-        (format!("mousemove {} {}", from.0, from.1), format!("mousemove {} {}", to.0, to.1));
+    let start = format!("mousemove {} {}", from.0, from.1);
+    let end = format!("mousemove {} {}", to.0, to.1);
     xdotool(&format!(
         "{start} sleep {pause} mousedown 1 sleep {pause} {end} sleep {pause} mouseup 1 sleep {pause}"
     ));
@@ -115,7 +115,8 @@ fn a_link_opens_a_large_flock() {
 #[ignore = "needs a display and xdotool"]
 fn survives_random_input() {
     let seed: Option<u64> = std::env::var("ENDURANCE").ok().map(|seed| seed.parse().unwrap());
-    let (shell, mut random) = (Shell::new(), Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(1)));
+    let shell = Shell::new();
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(1));
     let app = App::open(&shell, "");
     let keys = ["space", "s", "n", "n", "r", "t", "t", "Up", "Up", "Down", "l", "c", "1", "2", "3"];
     for action in 0..if seed.is_some() { 4000 } else { 150 } {

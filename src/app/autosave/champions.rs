@@ -74,8 +74,8 @@ impl ListedChampion {
     /// A file that cannot be read is left out, and left alone.
     pub fn list(files: Files) -> Work<Vec<Self>> {
         Work::in_slices(|slices, publisher| async move {
-            let (mut paths, mut listed) =
-                (files.newest_first(FOLDER).into_iter().take(MOST_LISTED), Vec::new());
+            let mut paths = files.newest_first(FOLDER).into_iter().take(MOST_LISTED);
+            let mut listed = Vec::new();
             let read_more = slices.repeat(|slice| {
                 while !slice.is_over() && !slice.compute.is_cancelled() {
                     let Some((path, written)) = paths.next() else { return Some(listed.clone()) };

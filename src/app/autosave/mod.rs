@@ -66,12 +66,11 @@ impl SharedWriter {
 }
 
 pub fn plugin(app: &mut App) {
-    let (files, preferences) =
-        (app.world().resource::<Files>().clone(), app.world().resource::<Preferences>().clone());
-    let (runs, mut unseen): (_, BTreeSet<_>) = (
-        ListedRun::list(&**files),
-        crate::scenes::all().iter().map(|known| known.schema.name).collect(),
-    );
+    let files = app.world().resource::<Files>().clone();
+    let preferences = app.world().resource::<Preferences>().clone();
+    let runs = ListedRun::list(&**files);
+    let mut unseen: BTreeSet<_> =
+        crate::scenes::all().iter().map(|known| known.schema.name).collect();
     let autosave = Autosave {
         listing: Some(ListedChampion::list(files.clone())),
         offered_runs: runs.iter().filter(|kept| unseen.remove(&*kept.scene)).cloned().collect(),
@@ -148,10 +147,11 @@ fn take_in_writes(
         Some(Written::Champion(kept)) => champions.written(*kept),
         Some(Written::Asked(outcome)) => notices.report(outcome),
         Some(Written::CannotKeep(error)) => {
-            sessions
-                .iter_mut()
-                .filter(|session| runs::is_worth_keeping(&session.branch))
-                .for_each(|mut session| session.branch.mark_unkept());
+            for mut session in
+                sessions.iter_mut().filter(|session| runs::is_worth_keeping(&session.branch))
+            {
+                session.branch.mark_unkept();
+            }
             // It is tried again and again, and once is enough to say so.
             if !std::mem::replace(has_failed, true) {
                 notices.report_standing(not_kept(&error));

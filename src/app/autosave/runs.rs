@@ -111,8 +111,9 @@ impl ListedRun {
 
 /// Saves a branch as it will be after its waiting edits. Returns all runs that are then kept.
 pub fn keep(storage: &(dyn Storage + 'static), branch: &Branch) -> Result<Vec<ListedRun>> {
-    let (mut run, mut name, lesson) =
-        (branch.timeline.head().clone(), branch.name.clone(), branch.lesson.as_deref());
+    let mut run = branch.timeline.head().clone();
+    let mut name = branch.name.clone();
+    let lesson = branch.lesson.as_deref();
     if let Some(rewound) = branch.rewound_to.clone().filter(|_| !branch.waiting_edits.is_empty()) {
         save(storage, &std::mem::replace(&mut run, rewound), &name, lesson)?;
         name += "-fork";
@@ -131,8 +132,9 @@ fn save(
     branch: &str,
     lesson: Option<&Lesson>,
 ) -> Result<()> {
-    let (scene, preset, seed) =
-        (run.settings().schema().name, run.settings().preset_name(), run.seed());
+    let scene = run.settings().schema().name;
+    let preset = run.settings().preset_name();
+    let seed = run.seed();
     let (kind, world) = match own_world(run) {
         Some(hash) => ("own_world", format!(".{hash:016x}")),
         None if run.generations() >= LONG_RUN_GENERATIONS => ("long_run", String::new()),

@@ -145,7 +145,9 @@ impl Writer {
     }
 
     pub fn keep_unsaved(&mut self) {
-        std::mem::take(&mut self.unsaved).into_iter().for_each(|(_, branch)| self.keep(branch));
+        for (_, branch) in std::mem::take(&mut self.unsaved) {
+            self.keep(branch);
+        }
     }
 
     pub fn keep_preferences(&mut self) {

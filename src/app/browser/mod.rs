@@ -46,10 +46,8 @@ pub fn main() -> ExitCode {
         page::give_up(&format!("Finch Lab cannot start: {error}"));
         return ExitCode::FAILURE;
     }
-    let (event_loop, writer) = (
-        (**app.world().resource::<EventLoopProxyWrapper>()).clone(),
-        app.world().resource::<Autosave>().writer(),
-    );
+    let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
+    let writer = app.world().resource::<Autosave>().writer();
     page::on_message(page::callback(move || {
         event_loop.send_event(WinitUserEvent::WakeUp).unwrap_or_default()
     }));
@@ -125,11 +123,9 @@ fn take_messages(
         let text = message.text();
         match message.kind().as_str() {
             "file" => {
-                let (bytes, path, opening) = (
-                    bytes_of(&message, limits::FILE_BYTES),
-                    PathBuf::from(text),
-                    files::Opening::beside(session.run()),
-                );
+                let bytes = bytes_of(&message, limits::FILE_BYTES);
+                let path = PathBuf::from(text);
+                let opening = files::Opening::beside(session.run());
                 notices.clear_errors();
                 loader.load(move || files::interpret(&path, &bytes.in_file(&path)?, opening));
             }
@@ -165,7 +161,8 @@ fn forget_link(
     mut opened: MessageReader<LinkOpened>,
     mut last: Local<Option<(Entity, u64)>>,
 ) {
-    let (now, is_links) = ((session.0, session.1.revision), opened.read().count() > 0);
+    let now = (session.0, session.1.revision);
+    let is_links = opened.read().count() > 0;
     if last.replace(now).is_some_and(|last| last != now) && !is_links {
         page::forget_link();
     }

@@ -58,7 +58,9 @@ fn update_card(
     let (session, mut card) = shown.into_inner();
     match Work::poll(&mut card.work) {
         Ok(Some((champion, baselines, revision))) => {
-            (card.champion, card.baselines, card.revision) = (Some(champion), baselines, revision)
+            card.champion = Some(champion);
+            card.baselines = baselines;
+            card.revision = revision;
         }
         Ok(None) => {}
         Err(fault) => notices.report_standing(fault),

@@ -32,7 +32,9 @@ fn extend(
 ) {
     let (mut session, best) = shown.into_inner();
     if *works_for != session.branch.name {
-        (*work, *works_for, *has_failed) = (None, session.branch.name.clone(), false);
+        *work = None;
+        *works_for = session.branch.name.clone();
+        *has_failed = false;
     }
     let tested = Work::poll(&mut work).unwrap_or_else(|fault| {
         notices.report_standing(fault);

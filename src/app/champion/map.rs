@@ -90,7 +90,8 @@ fn axis(setting: &'static Setting, home: &Settings, steps: f64) -> Varied {
     let (Kind::Number(numbers), &Value::Number(own)) = (&setting.kind, home.value(setting)) else {
         return (setting, Vec::new());
     };
-    let (low, high) = (numbers.usual.start().min(own), numbers.usual.end().max(own));
+    let low = numbers.usual.start().min(own);
+    let high = numbers.usual.end().max(own);
     let step =
         round_step((high - low) / steps).max(if numbers.whole { 1.0 } else { f64::MIN_POSITIVE });
     let offsets =
@@ -128,8 +129,10 @@ impl WorldMap {
             .zip(STEPS)
             .map(|(setting, steps)| axis(setting, champion.settings(), steps))
             .collect();
-        let (champion, world, axes, size) =
-            (champion.clone(), world.clone(), self.axes.clone(), self.size());
+        let champion = champion.clone();
+        let world = world.clone();
+        let axes = self.axes.clone();
+        let size = self.size();
         let work = Work::in_slices(|slices, publisher| async move {
             let mut cells = Vec::new();
             let fill = slices.repeat(|slice| {
@@ -148,7 +151,9 @@ impl WorldMap {
             });
             fill.await
         });
-        (self.subject, self.cells, self.work) = (subject, Vec::new(), Some(work));
+        self.subject = subject;
+        self.cells = Vec::new();
+        self.work = Some(work);
     }
 
     fn named_axes(&self) -> [(&str, Vec<String>); 2] {

@@ -61,10 +61,8 @@ impl Naming {
         let mut is_entered = false;
         Grid::new("label").num_columns(2).show(ui, |ui| {
             for (text, name) in self.texts.iter_mut().zip(["Name", "Author"]) {
-                let (label, field) = (
-                    ui.label(name),
-                    TextEdit::singleline(text).char_limit(limits::NAME_CHARACTERS),
-                );
+                let label = ui.label(name);
+                let field = TextEdit::singleline(text).char_limit(limits::NAME_CHARACTERS);
                 let field = ui.add(field.desired_width(f32::INFINITY)).labelled_by(label.id);
                 if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
                     field.request_focus();

@@ -128,8 +128,8 @@ fn examine(
     let failures = usize::from(event.failure);
     commands.queue(move |world: &mut World| {
         if let Some(mut on_show) = world.get_resource_mut::<ChampionOnShow>() {
-            (on_show.failures_watched, on_show.is_staged) =
-                (on_show.failures_watched + failures, false);
+            on_show.failures_watched = on_show.failures_watched + failures;
+            on_show.is_staged = false;
         }
         world.resource_mut::<Playback>().is_paused = false;
     });
@@ -177,10 +177,9 @@ fn set_world(
         let environment = on_show.environment.clone();
         commands.queue(move |world: &mut World| {
             let goes_on = Replay::move_to(world, environment);
-            world
-                .get_resource_mut::<ChampionOnShow>()
-                .into_iter()
-                .for_each(|mut on_show| on_show.is_staged = goes_on);
+            for mut on_show in world.get_resource_mut::<ChampionOnShow>() {
+                on_show.is_staged = goes_on;
+            }
         });
     }
 }

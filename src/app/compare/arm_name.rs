@@ -19,7 +19,8 @@ impl ArmName {
     }
 
     pub fn set(&mut self, text: &str, settings: &Settings) {
-        (self.text, self.stands_for) = (text.to_owned(), Some(settings.clone()));
+        self.text = text.to_owned();
+        self.stands_for = Some(settings.clone());
     }
 
     /// The name under which `settings` are run.

@@ -20,8 +20,8 @@ pub fn show(
 ) {
     let (area, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), height), egui::Sense::hover());
-    let (panels, rows) =
-        (analysis.panels(measure), <[_; 2]>::from(area.split_top_bottom_at_fraction(0.5)));
+    let panels = analysis.panels(measure);
+    let rows = <[_; 2]>::from(area.split_top_bottom_at_fraction(0.5));
 
     for (row, panels) in rows.into_iter().zip(<[_; 2]>::from(panels.split_at(panels.len() / 2))) {
         let places = <[_; 2]>::from(row.split_left_right_at_fraction(1.0 / panels.len() as f32));

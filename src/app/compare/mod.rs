@@ -151,8 +151,9 @@ impl Compare {
             name.set(&arm.name, &arm.settings);
         }
         self.start(study);
-        (self.pinned, self.lesson, self.is_sweeping) =
-            (pin(&lesson.settings), Some(lesson.clone()), false);
+        self.pinned = pin(&lesson.settings);
+        self.lesson = Some(lesson.clone());
+        self.is_sweeping = false;
         Ok(())
     }
 
@@ -240,7 +241,8 @@ impl Compare {
         let measure = self.measure();
         let Some(analysis) = &(if self.is_sweeping { &self.swept } else { &self.duel }).analysis
         else {
-            return drop(note(ui, INTRODUCTION));
+            note(ui, INTRODUCTION);
+            return;
         };
         let (study, measure) = (&analysis.results.study, analysis.known(measure));
         let (prefix, colour) = if analysis.is_complete() { ("", INK) } else { ("So far: ", MUTED) };
@@ -283,8 +285,8 @@ impl Compare {
         ui.horizontal_wrapped(|ui| {
             let shown = if self.is_sweeping { &mut self.swept } else { &mut self.duel };
             if let (Some(_), Some(analysis)) = (&shown.work, &shown.analysis) {
-                let (done, total) =
-                    (analysis.results.finished_runs(), analysis.results.study.total_runs());
+                let done = analysis.results.finished_runs();
+                let total = analysis.results.study.total_runs();
                 ui.visuals_mut().extreme_bg_color = RAISED;
                 ui.add(
                     ProgressBar::new(done as f32 / total as f32)

@@ -45,8 +45,8 @@ impl Range {
         };
         // The ends are as typed. The others are round numbers, within a tenth of a step.
         let number = |step: usize, is_whole: bool| {
-            let (value, leeway) =
-                (exact(step), (exact(step) - exact(step.max(1) - 1)).abs() / 10.0);
+            let value = exact(step);
+            let leeway = (exact(step) - exact(step.max(1) - 1)).abs() / 10.0;
             let mut rounded =
                 (1..16).filter_map(|digits| format!("{value:.digits$e}").parse().ok());
             let value = match step {
@@ -199,8 +199,9 @@ impl Sweep {
             let Some(arm) = shown.pointer().and_then(|point| analysis.arm_at(point)) else {
                 continue;
             };
-            let (Arm { name, settings }, runs, summary) =
-                (&results.study.arms[arm], results.runs[arm].len(), &analysis.summaries[arm]);
+            let Arm { name, settings } = &results.study.arms[arm];
+            let runs = results.runs[arm].len();
+            let summary = &analysis.summaries[arm];
             if shown.response.clicked() {
                 commands.trigger(EditSettings::from(settings.changes_from(current)));
             }
@@ -209,7 +210,8 @@ impl Sweep {
             };
             let interval = analysis.by_measure(measure).0[arm]
                 .map(|own| format!(" (95% interval {} to {})", end(own.low), end(own.high)));
-            let (figure, interval) = (measure.label(summary, runs), interval.unwrap_or_default());
+            let figure = measure.label(summary, runs);
+            let interval = interval.unwrap_or_default();
             shown.response.on_hover_text_at_pointer(format!(
                 "{name}\n{}: {figure}{interval}\nSolved {} of {runs}",
                 measure.title(&analysis.results.study),

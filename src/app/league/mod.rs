@@ -62,9 +62,9 @@ pub fn plugin(app: &mut App) {
         .add_observer(rank)
         .add_observer(set_world)
         .add_observer(|_: On<ShowLeague>, league: Option<Res<LeagueOnShow>>, mut screen: Screen| {
-            league
-                .into_iter()
-                .for_each(|league| screen.show(place_of(league.world()), Mode::League))
+            for league in league {
+                screen.show(place_of(league.world()), Mode::League);
+            }
         })
         .add_systems(Update, poll.in_set(Frame::Poll).run_if(has_league))
         .add_systems(
@@ -107,10 +107,9 @@ fn rank_kept(
     files: Res<Files>,
     mut loader: ResMut<Loader>,
 ) {
-    let (kept, files): (Vec<_>, _) = (
-        autosave.champions.of(session.run().settings().schema().name).cloned().collect(),
-        files.clone(),
-    );
+    let kept: Vec<_> =
+        autosave.champions.of(session.run().settings().schema().name).cloned().collect();
+    let files = files.clone();
     loader.load(move || {
         let load =
             |path| files.load(path).map(|own: Champion| Champion { label: own.title(), ..own });

@@ -82,7 +82,9 @@ fn open(
     let added: Vec<_> =
         usual_sliders(settings, comparison.as_ref()).into_iter().filter(is_new).collect();
     sliders.extend(added);
-    let (version, seed, settings) = (Version::default(), run.seed(), settings.clone());
+    let version = Version::default();
+    let seed = run.seed();
+    let settings = settings.clone();
     commands.insert_resource(Draft {
         choices: draft.as_ref().map_or_else(
             || earlier.map(|own| own.choices.join("\n")).unwrap_or_default(),
@@ -167,10 +169,9 @@ impl Draft {
             ),
             ("Answer", answer, 2, "Optional"),
         ] {
-            let (label, field) = (
-                ui.label(name),
-                if rows > 1 { TextEdit::multiline(value) } else { TextEdit::singleline(value) },
-            );
+            let label = ui.label(name);
+            let field =
+                if rows > 1 { TextEdit::multiline(value) } else { TextEdit::singleline(value) };
             ui.add(field.desired_rows(rows).hint_text(hint).desired_width(f32::INFINITY))
                 .labelled_by(label.id);
             ui.end_row();
@@ -180,10 +181,11 @@ impl Draft {
         ui.end_row();
         ui.label("Compare");
         let Some(Comparison { a, b, changes, measure }) = comparison else {
-            return drop(note(
+            note(
                 ui,
                 "Nothing. To let a hundred runs answer the question, pin settings in Compare and then change them.",
-            ));
+            );
+            return;
         };
         ui.vertical(|ui| {
             ui.horizontal(|ui| {

@@ -61,8 +61,8 @@ pub fn show(
             }
         }
         _ => {
-            let (round, rounds) =
-                (world.get_resource().map_or(0, Manager::round), run.environment().rounds());
+            let round = world.get_resource().map_or(0, Manager::round);
+            let rounds = run.environment().rounds();
             let course = if rounds > 1 && world.resource::<Preferences>().shows_every_round {
                 format!(", course {} of {rounds}", round + 1)
             } else {
@@ -126,7 +126,8 @@ fn stopped(ui: &mut Ui, run: &Run, view: &dyn View, is_touring: bool, commands: 
             format!("Solved in generation {}! Replaying the champion.", count(generation)),
         ),
         None if run.is_hopeless() => {
-            return drop(ui.colored_label(GOLD, "The search waits."));
+            ui.colored_label(GOLD, "The search waits.");
+            return;
         }
         None => ui.colored_label(
             GOLD,

@@ -100,7 +100,8 @@ impl<'a> Card<'a> {
             },
         );
         let Some((achievement, report)) = &self.result else {
-            return drop(ui.spinner());
+            ui.spinner();
+            return;
         };
         // The run's own champion has its leading figure at the head of the panel.
         if self.is_on_show {
@@ -113,7 +114,8 @@ impl<'a> Card<'a> {
         }
         if let Some(report) = report {
             let course = champion.environment.course();
-            let (lines, (low, high)) = (report.lines(self.world, course), report.interval());
+            let lines = report.lines(self.world, course);
+            let (low, high) = report.interval();
             ui.label(format!("{}.", report.finishes(self.world, course)))
                 .on_hover_text(lines.join("\n"));
             if report.finished > 0 {
@@ -123,7 +125,9 @@ impl<'a> Card<'a> {
                 );
             }
             if self.is_on_show {
-                lines.iter().skip(2).for_each(|line| drop(note(ui, line)));
+                for line in lines.iter().skip(2) {
+                    note(ui, line);
+                }
             }
         }
     }
@@ -133,7 +137,9 @@ impl<'a> Card<'a> {
             return;
         }
         ui.spacing_mut().item_spacing.y = 2.0;
-        self.baselines.iter().for_each(|baseline| drop(note(ui, baseline.line())));
+        for baseline in self.baselines.iter() {
+            note(ui, baseline.line());
+        }
         ui.spacing_mut().item_spacing.y = 5.0;
         ui.add_space(3.0);
         if ui

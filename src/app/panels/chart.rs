@@ -58,8 +58,9 @@ pub fn chart(
     mut preferences: ResMut<Preferences>,
     (views, tour): (NonSend<Views>, Option<Res<Tour>>),
 ) {
-    let ((session, &focus, mut chart, mut ancestry), ui, boldness) =
-        (shown.into_inner(), &mut *ui.borrow_mut(), preferences.boldness());
+    let (session, &focus, mut chart, mut ancestry) = shown.into_inner();
+    let ui = &mut *ui.borrow_mut();
+    let boldness = preferences.boldness();
     let heights = 120.0..=(0.3 * ui.ctx().viewport_rect().height()).max(150.0);
     let panel = Panel::bottom("chart")
         .frame(panel_frame())
@@ -83,7 +84,8 @@ pub fn chart(
         };
         ui.horizontal(|ui| {
             if let (Some(_), Some(drawn)) = (&tour, &drawn) {
-                return drop(ui.label(format!("{}, by generation", drawn.title)));
+                ui.label(format!("{}, by generation", drawn.title));
+                return;
             }
             choose_page(ui, &mut chart.page, &pages);
             if let Some(drawn) = &drawn {
@@ -148,7 +150,8 @@ pub fn chart(
 
 /// Those that the run has something for, each with its name and a hint.
 fn pages(session: &Session) -> Vec<(Page, String, &'static str)> {
-    let (unit, has_species) = (fitness_plot::unit(session), growth::speciation(session).is_some());
+    let unit = fitness_plot::unit(session);
+    let has_species = growth::speciation(session).is_some();
     let all = [
         (Page::Progress, unit, "How the champion does on courses that it has never seen"),
         (Page::Fitness, Some("Fitness"), "The score by which parents are picked"),

@@ -81,13 +81,15 @@ pub fn unit(session: &Session) -> Option<&'static str> {
 
 /// The champion on unseen courses: level for as long as one reigns.
 pub fn progress(session: &Session) -> Chart {
-    let (unit, course) = (unit(session).unwrap_or_default(), session.run().environment().course());
+    let unit = unit(session).unwrap_or_default();
+    let course = session.run().environment().course();
     let title =
         format!("The champion's average on {} unseen {course}s", count(Report::COURSES as u64));
     let mut chart =
         history_charts::by_generation(&title, &spelled_out(unit), session.head().history(), 1.0);
     let steps = |branch: &Branch| {
-        let (mut points, end) = (Vec::<[f64; 2]>::new(), branch.timeline.head().generations());
+        let mut points = Vec::<[f64; 2]>::new();
+        let end = branch.timeline.head().generations();
         for (&generation, &mean) in branch.curve.range(..=end) {
             points.extend(points.last().map(|&[_, last]| [generation as f64 - 1.0, last]));
             points.push([generation as f64, mean]);
@@ -129,8 +131,9 @@ pub fn rates(session: &Session) -> Chart {
         history,
         1.0,
     );
-    rates_in_use(session)
-        .for_each(|(name, ink, figure)| add_line(&mut chart, name, ink, history, figure));
+    for (name, ink, figure) in rates_in_use(session) {
+        add_line(&mut chart, name, ink, history, figure);
+    }
     add_line(&mut chart, "diversity", Ink::Green, history, |row| row.diversity);
     with_edits(chart, session)
 }
@@ -154,10 +157,11 @@ pub fn show(
     boldness: f32,
     commands: &mut Commands,
 ) {
-    let (head, shown) = (session.head(), plots::show(ui, chart, [false; 2], boldness));
-    let (rows, frame, x_of) = (head.history().rows(), shown.frame(), |generation: u64| {
-        shown.on_screen([generation as f64, 0.0]).x
-    });
+    let head = session.head();
+    let shown = plots::show(ui, chart, [false; 2], boldness);
+    let rows = head.history().rows();
+    let frame = shown.frame();
+    let x_of = |generation: u64| shown.on_screen([generation as f64, 0.0]).x;
     if rows.is_empty() {
         let text = "Each finished generation adds a point here. Click one to watch it again.";
         ui.painter().text(

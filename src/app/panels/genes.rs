@@ -141,7 +141,8 @@ impl GeneMap {
 }
 
 fn picture(population: &Population, space: &GeneSpace) -> ColorImage {
-    let (agents, columns) = (population.size(), population.size().min(2 * MOST_CELLS));
+    let agents = population.size();
+    let columns = population.size().min(2 * MOST_CELLS);
     let sample: Vec<_> =
         (0..columns).map(|column| population.genome(column * agents / columns)).collect();
     let sample = space.align(&sample);

@@ -28,8 +28,8 @@ pub fn species(session: &Session) -> Option<Chart> {
         // A species tapers to nothing in the generations just before and after its own.
         let neighbours = censuses.range(index.saturating_sub(1)..censuses.len().min(index + 2));
         let numbers = neighbours.flat_map(|other| &other.sizes).map(|&(number, _)| (number, 0));
-        let (sizes, mut floor): (BTreeMap<u32, u32>, f64) =
-            (numbers.chain(census.sizes.iter().copied()).collect(), 0.0);
+        let sizes: BTreeMap<u32, u32> = numbers.chain(census.sizes.iter().copied()).collect();
+        let mut floor: f64 = 0.0;
         for (number, size) in sizes {
             let ceiling = floor + f64::from(size);
             areas.entry(number).or_default().push([census.generation as f64, floor, ceiling]);

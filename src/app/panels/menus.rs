@@ -58,10 +58,10 @@ impl Menus<'_, '_> {
     }
 
     pub fn show(&mut self, ui: &mut Ui, session: &Session, commands: &mut Commands) {
-        let (scene, is_league) =
-            (session.run().settings().schema().name, **self.mode == Mode::League);
-        let (has_champion, has_run) =
-            (self.champion.exists() && !is_league, self.mode.is_about_the_run());
+        let scene = session.run().settings().schema().name;
+        let is_league = **self.mode == Mode::League;
+        let has_champion = self.champion.exists() && !is_league;
+        let has_run = self.mode.is_about_the_run();
         title("File").ui(ui, |ui| {
             item(ui, "Open…", true, Pick::File, commands);
             let mut earlier =
@@ -69,9 +69,9 @@ impl Menus<'_, '_> {
             ui.add_enabled_ui(earlier.peek().is_some(), |ui| {
                 ui.menu_button("Continue an earlier run", |ui| {
                     egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
-                        earlier.for_each(|kept| {
-                            item(ui, &kept.describe(), true, ContinueRun(kept.clone()), commands)
-                        })
+                        for kept in earlier {
+                            item(ui, &kept.describe(), true, ContinueRun(kept.clone()), commands);
+                        }
                     });
                 })
             });
@@ -111,9 +111,9 @@ impl Menus<'_, '_> {
         title("Lessons").ui(ui, |ui| {
             item(ui, "Take the tour", true, StartTour, commands);
             ui.separator();
-            self.lessons.0.iter().for_each(|lesson| {
-                item(ui, &lesson.title, true, OpenLesson(lesson.clone()), commands)
-            });
+            for lesson in self.lessons.0.iter() {
+                item(ui, &lesson.title, true, OpenLesson(lesson.clone()), commands);
+            }
             ui.separator();
             item(ui, "Open a lesson…", true, Pick::File, commands);
             item(ui, "Save as lesson…", has_run, WriteLesson, commands);

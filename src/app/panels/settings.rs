@@ -22,8 +22,9 @@ pub fn settings(
     lessons: Res<Lessons>,
     mut preferences: ResMut<Preferences>,
 ) {
-    let ((session, compare, mut prediction), ui, commands) =
-        (shown.into_inner(), &mut *ui.borrow_mut(), &mut commands);
+    let (session, compare, mut prediction) = shown.into_inner();
+    let ui = &mut *ui.borrow_mut();
+    let commands = &mut commands;
     let settings = session.run().settings();
     let contents = |ui: &mut Ui| match &session.branch.lesson {
         Some(lesson) => {

@@ -26,7 +26,9 @@ pub fn stage(
     mode: Res<State<Mode>>,
 ) {
     let (session, _) = *shown;
-    let (mut view, canvas, mut requests) = (views.of(session.run()), Canvas::default(), Vec::new());
+    let mut view = views.of(session.run());
+    let canvas = Canvas::default();
+    let mut requests = Vec::new();
     CentralPanel::no_frame().show(&mut ui.borrow_mut(), |ui| {
         let is_held = **mode == Mode::Evolving && view.holds_the_run();
         if world.get_resource().is_none_or(Tour::shows_the_run) && !is_held {

@@ -29,9 +29,13 @@ pub fn status(
     views: NonSend<Views>,
     shown: Single<(&Session, &Focus, &RunChampion), With<Shown>>,
 ) {
-    let ((session, &focus, best), ui, canvas) = (*shown, &mut *ui.borrow_mut(), Canvas::default());
-    let (shot, mut view) = (views::shot(world, session, &canvas), views.of(session.run()));
-    let (autosave, is_playable) = (world.resource::<Autosave>(), view.controls().is_some());
+    let (session, &focus, best) = *shown;
+    let ui = &mut *ui.borrow_mut();
+    let canvas = Canvas::default();
+    let shot = views::shot(world, session, &canvas);
+    let mut view = views.of(session.run());
+    let autosave = world.resource::<Autosave>();
+    let is_playable = view.controls().is_some();
     let contents = |ui: &mut Ui| {
         let mut requests = Vec::new();
         let on_show = world.get_resource::<ChampionOnShow>();
@@ -66,8 +70,11 @@ pub fn showcase(
     views: NonSend<Views>,
     shown: Single<(&Session, &RunChampion), With<Shown>>,
 ) {
-    let ((session, best), ui, canvas) = (*shown, &mut *ui.borrow_mut(), Canvas::default());
-    let (shot, mut view) = (views::shot(world, session, &canvas), views.of(session.run()));
+    let (session, best) = *shown;
+    let ui = &mut *ui.borrow_mut();
+    let canvas = Canvas::default();
+    let shot = views::shot(world, session, &canvas);
+    let mut view = views.of(session.run());
     let has_left_panel = world.contains_resource::<Tour>()
         || world.resource::<Preferences>().projects_sliders
         || session.branch.lesson.is_some();

@@ -57,7 +57,9 @@ pub struct NextRace(pub Replay);
 
 pub fn plugin(app: &mut App) {
     let begin = |world: &mut World| {
-        world.remove_resource().into_iter().for_each(|NextRace(race)| world.insert_resource(race))
+        for NextRace(race) in world.remove_resource() {
+            world.insert_resource(race);
+        }
     };
     app.add_observer(load_ghosts)
         .add_observer(line_up)
@@ -89,8 +91,9 @@ fn load_ghosts(
         StartRace::Alone => (None, Vec::new()),
         StartRace::Against(path) => (None, vec![path.clone()]),
         StartRace::Champions => {
-            let (own, own_path, here) =
-                (chosen.latest().ok(), autosave.champion_path(&session.branch), world_of(&world));
+            let own = chosen.latest().ok();
+            let own_path = autosave.champion_path(&session.branch);
+            let here = world_of(&world);
             let own_print = own.as_ref().map(fingerprint);
             let is_rival = |kept: &&ListedChampion| {
                 kept.world == here && kept.path != own_path && Some(kept.fingerprint) != own_print
@@ -164,8 +167,8 @@ fn line_up(
 
 /// Passes the frame's keys and clicks to the player.
 fn steer(world: &mut World, shown: &mut QueryState<&Session, With<Shown>>) {
-    let (context, last) =
-        (world.non_send::<RootUi>().borrow().ctx().clone(), Stage::of(world).agents().next_back());
+    let context = world.non_send::<RootUi>().borrow().ctx().clone();
+    let last = Stage::of(world).agents().next_back();
     let (Some(player), Ok(session)) =
         (last.filter(EntityRef::contains::<Player>).map(|player| player.id()), shown.single(world))
     else {
@@ -175,15 +178,15 @@ fn steer(world: &mut World, shown: &mut QueryState<&Session, With<Shown>>) {
     if !world.resource::<Keyboard>().is_free || context.current_pass_index() > 0 {
         return;
     }
-    let (view, is_pressed) =
-        (world.non_send::<Views>().shared(session.run()), world.resource::<StagePressed>().0);
+    let view = world.non_send::<Views>().shared(session.run());
+    let is_pressed = world.resource::<StagePressed>().0;
     let has_steered = context
         .input(|input| view.borrow().steer(input, is_pressed, &mut world.entity_mut(player)));
     if let Some(replay) =
         world.get_resource_mut::<Replay>().filter(|_| has_steered).map(Mut::into_inner)
         && let ReplayKind::Race(race) = &mut replay.kind
     {
-        (race.has_started, replay.starts_again) =
-            (true, race.seconds_without_player > SECONDS_BEFORE_A_REMATCH);
+        race.has_started = true;
+        replay.starts_again = race.seconds_without_player > SECONDS_BEFORE_A_REMATCH;
     }
 }

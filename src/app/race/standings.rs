@@ -64,8 +64,8 @@ pub fn show(
     session: Single<&Session, With<Shown>>,
 ) {
     let (ui, stage) = (&mut *ui.borrow_mut(), Stage::of(world));
-    let (standings, window) =
-        (in_order(stage, &**views.of(session.run())), ui.ctx().viewport_rect());
+    let standings = in_order(stage, &**views.of(session.run()));
+    let window = ui.ctx().viewport_rect();
     let panel = match window.width() >= window.height() {
         true => Panel::right("standings").exact_size((0.26 * window.width()).clamp(280.0, 420.0)),
         false => Panel::bottom("standings below").exact_size(0.35 * window.height()),
@@ -129,8 +129,8 @@ fn result(ui: &mut Ui, standings: &[Standing], has_luck: bool, commands: &mut Co
 }
 
 fn row(ui: &mut Ui, area: Rect, standing: &Standing, is_bright: bool) {
-    let (size, ink) =
-        ((0.5 * area.height()).clamp(12.5, 17.0), if is_bright { INK } else { MUTED });
+    let size = (0.5 * area.height()).clamp(12.5, 17.0);
+    let ink = if is_bright { INK } else { MUTED };
     if standing.name.is_none() {
         ui.painter().rect_filled(area.shrink2(vec2(0.0, 1.0)), 5.0, RAISED);
     }

@@ -78,9 +78,8 @@ fn rasterise(art: &Art, cell_width: u32) -> Image {
         drawn.pixels.iter().map(egui::Color32::to_srgba_unmultiplied).collect();
     // Filtering blends in the colour of clear pixels, so they take that of the art's edge.
     let edge = pixels.iter().copied().find(|pixel| pixel[3] > 128).unwrap_or_default();
-    pixels
-        .iter_mut()
-        .filter(|pixel| pixel[3] == 0)
-        .for_each(|pixel| pixel[..3].copy_from_slice(&edge[..3]));
+    for pixel in pixels.iter_mut().filter(|pixel| pixel[3] == 0) {
+        pixel[..3].copy_from_slice(&edge[..3]);
+    }
     image(drawn.size, pixels.into_flattened())
 }

@@ -107,7 +107,8 @@ fn fit_camera(
     camera: Single<(&mut Transform, &mut Projection), With<Camera2d>>,
     window: Single<&Window>,
 ) {
-    let ((mut transform, mut projection), framing) = (camera.into_inner(), drawing.framing);
+    let (mut transform, mut projection) = camera.into_inner();
+    let framing = drawing.framing;
     transform.translation = framing.in_world(drawing.window_centre).extend(0.0);
     if let Projection::Orthographic(projection) = &mut *projection {
         projection.scale = window.scale_factor() / framing.pixels_per_point / framing.scale;

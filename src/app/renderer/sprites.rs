@@ -49,7 +49,8 @@ pub fn draw_sprites(
         }
         let whole = transform(parts[0].pose, parts[0].depth, framing);
         for (index, part) in parts.iter().enumerate() {
-            let ([red, green, blue, alpha], size) = (unfaded(part.pose.colour), part.pose.size);
+            let [red, green, blue, alpha] = unfaded(part.pose.colour);
+            let size = part.pose.size;
             let (image, rect) = images.of(&part.source, size.x.abs() * framing.pixels_per_point);
             let custom_size = Some(Vec2::new(size.x, size.y).abs() / framing.scale);
             let sprite = Sprite {
@@ -77,10 +78,9 @@ pub fn draw_sprites(
                 None => _ = commands.spawn((ChildOf(owner), place, sprite)),
             }
         }
-        earlier_parts
-            .iter()
-            .skip(parts.len() - 1)
-            .for_each(|&spare| commands.entity(spare).try_despawn());
+        for &spare in earlier_parts.iter().skip(parts.len() - 1) {
+            commands.entity(spare).try_despawn();
+        }
     }
     // Only so many are drawn, and the rest should cost the renderer nothing.
     for owner in undressed.into_iter().filter(|&owner| sprites.contains(owner)) {

@@ -79,10 +79,8 @@ impl Session {
     pub fn rewind(&mut self, generation: u64) {
         if !self.is_editing() {
             self.keep_going = KeepGoing::default();
-            (self.work, self.task) = (
-                Some(tasks::rewind(self.branch.timeline.clone(), generation)),
-                Task::Rewinding(generation),
-            );
+            self.work = Some(tasks::rewind(self.branch.timeline.clone(), generation));
+            self.task = Task::Rewinding(generation);
         }
     }
 
@@ -93,8 +91,9 @@ impl Session {
             self.switch_to(other);
             // Kept again, it is the newest, and so the one that the next window offers.
             self.branch.mark_unkept();
-            (self.work, self.keep_going, self.revision) =
-                (None, KeepGoing::default(), self.revision + 1);
+            self.work = None;
+            self.keep_going = KeepGoing::default();
+            self.revision = self.revision + 1;
             self.run = self.head().clone();
             self.restage();
         }
@@ -129,10 +128,8 @@ impl Session {
     pub fn make_next_edit(&mut self) -> Option<Result<Vec<String>>> {
         let wanted = self.branch.waiting_edits.front()?.clone();
         let gesture = wanted.gesture;
-        let (before, is_unstarted) = (
-            self.run.settings().clone(),
-            self.head().generations() == 0 && self.other_branches.is_empty(),
-        );
+        let before = self.run.settings().clone();
+        let is_unstarted = self.head().generations() == 0 && self.other_branches.is_empty();
         let outcome = if self.editing.is_some() {
             Work::poll(&mut self.editing).transpose()?.flatten()
         } else if wanted.is_slow {
@@ -142,8 +139,8 @@ impl Session {
         } else {
             edited(self.run.clone(), &wanted, is_unstarted)
         };
-        let (mut waiting, resumes_turbo) =
-            (std::mem::take(&mut self.branch.waiting_edits), self.resumes_turbo);
+        let mut waiting = std::mem::take(&mut self.branch.waiting_edits);
+        let resumes_turbo = self.resumes_turbo;
         waiting.pop_front();
         let outcome = outcome
             .map(|edited| edited.into_iter().for_each(|edited| self.take_in(edited, gesture)));

@@ -150,7 +150,9 @@ impl Session {
         if !self.is_editing() {
             let (timeline, keep_going) = (self.branch.timeline.clone(), self.keep_going);
             let work = tasks::turbo(self.run.clone(), timeline, move |run| keep_going.stops(run));
-            (self.work, self.task, self.breeding_show) = (Some(work), Task::Turbo, None);
+            self.work = Some(work);
+            self.task = Task::Turbo;
+            self.breeding_show = None;
         }
     }
 

@@ -58,6 +58,7 @@ impl Clock {
     pub fn tick(world: &mut World) {
         let ticks = Stage::of(world).ticks();
         let mut clock = world.resource_mut::<Self>();
-        (clock.resumes_at, clock.fraction) = (clock.resumes_at.max(ticks) + 1, 1.0);
+        clock.resumes_at = clock.resumes_at.max(ticks) + 1;
+        clock.fraction = 1.0;
     }
 }

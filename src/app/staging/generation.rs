@@ -144,10 +144,8 @@ fn leave_stage(world: &mut World) {
         }
         return;
     }
-    let (played, generations) = (
-        manager.round() * manager.source.run.population().size(),
-        manager.source.run.generations(),
-    );
+    let played = manager.round() * manager.source.run.population().size();
+    let generations = manager.source.run.generations();
     let tick = Stage::of(world).ticks().max(world.resource::<Clock>().resumes_at);
     let parked = Parked {
         valid_for: (staging, generations),
@@ -167,7 +165,8 @@ fn enter_stage(
         return;
     }
     let Ok((scene, session, mut parked)) = shown.single_mut(world) else { return };
-    let (run, origin) = (session.run().clone(), (scene, session.staging, session.revision));
+    let run = session.run().clone();
+    let origin = (scene, session.staging, session.revision);
     let parked = Some(std::mem::take(&mut *parked))
         .filter(|parked| parked.valid_for == (session.staging, run.generations()))
         .unwrap_or_default();
@@ -204,18 +203,17 @@ fn play(world: &mut World, shown: &mut QueryState<&Session, With<Shown>>) {
     if Stage::of(world).agents().len() == 0 || manager.source.ending.is_some() {
         return;
     }
-    let (playback, preferences, run) =
-        (*world.resource::<Playback>(), world.resource::<Preferences>().clone(), session.run());
+    let playback = *world.resource::<Playback>();
+    let preferences = world.resource::<Preferences>().clone();
+    let run = session.run();
     let is_held = session.is_busy()
         || session.has_stopped()
         || session.breeding_show.is_some()
         || world.non_send::<Views>().of(run).holds_the_run();
     let is_last_round =
         !preferences.shows_every_round || manager.round() + 1 == run.environment().rounds();
-    let (is_slow, ticks_per_second) = (
-        playback.speed() < 1.0 || playback.speed() == 1.0 && run.generations() == 0,
-        run.scene().rounds().ticks_per_second,
-    );
+    let is_slow = playback.speed() < 1.0 || playback.speed() == 1.0 && run.generations() == 0;
+    let ticks_per_second = run.scene().rounds().ticks_per_second;
     let may_step = !session.is_busy() && !session.has_stopped();
 
     world.resource_mut::<Clock>().ticks_per_second = ticks_per_second;

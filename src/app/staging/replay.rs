@@ -245,8 +245,8 @@ impl Replay {
 }
 
 fn play(world: &mut World) {
-    let (playback, seconds) =
-        (*world.resource::<Playback>(), world.resource::<Time>().delta_secs());
+    let playback = *world.resource::<Playback>();
+    let seconds = world.resource::<Time>().delta_secs();
     let is_stepped = world.resource_mut::<Playback>().step.take() == Some(Step::Tick);
     world.resource_scope(|world, mut replay: Mut<Replay>| {
         let has_rested =

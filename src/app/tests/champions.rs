@@ -43,10 +43,8 @@ impl Window {
 #[test]
 fn every_panel_follows_an_opened_champion_and_none_touches_the_run() {
     let mut window = Window::open("flappy-arcade");
-    let (path, run) = (
-        window.save_champion("bird.ron", "flappy", "world.gravity=0.45", 1),
-        window.run().spec().clone(),
-    );
+    let path = window.save_champion("bird.ron", "flappy", "world.gravity=0.45", 1);
+    let run = window.run().spec().clone();
     window.open_file(&path);
     window.until(|window| {
         window.shows("Finishes 100% of 1,000 unseen courses in flappy with Gravity 0.45")
@@ -60,7 +58,9 @@ fn every_panel_follows_an_opened_champion_and_none_touches_the_run() {
     window.until(|window| {
         window.shows("Finishes 0% of 1,000 unseen courses in flappy with Gravity 0.45, Gap 40")
     });
-    [Key::N, Key::T, Key::R, Key::C].into_iter().for_each(|key| window.harness.key_press(key));
+    for key in [Key::N, Key::T, Key::R, Key::C] {
+        window.harness.key_press(key);
+    }
     window.click("Race it");
     window.settle();
     assert_eq!(
@@ -81,10 +81,8 @@ fn every_panel_follows_an_opened_champion_and_none_touches_the_run() {
 #[test]
 fn a_maze_that_is_opened_beside_a_champion_is_for_it() {
     let mut window = Window::open("maze-textbook");
-    let (route, maze) = (
-        window.save_champion("route.ron", "maze", "world.maze=S.G", 1),
-        window.folder.path().join("long.txt"),
-    );
+    let route = window.save_champion("route.ron", "maze", "world.maze=S.G", 1);
+    let maze = window.folder.path().join("long.txt");
     std::fs::write(&maze, "S....G").unwrap();
     window.open_file(&route);
     window.open_file(&maze);

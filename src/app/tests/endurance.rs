@@ -76,7 +76,8 @@ fn do_anything(window: &mut Window, files: &[std::path::PathBuf], random: &mut R
 #[test]
 fn random_actions_never_panic_stick_or_leak() {
     let seed: Option<u64> = std::env::var("ENDURANCE").ok().map(|seed| seed.parse().unwrap());
-    let (mut window, random) = (Window::open("flappy"), &mut random(seed.unwrap_or(1)));
+    let mut window = Window::open("flappy");
+    let random = &mut random(seed.unwrap_or(1));
     let files = ["run.ron", "bird.ron", "walker.ron", "maze.txt", "missing.ron"]
         .map(|name| window.folder.path().join(name));
     finished(&settings("maze", ""), 1).save(&files[0]).unwrap();

@@ -78,10 +78,8 @@ fn an_unusable_data_folder_is_reported_and_stops_nothing() {
 #[test]
 fn an_opened_champion_is_confirmed_and_can_found_a_run() {
     let mut window = Window::open("peaks");
-    let (champion, path) = (
-        finished(&settings("flappy-textbook", ""), 5).champion().unwrap(),
-        window.folder.path().join("bird.ron"),
-    );
+    let champion = finished(&settings("flappy-textbook", ""), 5).champion().unwrap();
+    let path = window.folder.path().join("bird.ron");
     champion.save(&path).unwrap();
     window.open_file(&path);
     assert!(window.shows("The replay confirms its recorded fitness"));
@@ -92,7 +90,8 @@ fn an_opened_champion_is_confirmed_and_can_found_a_run() {
 #[test]
 fn a_bad_file_is_named_and_leaves_the_run_alone() {
     let mut window = solved("peaks");
-    let (digest, path) = (window.run().digest(), window.folder.path().join("broken.ron"));
+    let digest = window.run().digest();
+    let path = window.folder.path().join("broken.ron");
     std::fs::write(&path, "(preset: \"peaks\", evolution: (elites: -1))").unwrap();
     window.open_file(&path);
     assert!(
@@ -199,7 +198,8 @@ fn preferences_are_saved_as_they_change_and_one_bad_value_costs_no_other() {
     window.act(ToggleProjector);
     window.until(|window| Preferences::load(&*window.storage).is_projector);
     std::fs::write(&path, "(version: 1, window_size: (0, 0), scale: 1.5)").unwrap();
-    let (loaded, usual) = (Preferences::load(&*window.storage), Preferences::default());
+    let loaded = Preferences::load(&*window.storage);
+    let usual = Preferences::default();
     assert_eq!((loaded.window_size, loaded.scale), (usual.window_size, 1.5));
     assert_eq!(
         [[1366.0, 768.0], [1280.0, 720.0], [2560.0, 1440.0]].map(|screen| usual.size_on(screen)),

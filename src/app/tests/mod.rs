@@ -54,7 +54,8 @@ fn edit(text: &str) -> EditSettings {
 
 fn stroke(text: &str) -> EditSettings {
     let mut stroke = edit(text);
-    (stroke.wanted.gesture, stroke.wanted.is_slow) = (Gesture::Stroke, true);
+    stroke.wanted.gesture = Gesture::Stroke;
+    stroke.wanted.is_slow = true;
     stroke
 }
 

@@ -70,7 +70,9 @@ fn a_parked_generation_goes_on_from_its_round_and_tick() {
     window.until(|window| matches!(place(window), (1, 45.., _)));
     window.act(Control::TogglePause);
     let left_at = place(&window);
-    [1, 0].into_iter().for_each(|scene| window.act(ShowScene(scene)));
+    for scene in [1, 0] {
+        window.act(ShowScene(scene));
+    }
     assert_eq!(place(&window), left_at);
     window.act(NEXT);
     assert_eq!(

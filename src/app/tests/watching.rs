@@ -24,7 +24,8 @@ fn speed_frame_rate_and_patience_never_change_a_run() {
         let mut window = Window::open(preset);
         *window.get() = Playback { is_paused: false, speed_index, ..Default::default() };
         let mut preferences = window.get::<Preferences>();
-        (preferences.moves_on, preferences.shows_every_round) = (moves_on, shows_every_round);
+        preferences.moves_on = moves_on;
+        preferences.shows_every_round = shows_every_round;
         while !window.session().has_stopped() {
             headless::advance(window.harness.state_mut(), seconds);
         }
@@ -193,8 +194,9 @@ fn the_pace_is_the_same_at_any_frame_rate() {
     let ticks = [30, 60, 144].map(|rate| {
         let mut window = Window::open("flappy");
         window.get::<Playback>().is_paused = false;
-        (0..rate / 2)
-            .for_each(|_| headless::advance(window.harness.state_mut(), 1.0 / rate as f32));
+        for _ in (0..rate / 2) {
+            headless::advance(window.harness.state_mut(), 1.0 / rate as f32);
+        }
         window.stage().ticks()
     });
     assert!(ticks.iter().all(|ticks| (29..=30).contains(ticks)), "{ticks:?}");
@@ -202,8 +204,8 @@ fn the_pace_is_the_same_at_any_frame_rate() {
 
 #[test]
 fn the_curve_has_every_champion_on_unseen_courses_and_forks_with_the_run() {
-    let (mut run, mut expected) =
-        (Run::new(settings("flappy", ""), 1).unwrap(), std::collections::BTreeMap::new());
+    let mut run = Run::new(settings("flappy", ""), 1).unwrap();
+    let mut expected = std::collections::BTreeMap::new();
     while !run.is_finished() {
         run.step();
         let champion = run.champion().unwrap().with_report(Default::default());

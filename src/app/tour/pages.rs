@@ -155,7 +155,8 @@ impl Guide<'_, '_> {
     }
 
     fn change_a_gene(&mut self, ui: &mut Ui) {
-        let (Tour { genes, gene, bird, deeds, .. }, run) = (&mut *self.tour, self.session.run());
+        let Tour { genes, gene, bird, deeds, .. } = &mut *self.tour;
+        let run = self.session.run();
         let (before, (low, high)) = (genes.clone(), run.gene_space().bounds());
         ui.colored_label(
             GREEN,
@@ -210,7 +211,8 @@ impl Guide<'_, '_> {
     }
 
     fn release_the_flock(&mut self, ui: &mut Ui) {
-        let (run, is_over) = (self.session.run(), !self.birds.is_empty() && self.living.is_empty());
+        let run = self.session.run();
+        let is_over = !self.birds.is_empty() && self.living.is_empty();
         let (view, size) = (self.views.of(run), count(run.population().size() as u64));
         for genes in run.population().genomes().take(3) {
             let (rect, _) = canvas(ui, 18.0);

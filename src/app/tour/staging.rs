@@ -124,13 +124,17 @@ pub fn set_stage(
         }
         (Page::Selection | Page::Offspring, _) => {
             session.breeding_show = show;
-            session.breeding_show.iter_mut().for_each(|show| match page {
-                Page::Selection => show.play(0.0, BreedingShow::LINED_UP),
-                _ => show.play(BreedingShow::PAIRED, BreedingShow::PAIRED),
-            });
+            for show in session.breeding_show.iter_mut() {
+                match page {
+                    Page::Selection => show.play(0.0, BreedingShow::LINED_UP),
+                    _ => show.play(BreedingShow::PAIRED, BreedingShow::PAIRED),
+                };
+            }
         }
         _ => {}
     }
     screen.show(scene(), if lone_bird.is_some() { Mode::Race } else { Mode::Evolving });
-    lone_bird.into_iter().for_each(|replay| commands.insert_resource(NextRace(replay)));
+    for replay in lone_bird {
+        commands.insert_resource(NextRace(replay));
+    }
 }

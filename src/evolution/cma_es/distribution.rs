@@ -144,16 +144,18 @@ impl Distribution {
         for (draws, weights) in draws.chunks(LANES * length).zip(weights.chunks(LANES)) {
             self.shape_draws(draws, samples);
             let Samples { steps, normal, means } = samples;
-            let (mut squares, mut pulls, mut emphases) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
-            normal.iter().for_each(|draws| {
-                (0..LANES).for_each(|lane| squares[lane] += draws[lane] * draws[lane])
-            });
+            let mut squares = [0.0; LANES];
+            let mut pulls = [0.0; LANES];
+            let mut emphases = [0.0; LANES];
+            for draws in normal.iter() {
+                (0..LANES).for_each(|lane| squares[lane] += draws[lane] * draws[lane]);
+            }
             for (lane, &weight) in weights.iter().enumerate() {
                 // A long step that did badly must not take away more than there is.
                 let emphasis =
                     if weight > 0.0 { 1.0 } else { length as f64 / squares[lane].max(1e-9) };
-                (pulls[lane], emphases[lane]) =
-                    (weight.max(0.0), rates.rank_many * weight * emphasis);
+                pulls[lane] = weight.max(0.0);
+                emphases[lane] = rates.rank_many * weight * emphasis;
             }
             for (row, place, columns) in rows(length) {
                 means[row] = [
@@ -161,10 +163,9 @@ impl Distribution {
                     means[row][1] + dot(&pulls, &normal[row]),
                 ];
                 let weighted: Lanes = std::array::from_fn(|lane| emphases[lane] * steps[row][lane]);
-                self.shape[place]
-                    .iter_mut()
-                    .zip(&steps[columns])
-                    .for_each(|(entry, other)| *entry += dot(&weighted, other));
+                for (entry, other) in self.shape[place].iter_mut().zip(&steps[columns]) {
+                    *entry += dot(&weighted, other);
+                }
             }
         }
         self.follow_paths(&samples.means, rates);
@@ -172,7 +173,8 @@ impl Distribution {
         for (row, place, _) in rows(length) {
             let variance = self.size * self.size * self.shape[place.end - 1];
             let finest = f64::from(f32::EPSILON) * self.mean[row].abs().max(1e-6 * width);
-            (widest, can_move) = (widest.max(variance), can_move || variance > finest * finest);
+            widest = widest.max(variance);
+            can_move = can_move || variance > finest * finest;
         }
         // Wider than the bounds, it would only draw at random.
         self.size *= (width / widest.sqrt()).min(1.0);
@@ -181,8 +183,8 @@ impl Distribution {
 
     /// Moves the mean, and adapts the size and the shape to the way that it has been going.
     fn follow_paths(&mut self, means: &[[f64; 2]], rates: &Rates) {
-        let (n, gain) =
-            (means.len() as f64, |rate: f64| (rate * (2.0 - rate) * rates.parents).sqrt());
+        let n = means.len() as f64;
+        let gain = |rate: f64| (rate * (2.0 - rate) * rates.parents).sqrt();
         let size_gain = gain(rates.size_path);
         for ((mean, path), [step, normal]) in
             self.mean.iter_mut().zip(&mut self.size_path).zip(means)
@@ -205,10 +207,9 @@ impl Distribution {
         }
         for (row, place, columns) in rows(means.len()) {
             let own = rates.rank_one * self.shape_path[row];
-            self.shape[place]
-                .iter_mut()
-                .zip(&self.shape_path[columns])
-                .for_each(|(entry, other)| *entry = *entry * made_up + own * other);
+            for (entry, other) in self.shape[place].iter_mut().zip(&self.shape_path[columns]) {
+                *entry = *entry * made_up + own * other;
+            }
         }
         self.size *= libm::exp((rates.size_path / rates.size_damping * (pace - 1.0)).min(1.0));
     }

@@ -83,7 +83,8 @@ impl CmaEs {
     }
 
     fn draw(&mut self, count: usize) {
-        let (mut random, draws) = (Random::seed_from_u64(self.state.seed), &mut self.room.draws);
+        let mut random = Random::seed_from_u64(self.state.seed);
+        let draws = &mut self.room.draws;
         draws.clear();
         // Rounding hides what a platform's own `exp` and `ln` could change in the last bit.
         draws.extend((0..count).map(|_| random.sample::<f64, _>(StandardNormal) as f32));
@@ -117,10 +118,8 @@ impl Optimizer for CmaEs {
         if context.parents.is_none() && self.state.distribution.is_some() {
             self.restart();
         }
-        let (first, most) = (
-            context.breeding.population,
-            LARGEST_POPULATION.min(limits::TOTAL_GENES / self.length),
-        );
+        let first = context.breeding.population;
+        let most = LARGEST_POPULATION.min(limits::TOTAL_GENES / self.length);
         let population = (first << self.state.restarts.min(11)).min(most).max(first);
         if self.state.distribution.is_some() {
             self.state.seed = random.next_u64();
@@ -132,15 +131,17 @@ impl Optimizer for CmaEs {
         };
         let Room { draws, samples, .. } = &mut self.room;
         distribution.place(draws, children.reshape(population, self.length), self.bounds, samples);
-        lineage.into_iter().for_each(|lineage| lineage.births = vec![Birth::Newcomer; population]);
+        for lineage in lineage {
+            lineage.births = vec![Birth::Newcomer; population];
+        }
     }
 
     fn tell(&mut self, population: &Population, fitness: &[f32]) {
         if self.state.distribution.is_some() && self.room.draws.len() != population.genes().len() {
             self.draw(population.genes().len());
         }
-        let (Room { rates, samples, order, weights, draws }, size) =
-            (&mut self.room, fitness.len());
+        let Room { rates, samples, order, weights, draws } = &mut self.room;
+        let size = fitness.len();
         if rates.weights.len() != size {
             *rates = Rates::new(self.length, size);
         }
@@ -149,7 +150,8 @@ impl Optimizer for CmaEs {
         order.sort_unstable_by(by_fitness(fitness));
         weights.resize(size, 0.0);
         order.iter().zip(&rates.weights).for_each(|(&id, &weight)| weights[id] = weight);
-        let (best, good) = (fitness[order[0]], fitness[order[size.div_ceil(4).min(size - 1)]]);
+        let best = fitness[order[0]];
+        let good = fitness[order[size.div_ceil(4).min(size - 1)]];
         let is_sound = match &mut self.state.distribution {
             Some(distribution) => {
                 distribution.learn(draws, weights, rates, samples, self.bounds.width())

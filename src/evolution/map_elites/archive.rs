@@ -54,8 +54,8 @@ pub struct Archive {
 
 impl Archive {
     pub(super) fn new(cells: Arc<dyn Cells>) -> Self {
-        let (elites, (found, waiting, pending)) =
-            (vec![UNKNOWN; cells.count()], Default::default());
+        let elites = vec![UNKNOWN; cells.count()];
+        let (found, waiting, pending) = Default::default();
         let mut archive =
             Self { cells, elites, found, waiting, best: (u32::MAX, u32::MAX, 0), pending };
         archive.put(archive.start(), Elite { length: 0, ..UNKNOWN });
@@ -221,7 +221,8 @@ impl Archive {
     }
 
     pub(super) fn restored(&self, numbers: &[u32]) -> Result<Self> {
-        let (saved, mut last_genes) = (numbers.as_chunks().0, vec![None; self.elites.len()]);
+        let saved = numbers.as_chunks().0;
+        let mut last_genes = vec![None; self.elites.len()];
         for &[cell, gene, _] in saved {
             ensure!(
                 (cell as usize) < last_genes.len(),

@@ -66,8 +66,8 @@ impl Optimizer for MapElites {
         random: &mut Random,
         _: Option<&mut Lineage>,
     ) {
-        let (archive, Context { breeding, space, ancestor, .. }) =
-            (Arc::make_mut(&mut self.archive), context);
+        let archive = Arc::make_mut(&mut self.archive);
+        let Context { breeding, space, ancestor, .. } = context;
         archive.merge(archive.start(), ancestor.unwrap_or_default());
         let tails =
             children.reshape(breeding.population, space.length()).chunks_exact_mut(space.length());
@@ -96,11 +96,11 @@ impl Optimizer for MapElites {
     fn repair(&self, population: &mut Population) {
         let (start, size) = (self.archive.start(), population.size());
         population.parent_cells.resize(size, start);
-        population
-            .parent_cells
-            .iter_mut()
-            .filter(|cell| self.archive.length(**cell).is_none())
-            .for_each(|cell| *cell = start);
+        for cell in
+            population.parent_cells.iter_mut().filter(|cell| self.archive.length(**cell).is_none())
+        {
+            *cell = start;
+        }
     }
 
     fn save(&self) -> Option<SavedState> {

@@ -34,7 +34,9 @@ impl Optimizer for Neat {
         let genomes: Vec<Vec<Gene>> = match context.parents {
             None => {
                 self.0.die_out();
-                lineage.into_iter().for_each(|own| own.births = vec![Birth::Newcomer; size]);
+                for own in lineage {
+                    own.births = vec![Birth::Newcomer; size];
+                }
                 (0..size).map(|id| variation.founder(id, random)).collect()
             }
             Some((parents, fitness)) => {
@@ -83,9 +85,9 @@ fn bear(
     births: Option<&mut Vec<Birth>>,
 ) -> Vec<Gene> {
     if place < brood.elites {
-        births
-            .into_iter()
-            .for_each(|births| births.push(Birth::Elite { parent: brood.parents[0] }));
+        for births in births {
+            births.push(Birth::Elite { parent: brood.parents[0] });
+        }
         return graph::read(parents.genome(brood.parents[0])).collect();
     }
     let mut ranks = [(); 2].map(|()| random.random_range(0..brood.parents.len() as u32) as usize);
@@ -108,7 +110,8 @@ fn bear(
 /// Each parent's chance of being one pick.
 fn chances(broods: &[Brood], parents: usize) -> Vec<f64> {
     let bred = |brood: &Brood| (brood.children - brood.elites) as f64;
-    let (mut chances, all) = (vec![0.0; parents], broods.iter().map(bred).sum::<f64>().max(1.0));
+    let mut chances = vec![0.0; parents];
+    let all = broods.iter().map(bred).sum::<f64>().max(1.0);
     for brood in broods {
         let each = bred(brood) / all / brood.parents.len() as f64;
         brood.parents.iter().for_each(|&id| chances[id] = each);

@@ -82,14 +82,16 @@ impl Speciation {
     }
 
     pub(super) fn die_out(&mut self) {
-        (self.living, self.threshold) = (Vec::new(), Self::default().threshold);
+        self.living = Vec::new();
+        self.threshold = Self::default().threshold;
     }
 
     /// Sorts a new generation into species. The threshold falls until there are as many as are
     /// wanted, and rises for the next generation if there are more.
     pub(super) fn sort(&mut self, population: &Population, context: Context<'_>) {
-        let (wanted, living, founded) =
-            (context.breeding.species, self.living.clone(), self.founded);
+        let wanted = context.breeding.species;
+        let living = self.living.clone();
+        let founded = self.founded;
         let mut sizes = self.assign(population, wanted);
         while sizes.len() < wanted && self.threshold > *THRESHOLDS.start() {
             (self.living, self.founded) = (living.clone(), founded);
@@ -229,7 +231,9 @@ fn rank(population: &Population, fitness: &[f32]) -> (Vec<usize>, Vec<f64>) {
 
 /// Whole shares of `total`, each within one of what its claim is due.
 fn apportion(total: usize, claims: &[f64]) -> Vec<usize> {
-    let (all, mut claimed, mut given) = (claims.iter().sum::<f64>(), 0.0, 0);
+    let all = claims.iter().sum::<f64>();
+    let mut claimed = 0.0;
+    let mut given = 0;
     let share = |claim: &f64| {
         claimed += claim;
         let due = (total as f64 * claimed / all).round() as usize;

@@ -50,8 +50,8 @@ fn networks_start_with_no_hidden_neuron_and_grow_up_to_the_limit() {
 #[test]
 fn species_keep_near_the_wanted_number_and_come_and_go() {
     for wanted in [1, 4, 12] {
-        let (mut evolution, mut random) =
-            (evolution(Breeding { species: wanted, ..neat() }, 2), random(3));
+        let mut evolution = evolution(Breeding { species: wanted, ..neat() }, 2);
+        let mut random = random(3);
         evolve(&mut evolution, 250, |network| network.think(&[1.0; 3])[0] + random.random::<f32>());
         let censuses = evolution.species().unwrap().censuses();
         assert_eq!((censuses.len(), censuses[199].generation), (200, 251));
@@ -68,7 +68,8 @@ fn species_keep_near_the_wanted_number_and_come_and_go() {
 
 #[test]
 fn the_best_is_never_lost() {
-    let (mut evolution, mut record) = (evolution(Breeding { species: 30, ..neat() }, 4), f32::MIN);
+    let mut evolution = evolution(Breeding { species: 30, ..neat() }, 4);
+    let mut record = f32::MIN;
     for _ in 0..60 {
         evolve(&mut evolution, 1, |own| -(own.think(&[1.0, -1.0, 0.5])[1] - 0.123).abs());
         let (_, best) = evolution.best().unwrap();
@@ -98,8 +99,9 @@ fn a_child_has_the_fitter_parents_wiring_and_shared_weights_from_either() {
 fn a_lineage_tells_the_truth_and_changes_nothing() {
     let mut watched = evolution(Breeding { neuron_rate: 0.4, ..neat() }, 5);
     evolve(&mut watched, 12, |network| network.think(&[1.0; 3])[0]);
-    let (mut unwatched, mut lineage, space) =
-        (watched.clone(), Lineage::default(), watched.space().clone());
+    let mut unwatched = watched.clone();
+    let mut lineage = Lineage::default();
+    let space = watched.space().clone();
     let fitness: Vec<f32> = (0..60).map(|id| (id * 7 % 60) as f32).collect();
     unwatched.tell(&fitness).unwrap();
     watched.record(&fitness, Some(59.0));

@@ -86,8 +86,8 @@ fn read_list(lines: &[Line<'_>], kind: Kind) -> Result<Sheet> {
         let middle = (2 * cell.y + 1) * across + 2 * cell.x + 1;
         walls[middle].0 = false;
         for (side, (dx, dy)) in sides.into_iter().zip(order.map(Move::offset)) {
-            let (square, is_wall) =
-                (middle.wrapping_add_signed(dy * across as isize + dx), side != first);
+            let square = middle.wrapping_add_signed(dy * across as isize + dx);
+            let is_wall = side != first;
             if let (said, other @ 1..) =
                 std::mem::replace(&mut walls[square], (is_wall, line.number as u32))
                 && said != is_wall
@@ -114,6 +114,7 @@ fn read_list(lines: &[Line<'_>], kind: Kind) -> Result<Sheet> {
     }
     typist.sheet.fix("|", Meaning::Wall);
     let usual_ends = if kind == Kind::Pyamaze { UsualEnds::Corners } else { UsualEnds::Contest };
-    (typist.sheet.usual_ends, typist.sheet.has_doors) = (usual_ends, false);
+    typist.sheet.usual_ends = usual_ends;
+    typist.sheet.has_doors = false;
     Ok(typist.sheet)
 }

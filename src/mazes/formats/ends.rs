@@ -64,8 +64,8 @@ fn add_usual(usual: UsualEnds, draft: &mut MazeDraft) -> Option<&'static str> {
     match usual {
         UsualEnds::None => None,
         UsualEnds::Corners => {
-            (draft.start, draft.goals) =
-                (Some(Point { x: width - 1, y: height - 1 }), vec![Point { x: 0, y: 0 }]);
+            draft.start = Some(Point { x: width - 1, y: height - 1 });
+            draft.goals = vec![Point { x: 0, y: 0 }];
             Some("As in pyamaze, it runs from the bottom right to the top left.")
         }
         UsualEnds::Contest => {

@@ -39,7 +39,9 @@ pub fn guess(sheet: &Sheet, given: &[Option<Meaning>]) -> Guess {
             .collect();
         let first = rivals.first().map(|&first| kind(&entries[first]));
         rivals.retain(|&entry| Some(kind(&entries[entry])) != first);
-        rivals.into_iter().for_each(|entry| meanings[entry] = None);
+        for entry in rivals {
+            meanings[entry] = None;
+        }
     }
     meanings.iter_mut().zip(given).for_each(|(meaning, given)| *meaning = given.or(*meaning));
 
@@ -49,7 +51,8 @@ pub fn guess(sheet: &Sheet, given: &[Option<Meaning>]) -> Guess {
     rest.sort_by_key(|&entry| &entries[entry].symbol);
     let is_lone = rest.len() == 1;
     for &entry in &rest {
-        let (lacks, count) = (|meaning| !meanings.contains(&Some(meaning)), entries[entry].count);
+        let lacks = |meaning| !meanings.contains(&Some(meaning));
+        let count = entries[entry].count;
         meanings[entry] = Some(match () {
             () if count == 1 && lacks(Start) && !(is_lone && lacks(Goal)) => Start,
             () if count <= 4 && lacks(Goal) => Goal,
@@ -75,8 +78,12 @@ fn settle_the_bulk(
     unknown.sort_by(|&a, &b| share_of_border(sheet, a).total_cmp(&share_of_border(sheet, b)));
     let wall = (!meanings.contains(&Some(Wall))).then(|| unknown.pop()).flatten();
     let open = (!meanings.contains(&Some(Open))).then(|| unknown.pop()).flatten();
-    wall.into_iter().for_each(|wall| meanings[wall] = Some(Wall));
-    open.into_iter().for_each(|open| meanings[open] = Some(Open));
+    for wall in wall {
+        meanings[wall] = Some(Wall);
+    }
+    for open in open {
+        meanings[open] = Some(Open);
+    }
     // Nothing but a border can say which of two numbers is the wall.
     let is_number = |entry: usize| sheet.entries[entry].symbol.number().is_some();
     let is_doubtful =

@@ -133,7 +133,9 @@ impl Legend {
                 .clone()
                 .enumerate()
                 .filter_map(|(index, own)| Some((own.distance(typed)?, index)));
-            distances.min().into_iter().for_each(|(_, index)| meanings[index] = Some(*meaning));
+            for (_, index) in distances.min() {
+                meanings[index] = Some(*meaning);
+            }
         }
         meanings
     }

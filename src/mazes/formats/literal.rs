@@ -68,8 +68,8 @@ impl<'a> Scanner<'a> {
             let length = match first {
                 _ if first.is_whitespace() || first == ',' => first.len_utf8(),
                 '[' | '{' | '(' => {
-                    (self.open, depth) =
-                        (Some((Row { start: rest, cells: Vec::new() }, true)), depth + 1);
+                    self.open = Some((Row { start: rest, cells: Vec::new() }, true));
+                    depth = depth + 1;
                     1
                 }
                 ']' | '}' | ')' => {

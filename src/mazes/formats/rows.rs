@@ -43,8 +43,8 @@ pub fn read(body: &Body<'_, '_>, may_be_padded: bool) -> Result<Sheet> {
 
 /// Whether spaces fill every line out to one length, beside a maze that has no wall there.
 fn is_padded(rows: &[Row<'_>]) -> bool {
-    let (length, width) =
-        (characters(rows[0].line.text).count(), rows.iter().map(|row| row.cells.len()).max());
+    let length = characters(rows[0].line.text).count();
+    let width = rows.iter().map(|row| row.cells.len()).max();
     let is_plain = |row: &Row<'_>| {
         let text = row.line.text;
         let is_packed = row.cells.is_empty() || row.cells.concat().trim() == text.trim();

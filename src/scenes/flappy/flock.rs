@@ -155,8 +155,9 @@ impl Flappy {
     ) {
         let (physics, slots) = (&*self.physics, self.gap_rows());
         let (state, genes) = block.split_at_mut(GAPS + slots + if CUSTOM { EXTRAS } else { 0 });
-        let (mut y, mut velocity, mut fate): (Wide<S, K>, _, Wide<S, K>) =
-            (state[Y].load(), state[VELOCITY].load(), state[FATE].load());
+        let mut y: Wide<S, K> = state[Y].load();
+        let mut velocity = state[VELOCITY].load();
+        let mut fate: Wide<S, K> = state[FATE].load();
         let gap_of = |pipe: u32| physics.gap_at(pipe, state[GAPS + pipe as usize % slots].load());
         let gap = gap_of(stretch.sensed);
         let mut corridor = physics.open_sky(y);
@@ -164,11 +165,9 @@ impl Flappy {
             corridor = physics.through_gap(corridor, gap_of(pipe));
         }
         let extra = |row: usize| if CUSTOM { GAPS + slots + row } else { Y };
-        let (next_centre, mut flaps, mut off_centre): (Wide<S, K>, Wide<S, K>, Wide<S, K>) = (
-            state[extra(NEXT_GAP)].load(),
-            state[extra(FLAPS)].load(),
-            state[extra(OFF_CENTRE)].load(),
-        );
+        let next_centre: Wide<S, K> = state[extra(NEXT_GAP)].load();
+        let mut flaps: Wide<S, K> = state[extra(FLAPS)].load();
+        let mut off_centre: Wide<S, K> = state[extra(OFF_CENTRE)].load();
         for tick in stretch.ticks.start..stretch.ticks.end.min(ticks) {
             let senses =
                 physics.sense(y, velocity, gap, next_centre, self.track.sensed_left[tick as usize]);

@@ -82,7 +82,8 @@ impl Scene for Flappy {
     }
 
     fn build(settings: &Settings) -> Result<Self> {
-        let (physics, switches) = (Physics::read(settings), Senses::read(settings).switches());
+        let physics = Physics::read(settings);
+        let switches = Senses::read(settings).switches();
         let (shape, genes) = BrainSettings::read(settings).sensing(&switches)?.network(1);
         let reward =
             Some(Reward::read(settings).formula).filter(|text| &**text != settings::USUAL_REWARD);

@@ -71,7 +71,8 @@ impl Physics {
         next_centre: L,
         pipe_left: f32,
     ) -> [L; 6] {
-        let (half_gap, per_height) = (y.filled(gap.half_height), y.filled(1.0 / self.height));
+        let half_gap = y.filled(gap.half_height);
+        let per_height = y.filled(1.0 / self.height);
         [
             (gap.centre - half_gap - y) * per_height,
             (y - (gap.centre + half_gap)) * per_height,

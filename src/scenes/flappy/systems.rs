@@ -54,8 +54,8 @@ struct Skipped(Option<Column>);
 impl Sky {
     /// What a bird senses with the pipe `ahead`.
     pub fn senses(&self, ahead: Column) -> impl Fn(f32, f32, f32) -> [f32; 6] {
-        let (gap, next_centre) =
-            (self.gap(ahead), self.physics.gap_centre(&self.course, ahead.number + 1));
+        let gap = self.gap(ahead);
+        let next_centre = self.physics.gap_centre(&self.course, ahead.number + 1);
         move |y, velocity, pipe_left| self.physics.sense(y, velocity, gap, next_centre, pipe_left)
     }
 

@@ -98,10 +98,8 @@ fn gaps_cover_the_worlds_range_and_no_mutation_leaves_it() {
     for (preset, expected) in
         [("flappy", (150..=449).step_by(1)), ("flappy-arcade", (150..=220).step_by(10))]
     {
-        let (physics, course) = (
-            scene(preset, "").physics,
-            Test::fresh(1, 1, &mut random(7)).courses[0].opening_with([0, u32::MAX]),
-        );
+        let physics = scene(preset, "").physics;
+        let course = Test::fresh(1, 1, &mut random(7)).courses[0].opening_with([0, u32::MAX]);
         let found: std::collections::BTreeSet<u32> =
             (0..5000).map(|pipe| physics.gap_centre(&course, pipe) as u32).collect();
         assert!(found.into_iter().eq(expected), "{preset}");
@@ -192,11 +190,12 @@ fn a_champion_never_gives_way_to_a_much_worse_bird() {
     for (preset, changes) in
         [("flappy", "world.pipe_speed=10"), ("flappy-textbook", "evolution.strategy=random")]
     {
-        let (mut run, mut best) = (Run::new(settings(preset, changes), 2).unwrap(), 0.0_f64);
+        let mut run = Run::new(settings(preset, changes), 2).unwrap();
+        let mut best = 0.0_f64;
         for _ in 0..14 {
             run = stepped(run, 21);
-            let (pipes, is_at_goal) =
-                (mean_pipes(&run), run.progress().solved_at == Some(run.generations()));
+            let pipes = mean_pipes(&run);
+            let is_at_goal = run.progress().solved_at == Some(run.generations());
             assert!(is_at_goal || pipes > 0.8 * best, "{preset}: {best} pipes fell to {pipes}");
             best = best.max(pipes);
         }

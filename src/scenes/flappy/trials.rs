@@ -68,8 +68,8 @@ impl Trials for Flappy {
 
     /// The approaches to the fatal pipe.
     fn shorten(&self, course: &Course, failed_at: u32, ticks: u32) -> Vec<Course> {
-        let (pipes, fatal) =
-            (self.track.pipes_scored(ticks), self.track.stretch_at(failed_at).sensed);
+        let pipes = self.track.pipes_scored(ticks);
+        let fatal = self.track.stretch_at(failed_at).sensed;
         (1..=4)
             .map(|back| {
                 course.opening_with(gaps(

@@ -85,7 +85,8 @@ impl Describe for Flappy {
     }
 
     fn obstacle(&self) -> Option<Obstacle> {
-        let (physics, most) = (&self.physics, self.track.pipes_scored(self.training_ticks));
+        let physics = &self.physics;
+        let most = self.track.pipes_scored(self.training_ticks);
         let reason = if physics.pipe_return + physics.pipe_width <= physics.bird_left {
             "Pipes return behind the birds, and so score without being passed.".to_owned()
         } else if let Some(pipes) = self.pipes_before_closing() {

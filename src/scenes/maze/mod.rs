@@ -132,7 +132,8 @@ impl MazeScene {
     /// The fitness of ending at `cell`, given the `endings` so far. Only arriving scores 1 or more.
     #[inline(always)]
     fn score(&self, cell: u32, endings: &[u32], moves_made: impl FnOnce() -> u32) -> f32 {
-        let (distance, reward) = (self.terrain.distance(cell), self.search.short_route_reward);
+        let distance = self.terrain.distance(cell);
+        let reward = self.search.short_route_reward;
         if reward > 0.0 && distance == 0 {
             return 1.0
                 + reward * self.terrain.distance(self.terrain.start) as f32 / moves_made() as f32;

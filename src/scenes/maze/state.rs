@@ -33,8 +33,8 @@ impl SceneState for MazeScene {
             self.learned.tenths_grown += self.search.growth as u32;
         }
         if self.search.fitness == FitnessKind::Novelty {
-            let (walks, endings) =
-                (self.walks(population), Arc::make_mut(&mut self.learned.endings));
+            let walks = self.walks(population);
+            let endings = Arc::make_mut(&mut self.learned.endings);
             for Walk { cell, .. } in walks {
                 endings[cell as usize] = endings[cell as usize].saturating_add(1);
             }

@@ -16,10 +16,8 @@ fn walked_together(changes: &str, routes: &[&str]) -> Vec<Fitness> {
     let genes = |route: &&str| {
         route.chars().map(|letter| "NSEW".find(letter).unwrap() as f32).collect::<Vec<_>>()
     };
-    let (scene, mut rounds) = (
-        MazeScene::build(&settings("maze-textbook", changes)).unwrap(),
-        vec![Fitness::default(); routes.len()],
-    );
+    let scene = MazeScene::build(&settings("maze-textbook", changes)).unwrap();
+    let mut rounds = vec![Fitness::default(); routes.len()];
     scene.evaluate(&routes.iter().map(genes).collect(), &mut rounds, Compute::default());
     rounds
 }

@@ -167,8 +167,8 @@ impl MouseScene {
     /// The mean moves of Trémaux's method, in as many mazes as an exam has or enough for that.
     pub(super) fn tremaux_moves(&self) -> f64 {
         *self.tremaux_moves.get_or_init(|| {
-            let (mazes, mut likings) =
-                (self.exam_courses.min(MOST_REFERENCE_MAZES) as u64, Likings::new());
+            let mazes = self.exam_courses.min(MOST_REFERENCE_MAZES) as u64;
+            let mut likings = Likings::new();
             let moves = (0..mazes).map(|seed| {
                 let plan = Plan::new(&self.mazes.of_seed(seed).0);
                 f64::from(likings.explore(&plan, &mut |sight| Method::Tremaux.liking(sight)).ticks)

@@ -83,8 +83,9 @@ impl Scene for MouseScene {
     }
 
     fn build(settings: &Settings) -> Result<Self> {
-        let (senses, mazes, key) =
-            (Senses::read(settings), Mazes::read(settings), Layout::KEYS.maze);
+        let senses = Senses::read(settings);
+        let mazes = Mazes::read(settings);
+        let key = Layout::KEYS.maze;
         let (shape, genes) = BrainSettings::read(settings).sensing(&senses.switches())?.network(1);
         let most = MOST_CHALKED_CELLS / (mazes.size * mazes.size);
         ensure!(

@@ -88,14 +88,13 @@ impl Plan {
         let steps = [width.wrapping_neg(), 1, width, usize::MAX];
         // Neighbours differ by one at most, so the lowest byte of a distance will do.
         let mut distances = vec![0_u8; count + 2 * width];
-        distances[width..]
-            .iter_mut()
-            .zip(maze.distances())
-            .for_each(|(low, whole)| *low = whole as u8);
+        for (low, whole) in distances[width..].iter_mut().zip(maze.distances()) {
+            *low = whole as u8;
+        }
         let exits = maze.grid.exits();
         let [north, east, south, west] = [0, 1, 2, 3].map(|way| {
-            let (beyond, open) =
-                (&distances[width.wrapping_add(steps[way])..], 1 << CLOCKWISE[way] as u8);
+            let beyond = &distances[width.wrapping_add(steps[way])..];
+            let open = 1 << CLOCKWISE[way] as u8;
             let known = distances[width..].iter().zip(beyond).zip(&exits);
             let compass = |((&here, &beyond), &exits): ((&u8, &u8), &u8)| {
                 select_unpredictable(
@@ -214,8 +213,8 @@ impl Mouse {
         let Some(side) = side else { return };
         self.heading = (self.heading + side) % 4;
         let Stroke { taken, arrived_by, first_entrance } = STROKES[self.heading];
-        let (here, next) =
-            (&mut chalk.0[self.place], self.place.wrapping_add(plan.steps[self.heading]));
+        let here = &mut chalk.0[self.place];
+        let next = self.place.wrapping_add(plan.steps[self.heading]);
         let has_room = *here & (MOST_MARKS * taken) == 0;
         *here += select_unpredictable(has_room, taken, 0);
         let there = &mut chalk.0[next];

@@ -29,9 +29,9 @@ fn any_maze(seed: u64) -> Maze {
     }
     let mut grid = Grid::open(width, height, Style::Blocks).unwrap();
     let ends: Vec<Point> = grid.points().collect::<Vec<_>>().sample(random, 3).copied().collect();
-    grid.points().for_each(|point| {
-        grid.set_solid(point, !ends.contains(&point) && random.random_bool(0.25))
-    });
+    for point in grid.points() {
+        grid.set_solid(point, !ends.contains(&point) && random.random_bool(0.25));
+    }
     Maze { grid, start: ends[0], goals: ends[1..].to_vec() }
 }
 

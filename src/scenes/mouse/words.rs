@@ -47,10 +47,8 @@ impl Describe for MouseScene {
     }
 
     fn goal(&self) -> Option<String> {
-        let (mazes, pace) = (
-            counted(self.exam_courses as u64, "new maze"),
-            (self.goal.pace * 1000.0).round() / 10.0,
-        );
+        let mazes = counted(self.exam_courses as u64, "new maze");
+        let pace = (self.goal.pace * 1000.0).round() / 10.0;
         Some(match self.exam_courses {
             0 => "solve every maze of a generation".to_owned(),
             _ => format!(
@@ -60,8 +58,8 @@ impl Describe for MouseScene {
     }
 
     fn achievement(&self, genes: &[f32], _fitness: f32) -> Option<String> {
-        let (result, shortest) =
-            (result(self.run_own_maze(genes)?), self.own_maze.as_ref()?.0.shortest());
+        let result = result(self.run_own_maze(genes)?);
+        let shortest = self.own_maze.as_ref()?.0.shortest();
         Some(match shortest {
             Some(shortest) => {
                 format!("{result} (the shortest route is {})", count(shortest.into()))

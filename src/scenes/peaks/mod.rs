@@ -61,7 +61,8 @@ impl Scene for Peaks {
     }
 
     fn build(settings: &Settings) -> Result<Self> {
-        let (ground, Goal { tolerance, height }) = (Ground::read(settings), Goal::read(settings));
+        let ground = Ground::read(settings);
+        let Goal { tolerance, height } = Goal::read(settings);
         let Ground { landscape, low, high, .. } = ground;
         if landscape != Landscape::Formula {
             let goal_height = Some(landscape.height(landscape.summit()) - tolerance);

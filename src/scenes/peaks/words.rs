@@ -61,10 +61,8 @@ impl Describe for Peaks {
     }
 
     fn export(&self, genes: &[f32]) -> Option<Value> {
-        let (variables, height) = (
-            self.named(genes).map(|(name, value)| (name.to_owned(), json!(value))),
-            self.sign * self.fitness(genes),
-        );
+        let variables = self.named(genes).map(|(name, value)| (name.to_owned(), json!(value)));
+        let height = self.sign * self.fitness(genes);
         Some(match self.formula {
             Some(_) => json!({ "variables": variables.collect::<Map<_, _>>(), "height": height }),
             None => json!({ "x": self.within_bounds(genes[0]), "height": height }),

@@ -15,8 +15,9 @@ impl Run {
             self.apply(&edit.changes.clone()).ok();
             self.edits_made += 1;
         }
-        let (seed, generation, environment) =
-            (self.spec.seed, self.generations(), &mut self.environment);
+        let seed = self.spec.seed;
+        let generation = self.generations();
+        let environment = &mut self.environment;
         environment.scene.begin(seed, generation);
         environment.test = self.examiner.as_ref().and_then(|examiner| {
             Some(examiner.test(environment.scene.trials()?, seed, generation))
@@ -55,8 +56,9 @@ impl Run {
         environment.check_size(breeding.population)?;
         self.evolution.adapt(environment.genes(), breeding)?;
         if applies == Applies::Replay {
-            (self.progress.champion, self.progress.previous_champion, self.progress.solved_at) =
-                (None, None, None);
+            self.progress.champion = None;
+            self.progress.previous_champion = None;
+            self.progress.solved_at = None;
             self.evolution.forget_progress();
         }
         self.environment = environment;

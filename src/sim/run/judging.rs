@@ -21,8 +21,8 @@ impl Run {
     /// For one fixed test, once the generation has been recorded. By default the best ever seen reigns.
     pub(super) fn judge(&self, best: usize) -> Judgement {
         let (population, fitness) = self.evolution.parents();
-        let (results, top) =
-            (self.results(population, fitness, best, self.generations()), fitness[best]);
+        let results = self.results(population, fitness, best, self.generations());
+        let top = fitness[best];
         match self.scene().judge() {
             Some(judge) => judge.judge(&results),
             None => Judgement {
@@ -43,7 +43,8 @@ impl Run {
         best: usize,
         compute: Compute,
     ) -> Option<Judgement> {
-        let (runner, mut examiner) = (self.environment.runner(compute)?, self.examiner.clone()?);
+        let runner = self.environment.runner(compute)?;
+        let mut examiner = self.examiner.clone()?;
         let (population, test) = (self.population(), self.environment.test.as_ref()?);
         let exam = examiner.examine(
             &runner,
@@ -69,8 +70,8 @@ impl Run {
                 }
             }
             holder => {
-                (champion, previous_champion) =
-                    (Some(&challenger), holder.clone().filter(|_| !examiner.has_exam()))
+                champion = Some(&challenger);
+                previous_champion = holder.clone().filter(|_| !examiner.has_exam());
             }
         }
         let champion = champion.map(|record| ChampionRecord {
@@ -79,7 +80,8 @@ impl Run {
         });
         drop(runner);
         self.progress.steps += examiner.steps;
-        (self.examiner, self.progress.previous_champion) = (Some(examiner), previous_champion);
+        self.examiner = Some(examiner);
+        self.progress.previous_champion = previous_champion;
         Some(Judgement { champion, is_solved: exam.reaches_goal, best: None })
     }
 }

@@ -58,8 +58,8 @@ impl Run {
 
     pub(crate) fn start(spec: RunSpec) -> Result<Self> {
         spec.settings.check_for_a_run()?;
-        let (mut environment, ancestor) =
-            (Environment::build(&spec.settings_after(0)?)?, spec.ancestor.as_deref());
+        let mut environment = Environment::build(&spec.settings_after(0)?)?;
+        let ancestor = spec.ancestor.as_deref();
         if let Some(state) = environment.scene.state() {
             state.start(ancestor);
         }

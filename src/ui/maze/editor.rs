@@ -84,7 +84,8 @@ impl Editor {
             std::mem::swap(&mut self.present, &mut self.other.1);
         }
         self.draft.take_if(|draft| matches!(draft, Draft::Sent(_)) && !is_waiting);
-        (self.is_waiting, self.is_undoing) = (is_waiting, self.is_undoing && is_waiting);
+        self.is_waiting = is_waiting;
+        self.is_undoing = self.is_undoing && is_waiting;
         if self.is_undoing {
             return;
         }
@@ -232,7 +233,9 @@ impl Editor {
         };
         let is_news = self.is_waiting || sketch != maze.clone().into();
         let drawn = is_news.then(|| sketch.clone().finish().ok())??;
-        (self.draft, self.is_waiting, self.is_undoing) = (Some(Draft::Sent(sketch)), true, false);
+        self.draft = Some(Draft::Sent(sketch));
+        self.is_waiting = true;
+        self.is_undoing = false;
         Some(Request::Stroke(LAYOUT, Arc::new(move || Ok(formats::write(&drawn).as_str().into()))))
     }
 
@@ -306,10 +309,8 @@ pub fn cell_at(grid: &Grid, pen: Vec2) -> Option<Point> {
 /// only what it touches, away from corners.
 fn side_under(pen: Vec2, movement: Option<Vec2>, tool: Tool) -> Option<Move> {
     let offset = pen - pen.floor() - Vec2::splat(0.5);
-    let (upright, level) = (
-        if offset.x > 0.0 { Move::East } else { Move::West },
-        if offset.y > 0.0 { Move::South } else { Move::North },
-    );
+    let upright = if offset.x > 0.0 { Move::East } else { Move::West };
+    let level = if offset.y > 0.0 { Move::South } else { Move::North };
     let nearest = if offset.x.abs() > offset.y.abs() { upright } else { level };
     match movement {
         None => Some(nearest),

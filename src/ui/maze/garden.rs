@@ -116,7 +116,8 @@ fn ground(camera: Camera, grid: &Grid, points: &[Point]) -> Vec<Shape> {
     for &point in
         points.iter().filter(|&&point| camera.cell >= SMALLEST_LEAFY_CELL && !grid.is_solid(point))
     {
-        let (rect, chance) = (camera.rect(point), |aspect| scatter(grid.index(point), aspect));
+        let rect = camera.rect(point);
+        let chance = |aspect| scatter(grid.index(point), aspect);
         shapes.extend(
             ((point.x + point.y) % 2 == 1).then(|| Shape::rect_filled(rect, 0.0, GROUND[1])),
         );
@@ -141,7 +142,8 @@ fn footprints(
     point: Point,
     boldness: f32,
 ) -> impl Iterator<Item = Rect> {
-    let (rect, half) = (camera.rect(point), (0.09 * camera.cell * boldness.sqrt()).max(0.5));
+    let rect = camera.rect(point);
+    let half = (0.09 * camera.cell * boldness.sqrt()).max(0.5);
     let walls = [
         (Move::East, rect.with_min_x(rect.right()), true),
         (Move::South, rect.with_min_y(rect.bottom()), true),
@@ -166,13 +168,15 @@ fn hedges(
     });
     if camera.cell < SMALLEST_LEAFY_CELL {
         let mut mesh = Mesh::default();
-        footprints.for_each(|(_, rect)| {
-            mesh.add_colored_rect(rect.round_to_pixels(pixels_per_point), THIN_HEDGE)
-        });
+        for (_, rect) in footprints {
+            mesh.add_colored_rect(rect.round_to_pixels(pixels_per_point), THIN_HEDGE);
+        }
         return vec![mesh.into()];
     }
     // A hedge is a core, with round tufts along its open sides and leaves on top.
-    let (mut cores, mut tufts, mut leaves) = (Vec::new(), Vec::new(), Vec::new());
+    let mut cores = Vec::new();
+    let mut tufts = Vec::new();
+    let mut leaves = Vec::new();
     for (point, rect) in footprints {
         let radius = (0.5 * rect.size().min_elem()).min(0.16 * camera.cell);
         let thing = 2 * grid.index(point) + usize::from(rect.width() > 2.0 * rect.height());
@@ -273,7 +277,8 @@ pub fn ends(
     goals: &[Point],
     prize: Prize,
 ) {
-    let (size, glow) = (Vec2::splat((0.86 * camera.cell).max(20.0)), shot.canvas.layer(ui));
+    let size = Vec2::splat((0.86 * camera.cell).max(20.0));
+    let glow = shot.canvas.layer(ui);
     let goals = goals.iter().take(1000).map(|&goal| (goal, prize as u32));
     for (point, cell) in goals.chain(start.map(|start| (start, 0))) {
         let centre = camera.centre(point);

@@ -61,8 +61,8 @@ impl Imported {
 
 impl Import {
     pub fn new(imported: Imported) -> Self {
-        let (wanted, places_goal) =
-            (imported.choices.clone(), imported.reading.draft.start.is_some());
+        let wanted = imported.choices.clone();
+        let places_goal = imported.reading.draft.start.is_some();
         let ringed = imported.reading.doubted_cells(MOST_RINGS);
         Self { imported, wanted, work: None, refusal: None, places_goal, thumbnail: None, ringed }
     }
@@ -243,8 +243,8 @@ impl Import {
         let Some(pixels) = self.imported.file.thumbnail() else { return };
         section(ui, "The picture");
         let (sheet, before) = (&self.imported.reading.sheet, self.wanted.trace);
-        let (mut is_traced, mut cells) =
-            (before.or(sheet.traced).is_some(), before.unwrap_or(sheet.width));
+        let mut is_traced = before.or(sheet.traced).is_some();
+        let mut cells = before.unwrap_or(sheet.width);
         if before.is_some() || sheet.traced.is_none() {
             ui.checkbox(&mut is_traced, "Trace it")
                 .on_hover_text("For a picture whose grid was not found rightly");

@@ -102,7 +102,8 @@ impl MazeBoard {
         requests: &mut Vec<Request>,
         on_the_ground: impl FnOnce(&Ui, Camera),
     ) -> Option<Backdrop> {
-        (self.terrain, self.settings) = (Some(terrain.clone()), Some(shot.run.settings().clone()));
+        self.terrain = Some(terrain.clone());
+        self.settings = Some(shot.run.settings().clone());
         if self.import.is_some() && shot.settings.is_some() {
             self.show_import(ui, shot, requests);
             return None;

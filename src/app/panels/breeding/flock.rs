@@ -11,11 +11,13 @@ const HEADINGS_WIDTH: f32 = 54.0;
 
 impl Family<'_> {
     pub(super) fn show_flock(&self, body: Rect) {
-        let (lineage, table) = (self.lineage, body.with_min_x(body.left() + HEADINGS_WIDTH));
+        let lineage = self.lineage;
+        let table = body.with_min_x(body.left() + HEADINGS_WIDTH);
         let sample = self.sample(((table.width() / COLUMN_WIDTH) as usize).max(3));
         let width = table.width() / sample.len() as f32;
-        let (fitness_row, portraits, floor) =
-            (body.bottom() - 27.0, body.bottom() - 56.0, body.bottom() - 78.0);
+        let fitness_row = body.bottom() - 27.0;
+        let portraits = body.bottom() - 56.0;
+        let floor = body.bottom() - 78.0;
         let tallest = floor - body.top() - 40.0;
         let best = sample.iter().map(|&id| lineage.chances[id]).fold(f64::MIN_POSITIVE, f64::max);
         for (column, &id) in sample.iter().enumerate() {
@@ -84,10 +86,9 @@ impl Family<'_> {
         for parent in parents {
             if !ranks.contains(&parent) {
                 let others = ranks.iter_mut().skip(1).filter(|rank| !parents.contains(rank));
-                others
-                    .min_by_key(|rank| rank.abs_diff(parent))
-                    .into_iter()
-                    .for_each(|rank| *rank = parent);
+                for rank in others.min_by_key(|rank| rank.abs_diff(parent)) {
+                    *rank = parent;
+                }
             }
         }
         ranks.sort_unstable();

@@ -10,15 +10,14 @@ const MOST_BARS: usize = 200;
 
 impl Family<'_> {
     pub(super) fn show_in_place(&self, area: Rect) {
-        let (lineage, painter, size) =
-            (self.lineage, &self.painter, (area.height() / 9.0).clamp(34.0, 76.0));
+        let lineage = self.lineage;
+        let painter = &self.painter;
+        let size = (area.height() / 9.0).clamp(34.0, 76.0);
         let locate = |genes: &[f32]| {
             self.style.view.locate(genes).unwrap_or_default() - vec2(0.0, 0.42 * size)
         };
-        let (best, shown) = (
-            lineage.chances.iter().copied().fold(f64::MIN_POSITIVE, f64::max),
-            1.0 - self.cutting(),
-        );
+        let best = lineage.chances.iter().copied().fold(f64::MIN_POSITIVE, f64::max);
+        let shown = 1.0 - self.cutting();
         for (genes, chance) in lineage.parents.genomes().zip(&lineage.chances).take(MOST_BARS) {
             let foot = locate(genes) - vec2(0.0, 0.45 * size);
             let height = 1.0 + size * (chance / best) as f32 * self.phase(0.1, 0.7);

@@ -193,7 +193,8 @@ impl Family<'_> {
 
     fn describe_parent(&self, side: usize) -> String {
         let id = self.parents[side];
-        let (fitness, chance) = (self.lineage.parent_fitness[id], self.lineage.chances[id]);
+        let fitness = self.lineage.parent_fitness[id];
+        let chance = self.lineage.chances[id];
         format!(
             "Parent {}: fitness {}, chance {}",
             side + 1,

@@ -11,9 +11,12 @@ const MOST_CUTS: usize = 40;
 
 impl Family<'_> {
     pub(super) fn show_strips(&self, body: Rect) {
-        let (painter, shares, length) =
-            (&self.painter, self.share_of_second, self.share_of_second.len());
-        let (cutting, merging, mutating) = (self.cutting(), self.merging(), self.mutating());
+        let painter = &self.painter;
+        let shares = self.share_of_second;
+        let length = self.share_of_second.len();
+        let cutting = self.cutting();
+        let merging = self.merging();
+        let mutating = self.mutating();
         let pitch = (body.height() - 20.0) / 3.0;
         let row = |index: f32| {
             // The child's row has room above it for the sizes of its mutations.
@@ -43,8 +46,8 @@ impl Family<'_> {
                 })
             });
         }
-        let (child, x_of) =
-            (row(2.0), |gene: usize| egui::lerp(row(2.0).x_range(), gene as f32 / length as f32));
+        let child = row(2.0);
+        let x_of = |gene: usize| egui::lerp(row(2.0).x_range(), gene as f32 / length as f32);
         let cuts = (1..length).filter(|&gene| (shares[gene] - shares[gene - 1]).abs() == 1.0);
         let cuts: Vec<usize> = cuts.take(MOST_CUTS).collect();
         for &cut in &cuts {
@@ -68,10 +71,8 @@ impl Family<'_> {
         let ends: Vec<usize> = [0].into_iter().chain(cuts).chain([length]).collect();
         for part in ends.windows(2).filter(|_| ends.len() < MOST_CUTS && shares[0].fract() == 0.0) {
             let (side, y) = (shares[part[0]] as usize, child.bottom() + 6.0);
-            let (span, colour) = (
-                egui::Rangef::new(x_of(part[0]), x_of(part[1]) - 2.0),
-                PARENT_COLOURS[side].faded(merging),
-            );
+            let span = egui::Rangef::new(x_of(part[0]), x_of(part[1]) - 2.0);
+            let colour = PARENT_COLOURS[side].faded(merging);
             painter.hline(span, y, (2.5, colour));
             if span.span() > 80.0 {
                 self.text(
@@ -86,10 +87,8 @@ impl Family<'_> {
         let has_room =
             self.style.space.bits_per_gene().is_none() && child.width() > 17.0 * length as f32;
         for &gene in self.mutated.iter().filter(|_| has_room) {
-            let (place, change) = (
-                pos2(x_of(gene).midpoint(x_of(gene + 1)), child.top() - 2.0),
-                self.child[gene] - self.crossed(gene),
-            );
+            let place = pos2(x_of(gene).midpoint(x_of(gene + 1)), child.top() - 2.0);
+            let change = self.child[gene] - self.crossed(gene);
             let change = match () {
                 () if self.child[gene].is_nan() => "split".to_owned(),
                 () if change.is_nan() => "new".to_owned(),

@@ -29,8 +29,8 @@ impl Frame {
             .iter()
             .all(|side| 2 * side.iter().filter(|&&ink| ink == wall).count() > side.len());
         // With much outside it, or anything that leads up to it, it is only part of the maze.
-        let (all, inside) =
-            (Self::whole(inks).count(inks, wall), frame.grown(1, inks).count(inks, wall));
+        let all = Self::whole(inks).count(inks, wall);
+        let inside = frame.grown(1, inks).count(inks, wall);
         let is_apart = frame.grown(BLUR + 1, inks).count(inks, wall)
             == frame.grown(BLUR, inks).count(inks, wall);
         let has_room_for_words = inks.width.max(inks.height) >= 100;
@@ -114,8 +114,9 @@ impl Frame {
 
 /// The longest run of pixels in each column, and in each row.
 fn longest_runs(inks: &Inks, counts: impl Fn(u8) -> bool) -> [Vec<usize>; 2] {
-    let (mut columns, mut running, mut rows) =
-        (vec![0; inks.width], vec![0; inks.width], Vec::new());
+    let mut columns = vec![0; inks.width];
+    let mut running = vec![0; inks.width];
+    let mut rows = Vec::new();
     for y in 0..inks.height {
         let (mut run, mut longest) = (0, 0);
         for ((&ink, running), column) in inks.row(y).iter().zip(&mut running).zip(&mut columns) {

@@ -39,7 +39,9 @@ impl Profile {
         };
         let mut began_in_column = vec![top; right];
         for y in top..bottom {
-            let (row, below, mut began) = (inks.row(y), inks.row((y + 1).min(bottom - 1)), left);
+            let row = inks.row(y);
+            let below = inks.row((y + 1).min(bottom - 1));
+            let mut began = left;
             for x in left..right {
                 let is_wall = row[x] == wall;
                 if x + 1 == right || is_wall != (row[x + 1] == wall) {

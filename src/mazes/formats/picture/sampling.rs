@@ -69,8 +69,8 @@ pub fn trace(inks: &Inks, frame: Frame, cells: usize) -> Result<Sheet> {
     let [dark, light] = [DARK, LIGHT].map(|ink| frame.count(inks, ink));
     let wall = if dark > 3 * light && cells < inks.width { LIGHT } else { DARK };
     let square = |index: usize| {
-        let (xs, ys) =
-            (part(index % cells, cells, left, right), part(index / cells, rows, top, bottom));
+        let xs = part(index % cells, cells, left, right);
+        let ys = part(index / cells, rows, top, bottom);
         let is_wall =
             4 * tally(inks, &xs, &ys)[usize::from(wall)] as usize >= xs.len().max(ys.len());
         if is_wall { wall } else { mark(inks, &xs, &ys).unwrap_or(DARK + LIGHT - wall) }
@@ -107,9 +107,9 @@ fn share_of(span: &Range<usize>, holds: impl Fn(usize) -> bool) -> f64 {
 /// How many pixels there are of each colour.
 fn tally(inks: &Inks, xs: &Range<usize>, ys: &Range<usize>) -> [u32; 8] {
     let mut counts = [0; 8];
-    ys.clone()
-        .flat_map(|y| &inks.row(y)[xs.clone()])
-        .for_each(|&ink| counts[usize::from(ink)] += 1);
+    for &ink in ys.clone().flat_map(|y| &inks.row(y)[xs.clone()]) {
+        counts[usize::from(ink)] += 1;
+    }
     counts
 }
 
@@ -148,8 +148,8 @@ fn fill(sheet: &mut Sheet, inks: &Inks, wall: u8, squares: &[u8]) -> Result<()> 
         2 * i32::from(red) - 2 * i32::from(green) - i32::from(blue)
     });
     if let [(start, _), (goal, _)] = marks[..] {
-        (sheet.entries[start].known, sheet.entries[goal].known) =
-            (Some(Meaning::Start), Some(Meaning::Goal));
+        sheet.entries[start].known = Some(Meaning::Start);
+        sheet.entries[goal].known = Some(Meaning::Goal);
     }
     Ok(())
 }

@@ -20,7 +20,8 @@ struct Look {
 const PLAIN: Look = Look { room: 14, wall: 2, margin: 0, colours: [BLACK, WHITE] };
 
 fn encoded(picture: &RgbaImage, format: ImageFormat) -> Vec<u8> {
-    let (mut bytes, picture) = (Cursor::new(Vec::new()), DynamicImage::from(picture.clone()));
+    let mut bytes = Cursor::new(Vec::new());
+    let picture = DynamicImage::from(picture.clone());
     let picture = if format == ImageFormat::Jpeg { picture.into_rgb8().into() } else { picture };
     picture.write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
@@ -33,8 +34,8 @@ fn with_doors(width: usize, height: usize, seed: u64) -> Maze {
 }
 
 fn is_wall(maze: &Maze, x: usize, y: usize) -> bool {
-    let (grid, room) =
-        (&maze.grid, Point { x: x.saturating_sub(1) / 2, y: y.saturating_sub(1) / 2 });
+    let grid = &maze.grid;
+    let room = Point { x: x.saturating_sub(1) / 2, y: y.saturating_sub(1) / 2 };
     match (x % 2, y % 2) {
         (1, 1) => false,
         (0, 0) => true,
@@ -126,8 +127,8 @@ fn coloured_marks_are_the_ends_unless_a_legend_says_otherwise() {
         picture.put_pixel(5 + x + 16 * 2, 5 + y + 16, Rgba([220, 30, 30, 255]));
         picture.put_pixel(5 + x + 16 * 4, 5 + y + 16 * 6, Rgba([20, 170, 40, 255]));
     }
-    let (bytes, ends) =
-        (encoded(&picture, ImageFormat::Png), [Point { x: 4, y: 6 }, Point { x: 2, y: 1 }]);
+    let bytes = encoded(&picture, ImageFormat::Png);
+    let ends = [Point { x: 4, y: 6 }, Point { x: 2, y: 1 }];
     let found =
         |legend: &str| with_legend(&bytes, legend).map(|maze| [maze.start, maze.goals[0]]).unwrap();
     assert_eq!([found(""), found("#ff0000=start #00a028=goal")], [ends, [ends[1], ends[0]]]);

@@ -122,8 +122,8 @@ impl View for FlappyView {
             return senses::meters(ui, senses);
         };
         let meaning = |_, output: f32| if output > 0.5 { "flap" } else { "glide" };
-        let ((senses, count), (names, _)) =
-            (switched_on(senses, switches), switched_on(INPUT_NAMES, switches));
+        let (senses, count) = switched_on(senses, switches);
+        let (names, _) = switched_on(INPUT_NAMES, switches);
         network_diagram(ui, shot, network, (&senses[..count], &names[..count]), meaning);
         if shot.focus.is_some() {
             note(ui, "Arrows in the sky mark where it would flap at its present velocity.");
@@ -228,10 +228,8 @@ fn birds(
         let colour =
             if fallen > 0.0 { Color32::LIGHT_GRAY } else { shot.colour(id, &agent) }.faded(opacity);
         let pose = Pose { place, size: size * swell(hatched), angle: tilt, colour };
-        let (wing, face) = (
-            Pose { angle: tilt - 0.8 * stroke, ..pose },
-            Pose { colour: Color32::WHITE.faded(opacity), ..pose },
-        );
+        let wing = Pose { angle: tilt - 0.8 * stroke, ..pose };
+        let face = Pose { colour: Color32::WHITE.faded(opacity), ..pose };
         for (cell, pose) in (0..).zip([pose, wing, face]) {
             shot.canvas.sprite(Some(agent.id()), &FINCH, cell, pose);
         }

@@ -109,8 +109,8 @@ pub fn pipes(canvas: &Canvas, pipe: Entity, camera: Camera, sky: &Sky, column: C
     let distance_to_recycling = |left: f32| {
         (((left + physics.pipe_width) / physics.pipe_speed).floor() + 1.0) * physics.pipe_speed
     };
-    let (in_play, period) =
-        (physics.pipe_starts.len() as u32, distance_to_recycling(physics.pipe_return));
+    let in_play = physics.pipe_starts.len() as u32;
+    let period = distance_to_recycling(physics.pipe_return);
     let earlier = column
         .number
         .checked_sub(in_play)
@@ -126,13 +126,14 @@ pub fn pipes(canvas: &Canvas, pipe: Entity, camera: Camera, sky: &Sky, column: C
         .into_iter()
         .chain(earlier.into_iter().chain(later).filter(|column| visible.contains(&column.left)))
     {
-        let (left, Gap { centre, half_height }) =
-            (column.left + lag * physics.pipe_speed, sky.gap(column));
+        let left = column.left + lag * physics.pipe_speed;
+        let Gap { centre, half_height } = sky.gap(column);
         for (mouth, end) in [
             (centre - half_height, camera.area.top() - 4.0),
             (centre + half_height, camera.area.bottom()),
         ] {
-            let (corner, width) = (camera.at(left, mouth), physics.pipe_width * camera.scale);
+            let corner = camera.at(left, mouth);
+            let width = physics.pipe_width * camera.scale;
             let shaft = Rect::from_two_pos(
                 corner + vec2(0.0, (0.2 * width).copysign(end - corner.y)),
                 pos2(corner.x + width, end),

@@ -35,8 +35,8 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
     let (rows, columns) = (3 * thirds, 3 * (2 * thirds / 3));
     let centre = physics.bird_left.midpoint(physics.bird_right);
     // From where a bird first senses this pipe to where it has left it behind.
-    let (furthest, nearest) =
-        (physics.pipe_return.max(ahead.left), physics.bird_left - physics.pipe_width);
+    let furthest = physics.pipe_return.max(ahead.left);
+    let nearest = physics.bird_left - physics.pipe_width;
     let mut values = Vec::new();
     let mut corner = |column: usize, row: usize| {
         let pipe_left = furthest + (nearest - furthest) * column as f32 / columns as f32;
@@ -76,8 +76,9 @@ pub fn sensors(
 ) {
     let Some(&Bird { y, velocity, .. }) = agent.get::<Bird>() else { return };
     let physics = &*sky.physics;
-    let (y, left, Gap { centre, half_height }) =
-        (y - velocity * lag, ahead.left + lag * physics.pipe_speed, sky.gap(ahead));
+    let y = y - velocity * lag;
+    let left = ahead.left + lag * physics.pipe_speed;
+    let Gap { centre, half_height } = sky.gap(ahead);
     let eye = camera.at(physics.bird_left.midpoint(physics.bird_right), y);
     let stroke = Stroke::new(1.5 * boldness, INK);
     let label =

@@ -48,10 +48,12 @@ fn solve(maze: Maze) -> Request {
 impl View for MazeView {
     fn draw(&mut self, ui: &mut Ui, shot: &Shot<'_>, requests: &mut Vec<Request>) {
         let Some(staged) = shot.stage.world().get_resource::<MazeScene>() else { return };
-        let (own, terrain) =
-            (shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world), &staged.terrain);
+        let own = shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world);
+        let terrain = &staged.terrain;
         let on_the_ground = |ui: &Ui, camera| {
-            own.into_iter().for_each(|scene| self.overlays.on_the_ground(ui, camera, scene, shot))
+            for scene in own {
+                self.overlays.on_the_ground(ui, camera, scene, shot);
+            }
         };
         let Some(backdrop) = self.board.begin(ui, shot, terrain, requests, on_the_ground) else {
             return;

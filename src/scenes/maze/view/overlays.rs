@@ -58,10 +58,12 @@ impl Overlays {
             Arc::ptr_eq(terrain, &scene.terrain) && *seed == run.seed()
         });
         if !is_same || self.counted > Some(run.generations()) {
-            (self.subject, self.best) =
-                (Some((scene.terrain.clone(), run.seed())), Default::default());
-            (self.visits, self.counted, self.painted, self.shortest) =
-                (vec![0; scene.terrain.maze.grid.cell_count()], None, None, None);
+            self.subject = Some((scene.terrain.clone(), run.seed()));
+            self.best = Default::default();
+            self.visits = vec![0; scene.terrain.maze.grid.cell_count()];
+            self.counted = None;
+            self.painted = None;
+            self.shortest = None;
         }
         if self.counted.replace(run.generations()) != Some(run.generations()) {
             let population = run.population();
@@ -80,10 +82,9 @@ impl Overlays {
     pub fn on_the_ground(&mut self, ui: &Ui, camera: Camera, scene: &MazeScene, shot: &Shot<'_>) {
         let run = shot.run;
         self.follow(scene, run);
-        let (wanted, now) = (
-            (run.generations(), self.shows_visits, self.shows_frontier && run.archive().is_some()),
-            ui.input(|input| input.time),
-        );
+        let wanted =
+            (run.generations(), self.shows_visits, self.shows_frontier && run.archive().is_some());
+        let now = ui.input(|input| input.time);
         if !wanted.1 && !wanted.2 {
             return;
         }

@@ -32,8 +32,9 @@ pub fn draw(
     terrain: &Terrain,
     shot: &Shot<'_>,
 ) -> Vec<(usize, Pos2)> {
-    let (cast, mut places, ground) =
-        (shot.cast(MOST_WALKERS, |_| true), Vec::new(), shot.canvas.layer(ui));
+    let cast = shot.cast(MOST_WALKERS, |_| true);
+    let mut places = Vec::new();
+    let ground = shot.canvas.layer(ui);
     let with_trails = (TRAIL_BUDGET / (shot.stage.ticks() as usize + 1)).min(200);
     for (index, (id, agent)) in cast.iter().enumerate() {
         let (Some(walker), Some(fitness)) = (agent.get::<Walker>(), agent.get::<Fitness>()) else {
@@ -97,10 +98,8 @@ pub fn draw(
             burst(overlay, place, 1.6 * side.max(0.5 * camera.cell), GOLD, done_for, *id);
         } else if !is_star {
             // Out of moves, it curls up.
-            (pose.size, pose.colour) = (
-                pose.size * (1.0 - 0.3 * done_for),
-                colour.lerp_to_gamma(MUTED, done_for).faded(1.0 - 0.25 * done_for),
-            );
+            pose.size = pose.size * (1.0 - 0.3 * done_for);
+            pose.colour = colour.lerp_to_gamma(MUTED, done_for).faded(1.0 - 0.25 * done_for);
         }
         let stride = if done_for > 0.0 { 0 } else { ((2.0 * shot.time()) as usize + id) % 2 };
         shot.canvas.sprite(Some(agent.id()), &BEETLE, stride as u32, pose);

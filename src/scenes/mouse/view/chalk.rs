@@ -43,7 +43,8 @@ pub fn marks(
         {
             let [.., taken, _, first_entrance] =
                 chalk.read(plan, grid.index(point), number).senses();
-            let (along, across) = (camera.cell * direction, camera.cell * direction.rot90());
+            let along = camera.cell * direction;
+            let across = camera.cell * direction.rot90();
             for stroke in 0..taken as u8 {
                 let middle = camera.centre(point)
                     + 0.3 * along
@@ -94,7 +95,9 @@ pub fn fog(painter: &Painter, camera: Camera, floor: &Floor, chalk: &Chalk) {
                     .for_each(|ended| mesh.add_colored_rect(ended, BACKDROP)),
             }
         }
-        run.into_iter().for_each(|ended| mesh.add_colored_rect(ended, BACKDROP));
+        for ended in run {
+            mesh.add_colored_rect(ended, BACKDROP);
+        }
     }
     painter.add(mesh);
 }

@@ -57,7 +57,9 @@ pub fn draw(
             true => 0.0,
             false => ((shot.time() - fitness.ticks as f32) / FEASTING_TICKS).clamp(0.0, 1.0),
         };
-        let (place, mut colour, mut opacity) = (from.lerp(to, blend), shot.colour(id, &agent), 1.0);
+        let place = from.lerp(to, blend);
+        let mut colour = shot.colour(id, &agent);
+        let mut opacity = 1.0;
         if mouse.has_arrived(&floor.plan) {
             burst(overlay, place, 1.2 * side, GOLD, done_for, id);
             // The crowd makes way, so that the cheese stays in sight.
@@ -101,8 +103,8 @@ pub fn likings(painter: &Painter, camera: Camera, floor: &Floor, agent: EntityRe
     let reach = camera.cell.max(20.0);
     for side in open() {
         let share = if most > least { (likings[side] - least) / (most - least) } else { 1.0 };
-        let (direction, size) =
-            (way(CLOCKWISE[(mouse.heading + side) % 4]), reach * (0.4 + 0.45 * share));
+        let direction = way(CLOCKWISE[(mouse.heading + side) % 4]);
+        let size = reach * (0.4 + 0.45 * share);
         let place = centre(camera, floor, mouse) + 0.62 * reach * direction;
         painter.circle_filled(place, 0.46 * size, BACKDROP.faded(0.85));
         arrow(

@@ -49,9 +49,9 @@ impl View for MouseView {
             if shot.settings.is_some() || shot.player().is_some() { shot.leader } else { 0 },
         ));
         let on_the_ground = |ui: &Ui, camera| {
-            followed.into_iter().for_each(|mouse| {
-                chalk::marks(&shot.canvas.layer(ui), camera, floor, mouse, shot.boldness)
-            })
+            for mouse in followed {
+                chalk::marks(&shot.canvas.layer(ui), camera, floor, mouse, shot.boldness);
+            }
         };
         let Some(backdrop) = self.board.begin(ui, shot, &floor.terrain, requests, on_the_ground)
         else {
@@ -92,8 +92,8 @@ impl View for MouseView {
             return;
         };
         let side = favourite(choice.likings).unwrap_or_default();
-        let ((senses, count), (names, _)) =
-            (switched_on(choice.sights[side].senses(), switches), switched_on(SENSES, switches));
+        let (senses, count) = switched_on(choice.sights[side].senses(), switches);
+        let (names, _) = switched_on(SENSES, switches);
         network_diagram(ui, shot, network, (&senses[..count], &names[..count]), |_, _| "liking");
         note(ui, format!("It rates each open way. The best: {}.", SIDES[side]));
     }

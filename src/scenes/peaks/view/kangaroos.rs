@@ -74,10 +74,8 @@ pub fn draw(
             false if index + 1 == hops.len() => GOLD,
             false => INK,
         };
-        let (grown, lean) = (
-            size * swell(4.0 * progress),
-            1.6 * progress * (1.0 - progress) * (2.0 * progress - 1.0),
-        );
+        let grown = size * swell(4.0 * progress);
+        let lean = 1.6 * progress * (1.0 - progress) * (2.0 * progress - 1.0);
         let pose = Pose {
             place,
             size: vec2(grown.copysign(to.x - from.x), grown),

@@ -162,8 +162,9 @@ impl Map {
             painter.add(mesh);
             painter.extend(contour.into_iter().map(|ends| Shape::line_segment(ends, (1.5, SURF))));
         }
-        let (names, bounds, square) =
-            (self.axes.map(|axis| &self.peaks.variables()[axis]), &self.peaks.bounds, self.square);
+        let names = self.axes.map(|axis| &self.peaks.variables()[axis]);
+        let bounds = &self.peaks.bounds;
+        let square = self.square;
         let marks = |axis: usize| {
             [
                 (0.0, bounds.start().to_string()),
@@ -172,14 +173,10 @@ impl Map {
             ]
         };
         for ((along, across), (_, up)) in marks(0).into_iter().zip(marks(1)) {
-            let (edge, font) = (
-                [egui::Align::Min, egui::Align::Center, egui::Align::Max],
-                FontId::proportional(12.5),
-            );
-            let (below, beside) = (
-                square.lerp_inside(vec2(along, 1.0)) + vec2(0.0, 3.0),
-                square.lerp_inside(vec2(0.0, 1.0 - along)) - vec2(5.0, 0.0),
-            );
+            let edge = [egui::Align::Min, egui::Align::Center, egui::Align::Max];
+            let font = FontId::proportional(12.5);
+            let below = square.lerp_inside(vec2(along, 1.0)) + vec2(0.0, 3.0);
+            let beside = square.lerp_inside(vec2(0.0, 1.0 - along)) - vec2(5.0, 0.0);
             labels.text(
                 below,
                 Align2([edge[(2.0 * along) as usize], egui::Align::Min]),

@@ -133,10 +133,9 @@ impl View for PeaksView {
                 map.draw([&ground, &painter], shot.is_own_world.then(|| rise(map.sea_level(mean))));
                 if shot.is_live {
                     self.trails.draw(&ground, shot, &hops, area);
-                    shot.run
-                        .spread(self.axes)
-                        .into_iter()
-                        .for_each(|spread| map.ellipse(&ground, spread, shot.boldness));
+                    for spread in shot.run.spread(self.axes) {
+                        map.ellipse(&ground, spread, shot.boldness);
+                    }
                 }
                 kangaroos::draw(
                     [&ground, &painter],

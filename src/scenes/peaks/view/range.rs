@@ -149,8 +149,8 @@ impl Range {
                 + Vec2::Y * 2.0 * libm::sinf(0.33 * step as f32 - 0.08 * line)
         };
         let surface: Vec<Pos2> = (0..=(area.width() / 4.0) as usize + 1).map(wave).collect();
-        let (shallow, deep) =
-            (SHALLOWS.faded(0.78), Color32::from_rgb(0x12, 0x3c, 0x78).faded(0.95));
+        let shallow = SHALLOWS.faded(0.78);
+        let deep = Color32::from_rgb(0x12, 0x3c, 0x78).faded(0.95);
         painter.add(ribbon(
             surface.iter().map(|&point| [(point, shallow), (pos2(point.x, area.bottom()), deep)]),
         ));
