@@ -202,7 +202,7 @@ fn history_so_far(path: &Path, run: &Run) -> Result<CsvFile> {
             again.step_with(Compute::default().until(&is_interrupted)),
             "interrupted before the run went on; no file has changed"
         );
-        for row in again.history().rows().last() {
+        if let Some(row) = again.history().rows().last() {
             file.add(&history_row(row, run));
         }
     }

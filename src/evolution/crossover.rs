@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use rand::RngExt;
 
 use crate::random::Random;
@@ -19,10 +21,15 @@ crate::choice! {
 }
 
 impl Crossover {
-    /// Turns copies of two parents into their two children.
+    /// Fills two children from two parents of their length.
     #[inline(always)]
-    pub(crate) fn apply(self, a: &mut [f32], b: &mut [f32], random: &mut Random) {
-        let length = a.len() as u32;
+    pub(crate) fn apply(
+        self,
+        parents: [&[f32]; 2],
+        children: [&mut [f32]; 2],
+        random: &mut Random,
+    ) {
+        let length = children[0].len() as u32;
         match self {
             Self::OnePoint | Self::TwoPoint if length >= 2 => {
                 let mut span = random.random_range(1..length)..length;
@@ -31,30 +38,59 @@ impl Crossover {
                     span =
                         if other < span.start { other..span.start } else { span.start..other + 1 };
                 }
-                // Visiting every gene is faster than a loop whose length cannot be predicted.
-                for ((a, b), gene) in a.iter_mut().zip(b).zip(0..length) {
-                    let is_swapped = gene.wrapping_sub(span.start) < span.end - span.start;
-                    let difference =
-                        (a.to_bits() ^ b.to_bits()) & u32::from(is_swapped).wrapping_neg();
-                    *a = f32::from_bits(a.to_bits() ^ difference);
-                    *b = f32::from_bits(b.to_bits() ^ difference);
-                }
+                splice(parents, children, span);
             }
             Self::Uniform => {
-                for (a, b) in a.iter_mut().zip(b) {
-                    (*a, *b) = if random.random() { (*b, *a) } else { (*a, *b) };
-                }
+                mix(parents, children, |a, b| if random.random() { (b, a) } else { (a, b) })
             }
-            Self::Blend => {
-                for (a, b) in a.iter_mut().zip(b) {
-                    let (low, high) = (a.min(*b), a.max(*b));
-                    let shift = (*b - *a) * random.random::<f32>();
-                    *a = (*a + shift).clamp(low, high);
-                    *b = (*b - shift).clamp(low, high);
-                }
-            }
-            Self::OnePoint | Self::TwoPoint | Self::None => {}
+            Self::Blend => mix(parents, children, |a, b| {
+                let (low, high) = (a.min(b), a.max(b));
+                let shift = (b - a) * random.random::<f32>();
+                ((a + shift).clamp(low, high), (b - shift).clamp(low, high))
+            }),
+            Self::OnePoint | Self::TwoPoint | Self::None => splice(parents, children, 0..0),
         }
+    }
+}
+
+#[inline(always)]
+fn mix(
+    [mother, father]: [&[f32]; 2],
+    [first, second]: [&mut [f32]; 2],
+    mut share_out: impl FnMut(f32, f32) -> (f32, f32),
+) {
+    for ((first, second), (&a, &b)) in first.iter_mut().zip(second).zip(mother.iter().zip(father)) {
+        (*first, *second) = share_out(a, b);
+    }
+}
+
+/// Swaps the genes in `span`. Choosing at every gene, in vectors, is faster than copying pieces whose
+/// lengths cannot be predicted.
+#[inline(always)]
+fn splice(parents: [&[f32]; 2], [first, second]: [&mut [f32]; 2], span: Range<u32>) {
+    const VECTOR: usize = 8;
+    let choose = |gene: usize, a: f32, b: f32| {
+        let is_swapped = (span.start as i32 <= gene as i32) & ((gene as i32) < span.end as i32);
+        let difference = (a.to_bits() ^ b.to_bits()) & u32::from(is_swapped).wrapping_neg();
+        [a, b].map(|own| f32::from_bits(own.to_bits() ^ difference))
+    };
+    let Some(last) = first.len().checked_sub(VECTOR) else {
+        for gene in 0..first.len() {
+            [first[gene], second[gene]] = choose(gene, parents[0][gene], parents[1][gene]);
+        }
+        return;
+    };
+    for vector in 0..first.len().div_ceil(VECTOR) {
+        // The last one overlaps the one before it.
+        let start = (vector * VECTOR).min(last);
+        let [mut a, mut b] = [[0.0; VECTOR]; 2];
+        a.copy_from_slice(&parents[0][start..][..VECTOR]);
+        b.copy_from_slice(&parents[1][start..][..VECTOR]);
+        for lane in 0..VECTOR {
+            [a[lane], b[lane]] = choose(start + lane, a[lane], b[lane]);
+        }
+        first[start..][..VECTOR].copy_from_slice(&a);
+        second[start..][..VECTOR].copy_from_slice(&b);
     }
 }
 
@@ -72,8 +108,8 @@ mod tests {
         #[test]
         fn children_share_out_their_parents_genes(seed: u64, length in 3_usize..40) {
             for &crossover in Crossover::ALL {
-                let (mut a, mut b) = (vec![0.0; length], vec![1.0; length]);
-                crossover.apply(&mut a, &mut b, &mut random(seed));
+                let (mut a, mut b) = (vec![9.0; length], vec![9.0; length]);
+                crossover.apply([&vec![0.0; length], &vec![1.0; length]], [&mut a, &mut b], &mut random(seed));
                 prop_assert!(a.iter().zip(&b).all(|(a, b)| (a + b - 1.0).abs() < 1e-6 && (0.0..=1.0).contains(a)));
                 let cuts = a.windows(2).filter(|pair| pair[0] != pair[1]).count();
                 match crossover {

@@ -3,7 +3,7 @@ use rand::RngExt;
 use super::optimizer::{Context, Optimizer};
 use super::random_search::RandomSearch;
 use super::selection::{Wheel, by_fitness};
-use super::{Birth, Lineage, Population};
+use super::{Birth, Crossover, Lineage, Population};
 use crate::random::Random;
 
 /// Selects, crosses and mutates. It keeps its buffers, so that nothing is allocated per child.
@@ -12,6 +12,7 @@ pub(super) struct Genetic {
     wheel: Wheel,
     ids: Vec<usize>,
     unborn_twin: Vec<f32>,
+    resized_parents: [Vec<f32>; 2],
 }
 
 impl Clone for Genetic {
@@ -57,24 +58,24 @@ impl Optimizer for Genetic {
         for (twins, &[a, b]) in offspring.chunks_mut(2 * length).zip(self.ids.as_chunks().0) {
             let (first, second) = twins.split_at_mut(length);
             let second = if second.is_empty() { &mut self.unborn_twin[..] } else { second };
-            space.fill(first, parents.genome(a), random);
-            space.fill(second, parents.genome(b), random);
+            let [room_a, room_b] = &mut self.resized_parents;
+            let pair = [
+                space.resized(parents.genome(a), room_a, random),
+                space.resized(parents.genome(b), room_b, random),
+            ];
             let crosses = random.random::<f64>() < rates.crossover;
+            let crossover = if crosses { breeding.crossover } else { Crossover::None };
             if let Some(births) = &mut births {
                 // The same draws, made on labels in place of genes, show where each gene goes.
-                let (mut share, mut other) = (vec![0.0; length], vec![1.0; length]);
-                if crosses {
-                    breeding.crossover.apply(&mut share, &mut other, &mut random.clone());
-                }
+                let [zeros, ones, mut share] = [0.0, 1.0, 0.0].map(|label| vec![label; length]);
+                crossover.apply([&zeros, &ones], [&mut share, second], &mut random.clone());
                 births.extend([[a, b], [b, a]].map(|parents| Birth::Child {
                     parents,
                     share_of_second: share.clone(),
                     mutated: Vec::new(),
                 }));
             }
-            if crosses {
-                breeding.crossover.apply(first, second, random);
-            }
+            crossover.apply(pair, [first, second], random);
         }
 
         let unmutated = births.is_some().then(|| offspring.to_vec());

@@ -44,6 +44,10 @@ impl History {
         &self.0
     }
 
+    pub(crate) fn up_to(&self, generation: u64) -> Self {
+        Self(self.0[..self.0.partition_point(|row| row.generation <= generation)].to_vec())
+    }
+
     pub(crate) fn push(&mut self, summary: Summary) {
         let stride_at = |generation: u64| generation.div_ceil(CAPACITY).next_power_of_two();
         let stride = stride_at(summary.generation);

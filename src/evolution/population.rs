@@ -53,7 +53,7 @@ impl Population {
     }
 
     /// The genes of one genome.
-    #[inline]
+    #[inline(always)]
     pub fn genome(&self, id: usize) -> &[f32] {
         match self.ends.is_empty() {
             true => &self.genes[id * self.genome_length..][..self.genome_length],

@@ -153,6 +153,22 @@ impl GeneSpace {
         }
     }
 
+    /// `parent` if it has the length of a genome, and otherwise `room`, [filled](Self::fill) from it.
+    #[inline(always)]
+    pub(super) fn resized<'a>(
+        &self,
+        parent: &'a [f32],
+        room: &'a mut Vec<f32>,
+        random: &mut Random,
+    ) -> &'a [f32] {
+        if parent.len() == self.length {
+            return parent;
+        }
+        room.resize(self.length, 0.0);
+        self.fill(room, parent, random);
+        room
+    }
+
     fn draw_from(&self, first: usize, genome: &mut [f32], random: &mut Random) {
         for (index, gene) in genome.iter_mut().enumerate().skip(first) {
             *gene = match &self.alleles {

@@ -32,6 +32,14 @@ impl Activation {
     pub(crate) const TANH: [(&str, f32); 6] =
         [("LIMIT", LIMIT), ("P2", P2), ("P1", P1), ("P0", P0), ("Q1", Q1), ("Q0", Q0)];
 
+    /// A pass of its own after the sums, so that the processor works on several neurons at once.
+    #[inline(always)]
+    pub(super) fn apply_to_all<L: Lanes>(self, sums: &mut [L]) {
+        for sum in sums {
+            *sum = self.apply(*sum);
+        }
+    }
+
     #[inline(always)]
     pub(crate) fn apply<L: Lanes>(self, x: L) -> L {
         match self {

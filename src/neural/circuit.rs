@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::network::Neuron;
@@ -15,6 +16,8 @@ pub struct Circuit {
     shape: Arc<Shape>,
     /// For each neuron of a graph, the values that it adds up. Empty for the shape's own layers.
     sources: Vec<Vec<usize>>,
+    /// The graph's neurons in rows, none of which needs another of its own row. The last is the outputs.
+    rows: Vec<Range<usize>>,
 }
 
 impl Circuit {
@@ -25,7 +28,7 @@ impl Circuit {
     ) -> Result<(Self, Vec<Cow<'a, [f32]>>)> {
         if !genomes.first().is_some_and(|genes| graph::is_graph(genes)) {
             let weights = genomes.iter().copied().map(Cow::Borrowed).collect();
-            return Ok((Self { shape, sources: Vec::new() }, weights));
+            return Ok((Self { shape, sources: Vec::new(), rows: Vec::new() }, weights));
         }
         let graphs = genomes.iter().map(|genes| graph::neurons(genes, &shape));
         let graphs: Vec<Vec<Neuron>> = graphs.collect::<Result<_>>()?;
@@ -54,7 +57,8 @@ impl Circuit {
             Cow::Owned(weights)
         });
         let weights = weights.collect();
-        Ok((Self { shape, sources }, weights))
+        let rows = rows(&sources, shape.input_scale.len(), outputs);
+        Ok((Self { shape, sources, rows }, weights))
     }
 
     pub(super) fn shape(&self) -> &Shape {
@@ -97,16 +101,35 @@ impl Circuit {
         values: &'a mut [L],
     ) -> &'a mut [L] {
         let first_output = values.len() - self.shape.outputs;
-        for (place, sources) in (inputs..).zip(&self.sources) {
-            let (neuron, later) = weights.split_at(sources.len() + 1);
-            weights = later;
-            let mut sum = neuron[sources.len()].load();
-            for (weight, &source) in neuron.iter().zip(sources) {
-                sum = sum + weight.load() * values[source];
+        for row in &self.rows {
+            let (known, later) = values.split_at_mut(inputs + row.start);
+            let sums = &mut later[..row.len()];
+            for (value, sources) in sums.iter_mut().zip(&self.sources[row.clone()]) {
+                let (neuron, later) = weights.split_at(sources.len() + 1);
+                weights = later;
+                let mut sum = neuron[sources.len()].load();
+                for (weight, &source) in neuron.iter().zip(sources) {
+                    sum = sum + weight.load() * known[source];
+                }
+                *value = sum;
             }
-            values[place] =
-                if place < first_output { self.shape.activation.apply(sum) } else { sum };
+            if known.len() < first_output {
+                self.shape.activation.apply_to_all(sums);
+            }
         }
         &mut values[first_output..]
     }
+}
+
+fn rows(sources: &[Vec<usize>], inputs: usize, outputs: usize) -> Vec<Range<usize>> {
+    let hidden = sources.len() - outputs;
+    let mut rows: Vec<Range<usize>> = Vec::new();
+    for (neuron, own) in sources[..hidden].iter().enumerate() {
+        match rows.last_mut() {
+            Some(row) if own.iter().all(|&source| source < inputs + row.start) => row.end += 1,
+            _ => rows.push(neuron..neuron + 1),
+        }
+    }
+    rows.push(hidden..sources.len());
+    rows
 }

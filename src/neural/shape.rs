@@ -81,24 +81,24 @@ impl Shape {
         let (mut previous, mut rest) = values.split_at_mut(inputs);
         // The first layer stands apart so that the compiler knows its fan-in and unrolls it.
         if let Some((&first, others)) = self.hidden.split_first() {
-            (previous, rest) = layer(&mut weights, previous, rest, first, Some(self.activation));
+            (previous, rest) = sums(&mut weights, previous, rest, first);
+            self.activation.apply_to_all(previous);
             for &neurons in others {
-                (previous, rest) =
-                    layer(&mut weights, previous, rest, neurons, Some(self.activation));
+                (previous, rest) = sums(&mut weights, previous, rest, neurons);
+                self.activation.apply_to_all(previous);
             }
         }
-        layer(&mut weights, previous, rest, self.outputs, None).0
+        sums(&mut weights, previous, rest, self.outputs).0
     }
 }
 
-/// Computes a layer into the front of `room`. Returns that layer and the room that is left.
+/// Adds up a layer into the front of `room`. Returns that layer and the room that is left.
 #[inline(always)]
-fn layer<'a, L: Lanes>(
+fn sums<'a, L: Lanes>(
     weights: &mut &[impl Stored<L>],
     inputs: &[L],
     room: &'a mut [L],
     neurons: usize,
-    activation: Option<Activation>,
 ) -> (&'a mut [L], &'a mut [L]) {
     let (outputs, rest) = room.split_at_mut(neurons);
     for output in outputs.iter_mut() {
@@ -108,10 +108,7 @@ fn layer<'a, L: Lanes>(
         for (weight, &input) in neuron.iter().zip(inputs) {
             sum = sum + weight.load() * input;
         }
-        *output = match activation {
-            Some(activation) => activation.apply(sum),
-            None => sum,
-        };
+        *output = sum;
     }
     (outputs, rest)
 }

@@ -79,10 +79,24 @@ impl Timeline {
         if evaluated >= self.head.generations() {
             return Some(self.head.clone());
         }
-        let mut run = match self.snapshots.range(..=evaluated).next_back() {
-            Some((_, snapshot)) => Run::clone(snapshot),
+        let snapshot = self.snapshots.range(..=evaluated).next_back().map(|(_, run)| &**run);
+        // A waypoint lacks its parents, so at least one generation is replayed from it.
+        let later = snapshot.map_or(0, Run::current_generation)..evaluated;
+        let nearest = match self.head.at_waypoint_in(later).or_else(|| snapshot.cloned()) {
+            Some(nearest) => nearest,
             None => Run::start(self.head.spec().clone()).ok()?,
         };
+        self.replay(nearest, evaluated, slices).await
+    }
+
+    /// The same with snapshots of all its past. `None` if the work is cancelled.
+    pub(crate) async fn replayed(mut self, slices: &Slices) -> Option<Self> {
+        let first = Run::start(self.head.spec().clone()).ok()?;
+        self.replay(first, self.head.generations().saturating_sub(1), slices).await?;
+        Some(self)
+    }
+
+    async fn replay(&mut self, mut run: Run, evaluated: u64, slices: &Slices) -> Option<Run> {
         run.follow(&self.head.spec().edits);
         let replay = |slice: Slice<'_>| {
             while run.generations() < evaluated && run.step_in(slice) {

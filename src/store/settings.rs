@@ -1,4 +1,4 @@
-//! Settings as RON: `Settings(version: 1, preset: "flappy", evolution: (population: 50))`.
+//! Settings as RON: `Settings(version: 2, preset: "flappy", evolution: (population: 50))`.
 
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
@@ -15,6 +15,8 @@ use crate::scenes;
 use crate::settings::{Changes, Kind, Setting, Settings, Value};
 use crate::sim::Environment;
 use crate::words;
+
+type Newest = Version<2>;
 
 impl Settings {
     /// A built-in preset, such as `flappy` or `maze-textbook`.
@@ -84,8 +86,7 @@ impl Document for SettingsFile {
 
     fn to_ron(&self) -> Result<String> {
         let Self { settings: all, seed } = self;
-        let mut text =
-            format!("Settings(\n    version: {},\n", to_ron(&<Version>::default())?.trim());
+        let mut text = format!("Settings(\n    version: {},\n", Newest::default().0);
         writeln!(text, "    preset: {:?},", all.preset_name()).ok();
         text.extend(seed.map(|seed| format!("    seed: {seed},\n")));
         for (group, settings) in all.schema().groups() {
@@ -167,7 +168,7 @@ impl<'de> Visitor<'de> for Fields<'_> {
                 (Some(group), _) => {
                     written.changes.insert(format!("{group}.{name}"), map.next_value()?).is_some()
                 }
-                (None, "version") => map.next_value().map(|_: Version| false)?,
+                (None, "version") => map.next_value().map(|_: Newest| false)?,
                 (None, "seed") => written.seed.replace(map.next_value()?).is_some(),
                 (None, "preset") => {
                     written.preset.replace(map.next_value::<Value>()?.to_string()).is_some()

@@ -218,7 +218,7 @@ impl Study {
             |number| self.start(number % arms, number / arms),
             |run| !run.is_finished() && !budget.is_spent(run),
             |number, run, compute| {
-                for result in RunResult::of(&run, compute) {
+                if let Some(result) = RunResult::of(&run, compute) {
                     finished(number % arms, result);
                 }
             },

@@ -63,9 +63,7 @@ pub fn take_snapshots(run: &Run) -> Option<Work<Timeline>> {
     (run.generations() > 1 && is_affordable).then(|| {
         let generations = run.generations();
         let mut timeline = Timeline::new(run.clone());
-        Work::in_slices(|slices, _| async move {
-            timeline.seek(generations, &slices).await.map(|_| timeline)
-        })
+        Work::in_slices(|slices, _| async move { timeline.replayed(&slices).await })
     })
 }
 

@@ -131,7 +131,7 @@ impl Optimizer for CmaEs {
         };
         let Room { draws, samples, .. } = &mut self.room;
         distribution.place(draws, children.reshape(population, self.length), self.bounds, samples);
-        for lineage in lineage {
+        if let Some(lineage) = lineage {
             lineage.births = vec![Birth::Newcomer; population];
         }
     }

@@ -34,7 +34,7 @@ impl Optimizer for Neat {
         let genomes: Vec<Vec<Gene>> = match context.parents {
             None => {
                 self.0.die_out();
-                for own in lineage {
+                if let Some(own) = lineage {
                     own.births = vec![Birth::Newcomer; size];
                 }
                 (0..size).map(|id| variation.founder(id, random)).collect()
@@ -85,7 +85,7 @@ fn bear(
     births: Option<&mut Vec<Birth>>,
 ) -> Vec<Gene> {
     if place < brood.elites {
-        for births in births {
+        if let Some(births) = births {
             births.push(Birth::Elite { parent: brood.parents[0] });
         }
         return graph::read(parents.genome(brood.parents[0])).collect();

@@ -78,10 +78,10 @@ fn settle_the_bulk(
     unknown.sort_by(|&a, &b| share_of_border(sheet, a).total_cmp(&share_of_border(sheet, b)));
     let wall = (!meanings.contains(&Some(Wall))).then(|| unknown.pop()).flatten();
     let open = (!meanings.contains(&Some(Open))).then(|| unknown.pop()).flatten();
-    for wall in wall {
+    if let Some(wall) = wall {
         meanings[wall] = Some(Wall);
     }
-    for open in open {
+    if let Some(open) = open {
         meanings[open] = Some(Open);
     }
     // Nothing but a border can say which of two numbers is the wall.

@@ -133,7 +133,7 @@ impl Legend {
                 .clone()
                 .enumerate()
                 .filter_map(|(index, own)| Some((own.distance(typed)?, index)));
-            for (_, index) in distances.min() {
+            if let Some((_, index)) = distances.min() {
                 meanings[index] = Some(*meaning);
             }
         }

@@ -5,7 +5,6 @@ use finchlab::scene::lanes::{Circuit, Lanes, Row, Stored, Wide};
 use finchlab::scene::trials::{LanePool, Outcome, Share, Test, share_out};
 use finchlab::scene::{Compute, Fitness, Population, switched_on};
 
-use super::settings::Senses;
 use super::track::Stretch;
 use super::{Flappy, rules};
 
@@ -29,7 +28,7 @@ impl Flappy {
         compute: Compute,
     ) -> Vec<Outcome> {
         share_out(population, test, self.outcome(test.ticks, None), compute, |share| {
-            if self.reward.is_none() && self.switches == Senses::default().switches() {
+            if self.reward.is_none() && self.has_usual_senses {
                 dispatch!(compute.level, simd => self.fly_share::<_, false>(simd, share, test.ticks, compute));
             } else {
                 dispatch!(compute.level, simd => self.fly_share::<_, true>(simd, share, test.ticks, compute));
@@ -98,35 +97,22 @@ impl Flappy {
                 });
             }
             for (block, vectors) in flock.blocks() {
+                macro_rules! fly {
+                    ($values:ident) => {
+                        self.fly_stretch::<S, _, CUSTOM>(
+                            stretch,
+                            ticks,
+                            &circuit,
+                            block,
+                            &mut $values,
+                        )
+                    };
+                }
                 match vectors {
-                    1 if !CUSTOM => self.fly_stretch::<S, 1, CUSTOM>(
-                        stretch,
-                        ticks,
-                        &circuit,
-                        block,
-                        &mut values_1,
-                    ),
-                    1 | 2 => self.fly_stretch::<S, 2, CUSTOM>(
-                        stretch,
-                        ticks,
-                        &circuit,
-                        block,
-                        &mut values_2,
-                    ),
-                    3 if !CUSTOM => self.fly_stretch::<S, 3, CUSTOM>(
-                        stretch,
-                        ticks,
-                        &circuit,
-                        block,
-                        &mut values_3,
-                    ),
-                    _ => self.fly_stretch::<S, 4, CUSTOM>(
-                        stretch,
-                        ticks,
-                        &circuit,
-                        block,
-                        &mut values_4,
-                    ),
+                    1 => fly!(values_1),
+                    2 => fly!(values_2),
+                    3 => fly!(values_3),
+                    _ => fly!(values_4),
                 }
             }
             let place = 2 * u8::from(!stretch.overlapped.is_empty());
@@ -171,12 +157,14 @@ impl Flappy {
         for tick in stretch.ticks.start..stretch.ticks.end.min(ticks) {
             let senses =
                 physics.sense(y, velocity, gap, next_centre, self.track.sensed_left[tick as usize]);
-            let (inputs, count) = if CUSTOM {
-                switched_on(senses, self.switches)
+            // With a number of inputs that the compiler knows, it unrolls the first layer.
+            let output = if !CUSTOM || self.has_usual_senses {
+                circuit.forward(genes, &senses[..rules::USUAL_SENSES], values)[0]
             } else {
-                (senses, rules::USUAL_SENSES)
+                let (inputs, count) = switched_on(senses, self.switches);
+                circuit.forward(genes, &inputs[..count], values)[0]
             };
-            let wants = rules::wants_to_flap(circuit.forward(genes, &inputs[..count], values)[0]);
+            let wants = rules::wants_to_flap(output);
             (y, velocity) = physics.fly(y, velocity, wants);
             if CUSTOM {
                 let was_alive = y.filled(f32::MAX).below(fate);

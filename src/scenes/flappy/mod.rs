@@ -33,6 +33,7 @@ pub struct Flappy {
     genes: GeneSpace,
     /// Which inputs the network gets.
     switches: [bool; 6],
+    has_usual_senses: bool,
     /// Unless it is the usual one.
     reward: Option<Arc<Formula>>,
     training_ticks: u32,
@@ -96,6 +97,7 @@ impl Scene for Flappy {
             shape: Arc::new(shape),
             genes,
             switches,
+            has_usual_senses: switches == Senses::default().switches(),
             reward: reward
                 .map(|text| Formula::new(&text, &settings::REWARD_NAMES).map(Arc::new))
                 .transpose()?,

@@ -5,6 +5,7 @@ use finchlab::scene::{Batch, Compute, Fitness, Population};
 use rayon::prelude::*;
 
 use super::MazeScene;
+use super::strides::{self, Strides};
 
 const ABREAST: usize = 4;
 /// About a tenth of a millisecond of walking: less is not worth waking a thread for.
@@ -53,6 +54,8 @@ impl MazeScene {
         results: &mut [T],
         result: impl Fn(usize, Walk, u32) -> T,
     ) {
+        let moves = population.size() * population.genome_length();
+        let strides = self.strides.get_or_init(|| Strides::of(&self.terrain, moves));
         for (first, group) in (first..).step_by(ABREAST).zip(results.chunks_mut(ABREAST)) {
             // A short group walks its last genome more than once.
             let ids: [usize; ABREAST] =
@@ -66,7 +69,18 @@ impl MazeScene {
             };
             let shared = genomes.iter().fold(usize::MAX, |shared, genes| shared.min(genes.len()));
             let openings = genomes.map(|genes| &genes[..shared]);
-            for tick in 0..shared {
+            let mut walked = 0;
+            if let Some(strides) = strides {
+                let count = shared / strides::MOVES;
+                let rows = openings.map(|genes| &genes.as_chunks().0[..count]);
+                for stride in 0..count {
+                    for ((walk, ticks), rows) in walks.iter_mut().zip(&mut ticks).zip(rows) {
+                        strides.take(walk, ticks, &rows[stride]);
+                    }
+                }
+                walked = count * strides::MOVES;
+            }
+            for tick in walked..shared {
                 for ((walk, ticks), genes) in walks.iter_mut().zip(&mut ticks).zip(openings) {
                     step(walk, ticks, genes[tick]);
                 }

@@ -4,6 +4,7 @@ mod batch;
 mod judging;
 mod settings;
 mod state;
+mod strides;
 mod systems;
 #[cfg(test)]
 mod tests;
@@ -11,7 +12,7 @@ mod tests;
 mod view;
 mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use bevy_ecs::prelude::*;
 use finchlab::scene::mazes::{Layout, Terrain, moves};
@@ -23,10 +24,13 @@ use finchlab::{Error, GeneSpace, Result};
 
 use self::settings::{FitnessKind, Goal, Search};
 use self::state::Learned;
+use self::strides::Strides;
 
 #[derive(Clone, Resource)]
 pub struct MazeScene {
     terrain: Arc<Terrain>,
+    /// Made when a generation is first walked.
+    strides: Arc<OnceLock<Option<Strides>>>,
     search: Search,
     /// Whether a genome is only the tail that an agent adds to an elite's route.
     breeds_tails: bool,
@@ -63,6 +67,7 @@ impl Scene for MazeScene {
         };
         Ok(Self {
             terrain,
+            strides: Arc::default(),
             search,
             breeds_tails: settings.uses(keys.tail),
             goal: Goal::read(settings),

@@ -55,11 +55,14 @@ impl Describe for MazeScene {
     }
 
     fn trap(&self, population: &Population) -> Option<String> {
+        if self.breeds_tails {
+            return None;
+        }
         let walks = self.walks(&population.genomes().take(256).collect());
         let mut ends: Vec<u32> = walks.iter().map(|walk| walk.cell).collect();
         ends.sort_unstable();
         let crowd = ends.chunk_by(|a, b| a == b).max_by_key(|crowd| crowd.len())?;
-        (!self.breeds_tails && 2 * crowd.len() > ends.len() && !self.terrain.is_goal(crowd[0])).then(|| {
+        (2 * crowd.len() > ends.len() && !self.terrain.is_goal(crowd[0])).then(|| {
             format!("The population has collapsed into one dead end, at {}: every way on looks worse at first.", self.terrain.point(crowd[0]))
         })
     }

@@ -3,12 +3,14 @@ mod editing;
 mod judging;
 mod state;
 mod stepping;
+mod waypoints;
 
 use std::any::Any;
 use std::sync::Arc;
 
 use self::state::Progress;
 pub(crate) use self::state::RunState;
+use self::waypoints::Waypoint;
 use super::registry::Cap;
 use super::{Champion, Environment, RunSpec, Scene};
 use crate::error::Result;
@@ -48,6 +50,7 @@ pub struct Run {
     was_cut_off: bool,
     /// Stands in for the last generation, which a checkpoint does not hold.
     saved_digest: u64,
+    waypoints: Vec<Arc<Waypoint>>,
 }
 
 impl Run {
@@ -79,19 +82,18 @@ impl Run {
         evolution: Evolution,
         hard_courses: Vec<Course>,
     ) -> Self {
-        let (examiner, progress, generation_cap, is_hopeless, was_cut_off, saved_digest) =
-            Default::default();
         let mut run = Self {
             spec,
             edits_made,
             environment,
             evolution,
-            examiner,
-            progress,
-            generation_cap,
-            is_hopeless,
-            was_cut_off,
-            saved_digest,
+            examiner: None,
+            progress: Progress::default(),
+            generation_cap: 0,
+            is_hopeless: false,
+            was_cut_off: false,
+            saved_digest: 0,
+            waypoints: Vec::new(),
         };
         run.read_environment(hard_courses);
         run.begin_generation();

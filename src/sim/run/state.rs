@@ -1,7 +1,10 @@
 //! A run taken apart for a checkpoint, and put together again.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use super::Waypoint;
 use crate::error::{Result, ensure};
 use crate::evolution::{Breeding, Evolution, Generation, History};
 use crate::files::{SavedState, Version};
@@ -40,6 +43,8 @@ pub(crate) struct RunState {
     pub scene: Option<SavedState>,
     pub optimizer: Option<SavedState>,
     pub generation: Generation,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub waypoints: Vec<Arc<Waypoint>>,
 }
 
 impl Run {
@@ -54,6 +59,7 @@ impl Run {
             scene: self.environment.scene.clone().state().map(|state| state.save()),
             optimizer: self.evolution.optimizer_state(),
             generation: self.evolution.generation().clone(),
+            waypoints: self.waypoints.clone(),
         }
     }
 
@@ -90,6 +96,7 @@ impl Run {
         let run = Self {
             progress,
             saved_digest: digest,
+            waypoints: state.waypoints,
             ..Self::assemble(origin, edits_made, environment, evolution, hard_courses)
         };
         ensure!(
@@ -101,7 +108,12 @@ impl Run {
 
     /// Roughly how many bytes a clone keeps alive.
     pub(in crate::sim) fn bytes(&self) -> usize {
+        self.search_bytes() + size_of_val(self.history().rows())
+    }
+
+    /// The same without the history.
+    pub(super) fn search_bytes(&self) -> usize {
         let scene = self.environment.scene.clone().state().map_or(0, |state| state.bytes());
-        self.evolution.bytes() + size_of_val(self.history().rows()) + scene
+        self.evolution.bytes() + scene
     }
 }

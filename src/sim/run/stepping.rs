@@ -76,6 +76,7 @@ impl Run {
         progress.history.push(Summary { best: judgement.best.unwrap_or(summary.best), ..summary });
         self.evolution.breed(self.environment.genes(), !self.is_solved(), lineage);
         self.begin_generation();
+        self.leave_waypoint_if_due();
         true
     }
 }
