@@ -18,7 +18,10 @@ jobs:
         with:
           environment-name: page
           create-args: binaryen
-      - run: rustup toolchain install 1.95 --profile minimal --component clippy && rustup default 1.95
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 26
+      - run: rustup toolchain install 1.100 --profile minimal --component clippy && rustup default 1.100
       - run: .ci/page
         shell: micromamba-shell {0}
         env:

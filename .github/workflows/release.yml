@@ -25,7 +25,7 @@ jobs:
       FINCHLAB_PAGE: ${{ vars.FINCHLAB_PAGE || format('https://{0}.github.io/{1}/', github.repository_owner, github.event.repository.name) }}
     steps:
       - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - run: rustup toolchain install 1.100 --profile minimal && rustup default 1.100
       - run: cargo test --locked
       - run: cargo build --locked --profile dist
       - run: .ci/package ${{ matrix.system }} target/dist/${{ matrix.program }}

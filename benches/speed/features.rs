@@ -57,10 +57,13 @@ pub fn rewinding() {
             })
             .into_iter()
             .fold(0.0, f64::max);
+        let file = tempfile::NamedTempFile::new().unwrap();
+        run.save(file.path()).unwrap();
+        let run = Run::load(file.path()).unwrap();
         let reopened =
-            seconds(|| block_on(Timeline::new(run).seek(9984, &Slices::whole(|| false))));
+            seconds(|| block_on(Timeline::new(run).seek(9728, &Slices::whole(|| false))));
         println!(
-            "  {preset}, 10,000 generations: {slowest:.3} s at worst, {:.0} MB; {reopened:.2} s with no snapshots",
+            "  {preset}, 10,000 generations: {slowest:.3} s at worst, {:.0} MB; {reopened:.2} s when just opened",
             HEAP.peak_usage_as_mb()
         );
     }

@@ -7,7 +7,7 @@ use egui::{Context, Event, Key, RawInput, Rect, pos2};
 use finchlab::Run;
 use finchlab::internals::headless;
 
-use super::{HEAP, finchlab, median, seconds, start, start_maze};
+use super::{HEAP, finchlab, finish, median, seconds, start, start_maze};
 
 const FRAME: f32 = 1.0 / 60.0;
 
@@ -66,8 +66,10 @@ fn drive(name: &str, run: Run, duration: Duration, user: impl Fn(usize, &mut Raw
     let slowest = times.iter().copied().fold(0.0, f64::max);
     let peak = HEAP.peak_usage_as_mb();
     println!(
-        "  {name}: median {:.2} ms, slowest {slowest:.1} ms; {first_half:.0} MB by half time, {peak:.0} MB in all",
-        median(times)
+        "  {name}: median {:.2} ms, slowest {slowest:.1} ms; {first_half:.0} MB by half time, {peak:.0} MB in all; {} generations, {} entities",
+        median(times),
+        headless::generations(&mut app),
+        app.world().entities().count_spawned()
     );
 }
 
@@ -79,6 +81,15 @@ pub fn frames() {
         start("maze-textbook", "evolution.population=10000 goal.shortest_route=true", 21);
     walkers.step();
     watch("flappy", start("flappy", "", 21), &[], duration);
+    watch("flappy-neat", start("flappy-neat", "", 21), &[], duration);
+    watch("mouse", start("mouse", "", 21), &[], duration);
+    watch("formula", start("formula", "evolution.strategy=cma_es", 21), &[], duration);
+    let mut stalled = start("maze-textbook", "search.moves=10000 evolution.mutation_rate=0", 21);
+    (0..100).for_each(|_| stalled.step());
+    watch("a stalled maze with genomes of 10,000 moves", stalled, &[], duration);
+    let mut solved = start_maze("--size 1024x1024");
+    finish(&mut solved);
+    watch("a solved 1024 x 1024 maze", solved, &[], duration);
     watch("10,000 birds", flock.clone(), &[], duration);
     watch("10,000 birds with the inspector", flock, &[Key::L], duration);
     watch("10,000 walkers", walkers, &[], duration);
@@ -118,9 +129,20 @@ pub fn frames() {
     );
 }
 
-/// `TURBO_SECONDS` sets the length.
+/// `TURBO_SECONDS` sets the length. Each strategy that keeps state has an app, and all run at once.
 pub fn turbo() {
-    let duration = std::env::var("TURBO_SECONDS").map_or(30, |seconds| seconds.parse().unwrap());
-    let endless = start("maze-textbook", "search.moves=18 goal.generations=1000000000", 21);
-    watch(&format!("{duration} s of Turbo"), endless, &[Key::T], Duration::from_secs(duration));
+    let seconds = std::env::var("TURBO_SECONDS").map_or(30, |seconds| seconds.parse().unwrap());
+    let runs = [
+        ("NEAT", start("flappy-neat", "", 21)),
+        ("CMA-ES", start("formula", "evolution.strategy=cma_es", 21)),
+        ("MAP-Elites", start_maze("--size 128x128 --style braided")),
+    ];
+    std::thread::scope(|scope| {
+        for (strategy, mut run) in runs {
+            // From its goal, Turbo has no reason left to stop.
+            finish(&mut run);
+            let name = format!("{seconds} s of Turbo under {strategy}");
+            scope.spawn(move || watch(&name, run, &[Key::T], Duration::from_secs(seconds)));
+        }
+    });
 }

@@ -12,6 +12,8 @@ use bevy_egui::EguiPrimaryContextPass;
 
 use super::layout::RootUi;
 use super::runs::StartRun;
+use super::screens::Shown;
+use super::session::Session;
 use crate::error::Result;
 use crate::files::{Disk, Storage};
 use crate::sim::Run;
@@ -36,6 +38,12 @@ pub(super) fn with_storage(storage: Arc<dyn Storage>) -> Result<App> {
     super::add_features(&mut app, storage, 1)?;
     app.add_plugins(super::desktop::dialog::plugin).update();
     Ok(app)
+}
+
+/// How far the run on show has come.
+pub fn generations(app: &mut App) -> u64 {
+    let mut shown = app.world_mut().query_filtered::<&Session, With<Shown>>();
+    shown.single(app.world()).map_or(0, |session| session.run().generations())
 }
 
 /// Lets time pass by one frame.

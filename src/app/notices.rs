@@ -9,6 +9,7 @@ use egui::{Align2, Area, Frame, Id, Label, Order, Stroke, Ui, vec2};
 use super::layout::{Layout, RootUi};
 use crate::error::{Error, Result};
 use crate::ui::palette::{GREEN, RED};
+use crate::work::Work;
 
 const SECONDS_FOR_NEWS: f32 = 4.0;
 const SECONDS_FOR_AN_ERROR: f32 = 25.0;
@@ -69,9 +70,14 @@ impl Notices {
     /// Reports a fault that no later action of the user's puts right.
     pub fn report_standing(&mut self, error: Error) {
         self.report(Err(error));
-        for notice in self.0.last_mut() {
+        if let Some(notice) = self.0.last_mut() {
             notice.is_standing = true;
         }
+    }
+
+    /// The latest state of some work. A fault in it is reported.
+    pub fn poll<T: Send + 'static>(&mut self, work: &mut Option<Work<T>>) -> Option<T> {
+        Work::poll(work).map_err(|fault| self.report_standing(fault)).ok()?
     }
 
     /// Takes away the refusals of earlier actions.

@@ -29,6 +29,10 @@ pub enum Mode {
 }
 
 impl Mode {
+    pub fn has_stage(self) -> bool {
+        matches!(self, Self::Evolving | Self::Champion | Self::Race)
+    }
+
     /// Whether the sliders set a world for champions to be tested in.
     pub fn has_own_world(self) -> bool {
         matches!(self, Self::Champion | Self::League)
@@ -87,12 +91,12 @@ pub struct Screen<'w> {
 
 impl Screen<'_> {
     pub fn show(&mut self, scene: usize, mode: Mode) {
-        NextState::set_if_neq(&mut self.scene, SceneShown(scene));
+        NextState::set_if_different(&mut self.scene, SceneShown(scene));
         self.set_mode(mode);
     }
 
     pub fn set_mode(&mut self, mode: Mode) {
-        NextState::set_if_neq(&mut self.mode, mode);
+        NextState::set_if_different(&mut self.mode, mode);
     }
 }
 

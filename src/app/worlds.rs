@@ -68,7 +68,7 @@ fn panel(
                 None => "All are tested here, whichever world they were bred in.",
             },
         );
-        for changes in sliders(ui, settings) {
+        if let Some(changes) = sliders(ui, settings) {
             commands.trigger(EditWorld(changes));
         }
         for (setting, _) in settings.documents() {

@@ -139,7 +139,7 @@ fn all_agents_are_dead(living: Query<(), With<Alive>>) -> bool {
 }
 
 fn note_departure<G: Generations>(
-    departure: On<Despawn, Agent>,
+    departure: On<Despawn<Agent>>,
     agents: Query<(&Agent, &Fitness)>,
     manager: Option<ResMut<GenerationManager<G>>>,
 ) {

@@ -68,6 +68,7 @@ struct Level {
     is_in_power: bool,
 }
 
+#[derive(Default)]
 struct Speller<'a> {
     text: &'a str,
     names: &'a [&'a str],
@@ -94,9 +95,7 @@ pub fn spell_out(text: &str, names: &[&str]) -> Result<(String, Vec<String>), Mi
     if let Some(equals) = text.find('=') {
         return mistake(equals..equals + 1, "leave out `=` and what stands before it".to_owned());
     }
-    let (plain, variables, level, outer, value, is_negative, function) = Default::default();
-    let mut speller =
-        Speller { text, names, plain, variables, level, outer, value, is_negative, function };
+    let mut speller = Speller { text, names, ..Speller::default() };
     let mut place = 0..0;
     let rest = |from: usize| {
         text[from..]
@@ -183,7 +182,7 @@ impl<'a> Speller<'a> {
             (Token::Symbol(','), _) => match self.level.function {
                 Some(function) if self.level.commas == 0 || matches!(function, "min" | "max") => {
                     self.put(&format!(" {function} "), None);
-                    self.level.commas = self.level.commas + 1;
+                    self.level.commas += 1;
                     self.level.is_in_power = false;
                 }
                 Some(function) => return Err(format!("`{function}` takes two values")),

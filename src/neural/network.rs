@@ -77,7 +77,7 @@ impl Network {
     /// After how many generations a grown network last gained something, and the places of those
     /// weights among its genes.
     pub(crate) fn newest(&self) -> Option<(u64, Vec<usize>)> {
-        let genes = Some(graph::read(&self.genes)).filter(|_| self.is_grown())?;
+        let genes = self.is_grown().then(|| graph::read(&self.genes))?;
         let born = genes.clone().map(|gene| gene.born).max().filter(|&born| born > 0)?;
         let newest = genes.enumerate().filter(|(_, gene)| gene.born == born);
         Some((born.into(), newest.map(|(index, _)| graph::place_of_weight(index)).collect()))

@@ -20,8 +20,8 @@ impl Baseline {
     /// Takes in the same method's courses in another world.
     pub fn join(&mut self, other: &Self) {
         let total = self.mean * self.courses as f64 + other.mean * other.courses as f64;
-        self.courses = self.courses + other.courses;
-        self.finished = self.finished + other.finished;
+        self.courses += other.courses;
+        self.finished += other.finished;
         self.mean = total / self.courses as f64;
     }
 

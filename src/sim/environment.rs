@@ -261,8 +261,8 @@ impl Runner for Engines<'_> {
     }
 
     fn run(&self, genes: &[f32], test: &Test) -> Option<Vec<Outcome>> {
-        Some(self.outcomes(&Population::from_iter([genes]), test))
-            .filter(|_| !self.compute.is_cancelled())
+        let outcomes = self.outcomes(&Population::from_iter([genes]), test);
+        (!self.compute.is_cancelled()).then_some(outcomes)
     }
 }
 

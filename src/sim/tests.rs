@@ -202,6 +202,34 @@ fn rewinding_finds_every_generation_again_through_its_edits() {
 }
 
 #[test]
+fn a_checkpoint_just_opened_goes_back_from_its_waypoints() {
+    let small = "evolution.population=12 world.ticks=300 goal.exam_courses=5";
+    for (preset, own, edit) in [
+        ("flappy", small, "world.gap=90"),
+        ("flappy-neat", small, "evolution.strategy=cma_es"),
+        ("maze", "", "evolution.population=30"),
+        ("maze-textbook", "search.fitness=novelty", "search.fitness=manhattan"),
+    ] {
+        let mut run = stepped(Run::new(settings(preset, own), 3).unwrap(), 128);
+        run.edit(changes(edit)).unwrap();
+        let run = stepped(run, 140);
+        let opened = Run::from_text(&run.to_ron().unwrap()).unwrap();
+        for (generation, waypoint) in [(131, 128), (260, 256)] {
+            assert_eq!(opened.at_waypoint_in(0..generation).unwrap().generations(), waypoint);
+            let mut timeline = Timeline::new(opened.clone());
+            let found = bevy_tasks::block_on(timeline.seek(generation, &Slices::whole(|| false)));
+            let replayed = stepped(Run::start(run.spec().clone()).unwrap(), generation - 1);
+            let found = found.unwrap();
+            assert_eq!(
+                (outcome(&found), found.history()),
+                (outcome(&replayed), replayed.history()),
+                "{preset}"
+            );
+        }
+    }
+}
+
+#[test]
 fn an_undefined_score_ranks_last_and_never_wins() {
     let mut run =
         Run::new(settings("peaks", "evolution.population=4 evolution.elites=3"), 1).unwrap();

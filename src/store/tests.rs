@@ -79,7 +79,7 @@ fn bad_settings_are_refused_with_the_place_or_key_and_what_is_allowed() {
         ("evolution: (elites: 1, population: 1,000, crossover: none)", "write 1000"),
         ("evolution: (population: 2.000)", "write 2000 or 2"),
         ("world: (ticks: 10.000.000)", "write 10000000"),
-        ("version: 2", "newer Finch Lab"),
+        ("version: 3", "newer Finch Lab"),
         (
             &format!("brain: (hidden: [{}])", "1,".repeat(2_000_000)),
             "past the limit of 1,200,000 values",

@@ -4,6 +4,8 @@ use egui::epaint::{TessellationOptions, Tessellator};
 use egui::{
     Color32, Id, Mesh, Painter, Pos2, Rect, Shape, TextureHandle, TextureOptions, Vec2, pos2, vec2,
 };
+use resvg::tiny_skia::{Pixmap, Transform};
+use resvg::usvg::{Options, Resolvers, Tree};
 
 use super::palette::Fade;
 use crate::random::mix;
@@ -31,9 +33,19 @@ impl Art {
 
     /// Art that is no SVG shows as a red square.
     pub(crate) fn rasterise(&self, cell_width: u32) -> egui::ColorImage {
-        let size = egui::SizeHint::Width(cell_width * self.cells);
-        egui_extras::image::load_svg_bytes_with_size(self.svg.as_bytes(), size, &Default::default())
-            .unwrap_or_else(|_| egui::ColorImage::filled([1, 1], Color32::RED))
+        let draw = || {
+            let tree = Tree::from_str(self.svg, &Options::default(), &Resolvers::default()).ok()?;
+            let size = tree.size().to_int_size().scale_to_width(cell_width * self.cells)?;
+            let mut picture = Pixmap::new(size.width(), size.height())?;
+            let scale = Transform::from_scale(
+                size.width() as f32 / tree.size().width(),
+                size.height() as f32 / tree.size().height(),
+            );
+            resvg::render(&tree, scale, &mut picture.as_mut());
+            let size = [size.width() as usize, size.height() as usize];
+            Some(egui::ColorImage::from_rgba_premultiplied(size, picture.data()))
+        };
+        draw().unwrap_or_else(|| egui::ColorImage::filled([1, 1], Color32::RED))
     }
 }
 

@@ -65,7 +65,8 @@ pub fn formula_row(
     });
     let mut mark = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
         let (text, mut job) = (text.as_str(), LayoutJob::default());
-        let place = Formula::parse(text, names).err().map_or(0..0, |mistake| mistake.place);
+        let mistake = if text == &**current { None } else { Formula::parse(text, names).err() };
+        let place = mistake.map_or(0..0, |mistake| mistake.place);
         let plain = TextFormat::simple(FontId::monospace(12.5), INK);
         job.append(&text[..place.start], 0.0, plain.clone());
         let marked = TextFormat {

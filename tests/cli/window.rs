@@ -118,7 +118,10 @@ fn survives_random_input() {
     let shell = Shell::new();
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or(1));
     let app = App::open(&shell, "");
-    let keys = ["space", "s", "n", "n", "r", "t", "t", "Up", "Up", "Down", "l", "c", "1", "2", "3"];
+    let keys = [
+        "space", "s", "n", "n", "r", "t", "t", "Up", "Up", "Down", "l", "c", "1", "2", "3", "4",
+        "p",
+    ];
     for action in 0..if seed.is_some() { 4000 } else { 150 } {
         let from = (random.random_range(0..1360), random.random_range(40..820));
         match random.random_range(0..4) {

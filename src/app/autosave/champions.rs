@@ -101,8 +101,13 @@ pub struct KeptChampions {
 }
 
 impl KeptChampions {
+    #[cfg(test)]
     pub fn all(&self) -> &[ListedChampion] {
         &self.distinct
+    }
+
+    pub fn label_of(&self, fingerprint: u64) -> Option<&Label> {
+        Some(&self.distinct.iter().find(|kept| kept.fingerprint == fingerprint)?.label)
     }
 
     pub fn of(&self, scene: &str) -> impl Iterator<Item = &ListedChampion> {

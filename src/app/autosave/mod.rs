@@ -137,9 +137,8 @@ fn take_in_writes(
     mut notices: ResMut<Notices>,
 ) {
     let Autosave { writer, listing, champions, runs, has_failed, .. } = &mut *autosave;
-    match Work::poll(listing) {
-        Ok(listed) => listed.into_iter().for_each(|listed| champions.found(listed)),
-        Err(fault) => notices.report_standing(fault),
+    if let Some(listed) = notices.poll(listing) {
+        champions.found(listed);
     }
     match writer.lock().queue.poll().map(|written| written.unwrap_or_else(Written::CannotKeep)) {
         None | Some(Written::Quietly) => {}
@@ -178,9 +177,7 @@ impl Autosave {
 
     /// What the champion is called, here or among those that are kept.
     pub fn label_of(&self, champion: &Champion) -> Label {
-        let own = fingerprint(champion);
-        let kept = self.champions.all().iter().find(|kept| kept.fingerprint == own);
-        kept.map_or(&champion.label, |kept| &kept.label).clone()
+        self.champions.label_of(fingerprint(champion)).unwrap_or(&champion.label).clone()
     }
 
     pub fn keep_named(&mut self, champion: Champion) {

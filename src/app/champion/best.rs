@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 
 use crate::app::Frame;
+use crate::app::autosave::fingerprint;
 use crate::app::notices::Notices;
 use crate::app::playback::Playback;
 use crate::app::runs::keep_for_each_scene;
@@ -18,23 +19,34 @@ use crate::work::Work;
 const SECONDS_BETWEEN_REPORTS: f32 = 1.0;
 const SECONDS_PER_TURBO_REPLAY: f32 = 4.0;
 
-/// The run's champion with its report card, a moment behind the run.
+/// A champion with all that its card says. That is slow to work out in a large maze, so it is kept.
+pub struct Carded {
+    pub champion: Champion,
+    pub baselines: Vec<Baseline>,
+    pub achievement: String,
+    pub fingerprint: u64,
+}
+
+/// The run's champion, a moment behind the run.
 #[derive(Component, Default)]
 pub struct RunChampion {
-    pub champion: Option<Champion>,
-    pub baselines: Vec<Baseline>,
-    /// The session's revision that `champion` belongs to.
+    pub carded: Option<Carded>,
+    /// The session's revision that it belongs to.
     revision: u64,
-    work: Option<Work<(Champion, Vec<Baseline>, u64)>>,
+    work: Option<Work<(Carded, u64)>>,
     /// The revision and the champion's generation that were last asked for.
     asked: Option<(u64, u64)>,
     cooldown: f32,
 }
 
 impl RunChampion {
+    pub fn champion(&self) -> Option<&Champion> {
+        Some(&self.carded.as_ref()?.champion)
+    }
+
     /// The champion, unless the session has been changed since.
     pub fn of_revision(&self, revision: u64) -> Option<&Champion> {
-        self.champion.as_ref().filter(|_| self.revision == revision)
+        self.champion().filter(|_| self.revision == revision)
     }
 }
 
@@ -56,14 +68,9 @@ fn update_card(
     mut notices: ResMut<Notices>,
 ) {
     let (session, mut card) = shown.into_inner();
-    match Work::poll(&mut card.work) {
-        Ok(Some((champion, baselines, revision))) => {
-            card.champion = Some(champion);
-            card.baselines = baselines;
-            card.revision = revision;
-        }
-        Ok(None) => {}
-        Err(fault) => notices.report_standing(fault),
+    if let Some((carded, revision)) = notices.poll(&mut card.work) {
+        card.carded = Some(carded);
+        card.revision = revision;
     }
     card.cooldown -= time.delta_secs();
     let wanted =
@@ -76,16 +83,19 @@ fn update_card(
         let (run, revision) = (session.run().clone(), session.revision);
         // They change only with the world.
         let known = card
-            .champion
+            .carded
             .as_ref()
-            .filter(|last| last.settings() == run.settings() && last.spec.seed == run.seed())
-            .map(|_| card.baselines.clone());
+            .filter(|last| {
+                last.champion.settings() == run.settings() && last.champion.spec.seed == run.seed()
+            })
+            .map(|last| last.baselines.clone());
         card.work = Some(Work::piece(move |compute| {
             let champion = run.champion()?.with_report(compute);
             let baselines = known.clone().unwrap_or_else(|| {
                 champion.environment.baselines(Report::COURSES, run.seed(), compute)
             });
-            Some((champion, baselines, revision))
+            let (achievement, fingerprint) = (champion.describe(), fingerprint(&champion));
+            Some((Carded { champion, baselines, achievement, fingerprint }, revision))
         }));
         (card.asked, card.cooldown) = (wanted, SECONDS_BETWEEN_REPORTS);
     }

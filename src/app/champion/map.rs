@@ -245,7 +245,7 @@ fn show(
         _ => usual,
     };
     map.follow(&on_show.champion, world, settings);
-    if let Some(Some(cells)) = notices.unless_refused(Work::poll(&mut map.work)) {
+    if let Some(cells) = notices.poll(&mut map.work) {
         map.cells = cells;
     }
     let chart = map.chart();

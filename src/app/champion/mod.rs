@@ -9,7 +9,7 @@ mod on_show;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-pub use self::best::RunChampion;
+pub use self::best::{Carded, RunChampion};
 pub use self::naming::NameChampion;
 pub use self::on_show::{ChampionOnShow, ShowChampion};
 use super::autosave::Autosave;

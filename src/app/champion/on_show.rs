@@ -121,14 +121,14 @@ fn examine(
 ) {
     if chosen.on_show.is_none() {
         // The one on the card, which during Turbo may not be the latest.
-        let Some(best) = best.champion.clone() else { return };
+        let Some(best) = best.champion().cloned() else { return };
         let champion = Champion { label: chosen.autosave.label_of(&best), ..best };
         commands.trigger(ShowChampion { champion, replayed: None, league: None });
     }
     let failures = usize::from(event.failure);
     commands.queue(move |world: &mut World| {
         if let Some(mut on_show) = world.get_resource_mut::<ChampionOnShow>() {
-            on_show.failures_watched = on_show.failures_watched + failures;
+            on_show.failures_watched += failures;
             on_show.is_staged = false;
         }
         world.resource_mut::<Playback>().is_paused = false;
@@ -177,7 +177,7 @@ fn set_world(
         let environment = on_show.environment.clone();
         commands.queue(move |world: &mut World| {
             let goes_on = Replay::move_to(world, environment);
-            for mut on_show in world.get_resource_mut::<ChampionOnShow>() {
+            if let Some(mut on_show) = world.get_resource_mut::<ChampionOnShow>() {
                 on_show.is_staged = goes_on;
             }
         });

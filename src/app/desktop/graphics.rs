@@ -1,12 +1,8 @@
 //! Which graphics driver the renderer gets.
 
-use std::sync::Arc;
-
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
-use bevy::render::renderer::{
-    RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue, WgpuWrapper,
-};
+use bevy::render::renderer::{RenderAdapter, RenderAdapterInfo, RenderInstance, RenderQueue};
 use bevy::render::settings::{RenderCreation, WgpuSettings};
 use bevy::tasks::block_on;
 use bevy::winit::DisplayHandleWrapper;
@@ -51,9 +47,9 @@ fn connect((instance, adapter): (Instance, Adapter)) -> Option<RenderCreation> {
             .ok()?;
     Some(RenderCreation::manual(
         device.into(),
-        RenderQueue(Arc::new(WgpuWrapper::new(queue))),
-        RenderAdapterInfo(WgpuWrapper::new(adapter.get_info())),
-        RenderAdapter(Arc::new(WgpuWrapper::new(adapter))),
-        RenderInstance(Arc::new(WgpuWrapper::new(instance))),
+        RenderQueue::new(queue),
+        RenderAdapterInfo::new(adapter.get_info()),
+        RenderAdapter::new(adapter),
+        RenderInstance::new(instance),
     ))
 }

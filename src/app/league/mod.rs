@@ -62,7 +62,7 @@ pub fn plugin(app: &mut App) {
         .add_observer(rank)
         .add_observer(set_world)
         .add_observer(|_: On<ShowLeague>, league: Option<Res<LeagueOnShow>>, mut screen: Screen| {
-            for league in league {
+            if let Some(league) = league {
                 screen.show(place_of(league.world()), Mode::League);
             }
         })
@@ -165,7 +165,7 @@ fn set_world(
 }
 
 fn poll(mut on_show: ResMut<LeagueOnShow>, mut notices: ResMut<Notices>) {
-    match notices.unless_refused(Work::poll(&mut on_show.work)).flatten() {
+    match notices.poll(&mut on_show.work) {
         Some(Ranking::Begun(done)) => on_show.progress = done,
         Some(Ranking::Done(table)) => on_show.table = notices.unless_refused(table),
         None => {}

@@ -32,9 +32,8 @@ pub fn plugin(app: &mut App) {
 
 fn poll(mut ancestries: Query<&mut Ancestry>, mut notices: ResMut<Notices>) {
     for mut ancestry in &mut ancestries {
-        match Work::poll(&mut ancestry.work) {
-            Ok(lineage) => ancestry.lineage = lineage.or(ancestry.lineage.take()),
-            Err(fault) => notices.report_standing(fault),
+        if let Some(lineage) = notices.poll(&mut ancestry.work) {
+            ancestry.lineage = Some(lineage);
         }
     }
 }

@@ -1,14 +1,17 @@
 //! The line above the stage: what is on show, and what could be done next.
 
-use bevy::prelude::{Commands, Event, State, World};
+use bevy::prelude::{
+    App, Commands, Component, Event, IntoScheduleConfigs, Single, State, Update, With, World,
+};
 use egui::{RichText, Ui};
 
+use crate::app::Frame;
 use crate::app::champion::{ChampionOnShow, RunChampion};
 use crate::app::playback::Control;
 use crate::app::preferences::Preferences;
 use crate::app::race::StartRace;
-use crate::app::runs::{Restart, Rewind};
-use crate::app::screens::{Back, Mode, way_back};
+use crate::app::runs::{Restart, Rewind, keep_for_each_scene};
+use crate::app::screens::{Back, Mode, Shown, way_back};
 use crate::app::session::{Session, Task};
 use crate::app::staging::{Manager, Race, Replay, ReplayKind, Rivals};
 use crate::app::tour::Tour;
@@ -20,10 +23,31 @@ use crate::ui::palette::{GOLD, GREEN, MUTED, PINK, RED};
 use crate::ui::widgets::primary_button;
 use crate::words::{count, counted};
 
+/// Why the run is stuck. Finding out may take a walk of the whole population, so it is kept.
+#[derive(Component, Default)]
+pub struct Diagnosis {
+    /// The session's revision, and its run's generations.
+    valid_for: Option<(u64, u64)>,
+    words: Option<String>,
+}
+
+pub fn plugin(app: &mut App) {
+    keep_for_each_scene::<Diagnosis>(app);
+    app.add_systems(Update, diagnose.in_set(Frame::Follow));
+}
+
+fn diagnose(shown: Single<(&Session, &mut Diagnosis), With<Shown>>) {
+    let (session, mut diagnosis) = shown.into_inner();
+    let valid_for = Some((session.revision, session.run().generations()));
+    if diagnosis.valid_for != valid_for {
+        *diagnosis = Diagnosis { valid_for, words: session.run().diagnose() };
+    }
+}
+
 pub fn show(
     ui: &mut Ui,
     world: &World,
-    (session, card): (&Session, &RunChampion),
+    (session, card, diagnosis): (&Session, &RunChampion, &Diagnosis),
     view: &dyn View,
     commands: &mut Commands,
 ) {
@@ -36,18 +60,24 @@ pub fn show(
             .for_each(|replay| describe_replay(ui, world, replay, view));
     }
     let explain_failure = || {
-        let report = card.champion.as_ref().filter(|_| session.has_stopped())?.report.as_ref()?;
+        let report = card.champion().filter(|_| session.has_stopped())?.report.as_ref()?;
         Some(run.settings().relabel(&run.explain_failure(report)?))
     };
-    let diagnosis = run.diagnose().or_else(explain_failure);
+    let diagnosis = diagnosis.words.clone().or_else(explain_failure);
     match session.task() {
         Some(Task::Rewinding(generation)) => {
-            drop((ui.spinner(), ui.label(format!("Going to generation {}…", count(generation)))))
+            ui.spinner();
+            ui.label(format!("Going to generation {}…", count(generation)));
         }
-        Some(Task::Turbo) => drop(ui.colored_label(
-            GOLD,
-            format!("Turbo: generation {}. Replaying the best so far.", count(run.generations())),
-        )),
+        Some(Task::Turbo) => {
+            ui.colored_label(
+                GOLD,
+                format!(
+                    "Turbo: generation {}. Replaying the best so far.",
+                    count(run.generations())
+                ),
+            );
+        }
         _ if session.has_stopped() => stopped(ui, run, view, is_touring, commands),
         _ if session.is_rewound() => {
             ui.colored_label(

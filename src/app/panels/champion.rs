@@ -3,7 +3,8 @@
 use bevy::prelude::Commands;
 use egui::{RichText, Ui};
 
-use crate::app::champion::{BreedFromChampion, ChampionOnShow, Examine};
+use crate::app::autosave::KeptChampions;
+use crate::app::champion::{BreedFromChampion, Carded, ChampionOnShow, Examine};
 use crate::app::files::AskFor;
 use crate::app::race::StartRace;
 use crate::code::Language;
@@ -16,10 +17,10 @@ use crate::words::{count, percent};
 
 pub struct Card<'a> {
     champion: &'a Champion,
-    label: Label,
+    label: &'a Label,
     world: &'a Settings,
     /// Its achievement and report card in `world`, once they are known.
-    result: Option<(String, Option<&'a Report>)>,
+    result: Option<(&'a str, Option<&'a Report>)>,
     baselines: &'a [Baseline],
     /// Whether it has the window to itself.
     is_on_show: bool,
@@ -27,8 +28,10 @@ pub struct Card<'a> {
 }
 
 impl<'a> Card<'a> {
-    pub fn of_run(champion: &'a Champion, baselines: &'a [Baseline], label: Label) -> Self {
-        let result = Some((champion.describe(), champion.report.as_ref()));
+    pub fn of_run(carded: &'a Carded, kept: &'a KeptChampions) -> Self {
+        let Carded { champion, baselines, achievement, fingerprint } = carded;
+        let label = kept.label_of(*fingerprint).unwrap_or(&champion.label);
+        let result = Some((&**achievement, champion.report.as_ref()));
         Self {
             champion,
             label,
@@ -42,11 +45,10 @@ impl<'a> Card<'a> {
 
     pub fn on_show(on_show: &'a ChampionOnShow, may_race: bool) -> Self {
         let ChampionOnShow { champion, assessment, .. } = on_show;
-        let result =
-            assessment.as_ref().map(|known| (known.achievement.clone(), known.report.as_ref()));
+        let result = assessment.as_ref().map(|known| (&*known.achievement, known.report.as_ref()));
         Self {
             champion,
-            label: champion.label.clone(),
+            label: &champion.label,
             world: on_show.world(),
             result,
             baselines: assessment.as_ref().map_or(&[], |known| &known.baselines),

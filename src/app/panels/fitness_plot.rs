@@ -179,10 +179,13 @@ pub fn show(
     } else if rows.len() > 1 && session.other_branches.is_empty() && !is_filled {
         let hint = "⏪ Click a generation to go back, and change what happens next";
         let ends = chart.series.iter().rev().find_map(|series| match &series.mark {
-            Mark::Line(points) => Some([*points.first()?, *points.last()?]),
+            Mark::Line(points) => {
+                let last = *points.last()?;
+                Some([*points.iter().find(|point| point[0] >= last[0] / 3.0)?, last])
+            }
             _ => None,
         });
-        // A corner that the main curve leaves free.
+        // A corner that the main curve leaves free, a third of the way along and at its end.
         let corner =
             match ends.map(|ends| ends.map(|end| shown.on_screen(end).y < frame.center().y)) {
                 Some([true, true]) => egui::Align2::RIGHT_BOTTOM,

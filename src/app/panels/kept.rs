@@ -42,10 +42,11 @@ pub fn show(
             .take(MOST_SHOWN)
             .map(|kept| ui.push_id(&kept.path, |ui| entry(ui, kept, is_playable, commands)))
             .count();
-        match found.count() {
-            0 if shown == 0 && !kept.is_empty() => drop(note(ui, "None matches.")),
-            0 => {}
-            more => drop(note(ui, format!("Search to find {more} more."))),
+        let more = found.count();
+        if more > 0 {
+            note(ui, format!("Search to find {more} more."));
+        } else if shown == 0 && !kept.is_empty() {
+            note(ui, "None matches.");
         }
         ui.data_mut(|data| data.insert_temp(id, search));
     });

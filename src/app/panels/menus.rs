@@ -84,9 +84,8 @@ impl Menus<'_, '_> {
                 ui.menu_button("Export as code", |ui| languages(ui, commands))
             });
             item(ui, "Export champion as JSON…", has_champion, AskFor::JsonPath, commands);
-            let has_stage = matches!(**self.mode, Mode::Evolving | Mode::Champion | Mode::Race);
             if let Some((text, request)) = self.views.of(session.run()).file_item()
-                && ui.add_enabled(has_stage, Button::new(text)).clicked()
+                && ui.add_enabled(self.mode.has_stage(), Button::new(text)).clicked()
             {
                 pass_on(commands, session.run(), [request]);
                 ui.close();

@@ -27,29 +27,31 @@ use super::tour::Tour;
 use super::views::StageHeld;
 
 pub fn plugin(app: &mut App) {
-    let has_stage =
-        |mode: Res<State<Mode>>| matches!(**mode, Mode::Evolving | Mode::Champion | Mode::Race);
-    app.add_plugins((ancestry::plugin, breeding::plugin, chart::plugin)).add_systems(
-        EguiPrimaryContextPass,
-        (
-            (toolbar::toolbar, menus::offer_earlier_runs)
-                .chain_ignore_deferred()
-                .in_set(Layout::Top)
-                .run_if(not(resource_exists::<Tour>)),
+    let has_stage = |mode: Res<State<Mode>>| mode.has_stage();
+    app.add_plugins((ancestry::plugin, banner::plugin, breeding::plugin, chart::plugin))
+        .add_systems(
+            EguiPrimaryContextPass,
             (
-                status::status.in_set(Layout::Right).run_if(|panels: Panels| panels.has_status()),
-                status::showcase
-                    .in_set(Layout::Right)
-                    .run_if(|panels: Panels| panels.has_showcase()),
-                chart::chart.in_set(Layout::Bottom).run_if(|panels: Panels| panels.has_chart()),
-                settings::settings
-                    .in_set(Layout::Left)
-                    .run_if(|panels: Panels| panels.has_settings()),
-            )
-                .run_if(|held: Res<StageHeld>| !held.0),
-            stage::stage.in_set(Layout::Centre).run_if(has_stage),
-        ),
-    );
+                (toolbar::toolbar, menus::offer_earlier_runs)
+                    .chain_ignore_deferred()
+                    .in_set(Layout::Top)
+                    .run_if(not(resource_exists::<Tour>)),
+                (
+                    status::status
+                        .in_set(Layout::Right)
+                        .run_if(|panels: Panels| panels.has_status()),
+                    status::showcase
+                        .in_set(Layout::Right)
+                        .run_if(|panels: Panels| panels.has_showcase()),
+                    chart::chart.in_set(Layout::Bottom).run_if(|panels: Panels| panels.has_chart()),
+                    settings::settings
+                        .in_set(Layout::Left)
+                        .run_if(|panels: Panels| panels.has_settings()),
+                )
+                    .run_if(|held: Res<StageHeld>| !held.0),
+                stage::stage.in_set(Layout::Centre).run_if(has_stage),
+            ),
+        );
 }
 
 /// Which panels are on show.
@@ -79,11 +81,14 @@ impl Panels<'_, '_> {
     }
 
     fn has_settings(&self) -> bool {
-        let is_wanted = !self.has_showcase()
-            || self.preferences.projects_sliders
-            || self.session.branch.lesson.is_some();
+        let is_wanted = !self.has_showcase() || keeps_sliders(&self.preferences, &self.session);
         self.tour.is_none() && self.mode.is_about_the_run() && is_wanted
     }
+}
+
+/// Whether they stay beside a brain on a projector.
+fn keeps_sliders(preferences: &Preferences, session: &Session) -> bool {
+    preferences.projects_sliders || session.branch.lesson.is_some()
 }
 
 fn projects_a_brain(preferences: &Preferences, mode: Mode, session: &Session) -> bool {

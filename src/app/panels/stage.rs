@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use egui::{CentralPanel, Frame, Margin, UiBuilder};
 
+use super::banner::Diagnosis;
 use super::genes::GeneStyle;
 use super::{banner, breeding};
 use crate::app::champion::RunChampion;
@@ -22,10 +23,10 @@ pub fn stage(
     world: &World,
     ui: NonSend<RootUi>,
     views: NonSend<Views>,
-    shown: Single<(&Session, &RunChampion), With<Shown>>,
+    shown: Single<(&Session, &RunChampion, &Diagnosis), With<Shown>>,
     mode: Res<State<Mode>>,
 ) {
-    let (session, _) = *shown;
+    let (session, ..) = *shown;
     let mut view = views.of(session.run());
     let canvas = Canvas::default();
     let mut requests = Vec::new();

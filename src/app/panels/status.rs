@@ -49,10 +49,9 @@ pub fn status(
             seed_field(ui, shot.run, &mut commands);
             inspector(ui, &shot, &mut **view, focus, &mut commands);
             view.panel(ui, &shot, &mut requests);
-            if let Some(champion) = &best.champion {
+            if let Some(carded) = &best.carded {
                 section(ui, "Champion");
-                Card::of_run(champion, &best.baselines, autosave.label_of(champion))
-                    .show(ui, &mut commands);
+                Card::of_run(carded, &autosave.champions).show(ui, &mut commands);
             }
         }
         views::pass_on(&mut commands, shot.run, requests);
@@ -75,9 +74,8 @@ pub fn showcase(
     let canvas = Canvas::default();
     let shot = views::shot(world, session, &canvas);
     let mut view = views.of(session.run());
-    let has_left_panel = world.contains_resource::<Tour>()
-        || world.resource::<Preferences>().projects_sliders
-        || session.branch.lesson.is_some();
+    let has_left_panel =
+        world.contains_resource::<Tour>() || super::keeps_sliders(world.resource(), session);
     let width = ui.available_width() * if has_left_panel { 0.3 } else { 0.48 };
     fixed_panel(ui, Side::Right, width.round(), |ui| {
         if shot.is_own_world {
@@ -90,9 +88,9 @@ pub fn showcase(
 
 /// How good the champion is. Its height stays the same, so that nothing below it jumps.
 fn headline(ui: &mut Ui, run: &Run, best: &RunChampion, scale: f32) {
-    let report = best.champion.as_ref().and_then(|champion| champion.report.as_ref());
+    let report = best.champion().and_then(|champion| champion.report.as_ref());
     let (figure, caption) = match (
-        &best.champion,
+        &best.carded,
         report.and_then(|report| Some((report.means.first()?, report.courses))),
     ) {
         (_, Some(((unit, mean), courses))) => (
@@ -103,8 +101,8 @@ fn headline(ui: &mut Ui, run: &Run, best: &RunChampion, scale: f32) {
                 run.environment().course()
             ),
         ),
-        (Some(champion), None) => (
-            RichText::new(spelled_out(&champion.describe())).size(16.0).color(GOLD),
+        (Some(carded), None) => (
+            RichText::new(spelled_out(&carded.achievement)).size(16.0).color(GOLD),
             format!("The champion: the best {} so far", run.agent()),
         ),
         (None, _) => (

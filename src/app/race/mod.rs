@@ -57,7 +57,7 @@ pub struct NextRace(pub Replay);
 
 pub fn plugin(app: &mut App) {
     let begin = |world: &mut World| {
-        for NextRace(race) in world.remove_resource() {
+        if let Some(NextRace(race)) = world.remove_resource() {
             world.insert_resource(race);
         }
     };

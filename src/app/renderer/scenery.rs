@@ -8,7 +8,9 @@ use bevy::render::render_resource::{
     AsBindGroup, BlendState, RenderPipelineDescriptor, SpecializedMeshPipelineError,
 };
 use bevy::shader::{Shader, ShaderRef};
-use bevy::sprite_render::{AlphaMode2d, Material2d, Material2dKey, Material2dPlugin};
+use bevy::sprite_render::{
+    AlphaMode2d, Material2d, Material2dKey, Material2dPipeline, Material2dPlugin,
+};
 
 use super::{Drawing, Framing};
 use crate::ui::art::tessellate;
@@ -29,6 +31,7 @@ impl Material2d for SceneryMaterial {
     }
 
     fn specialize(
+        _: &Material2dPipeline,
         descriptor: &mut RenderPipelineDescriptor,
         _: &MeshVertexBufferLayoutRef,
         _: Material2dKey<Self>,
@@ -49,7 +52,7 @@ pub fn material_plugin(app: &mut App) {
     let world = app.add_plugins(Material2dPlugin::<SceneryMaterial>::default()).world_mut();
     world
         .resource_mut::<Assets<Shader>>()
-        .insert(&SHADER, Shader::from_wgsl(include_str!("scenery.wgsl"), "scenery.wgsl"))
+        .insert(&SHADER, Shader::from_wesl(include_str!("scenery.wesl"), "scenery.wesl"))
         .ok();
     world.resource_mut::<Assets<SceneryMaterial>>().insert(&MATERIAL, SceneryMaterial {}).ok();
 }

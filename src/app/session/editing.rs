@@ -93,7 +93,7 @@ impl Session {
             self.branch.mark_unkept();
             self.work = None;
             self.keep_going = KeepGoing::default();
-            self.revision = self.revision + 1;
+            self.revision += 1;
             self.run = self.head().clone();
             self.restage();
         }

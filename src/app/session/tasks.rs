@@ -61,8 +61,7 @@ pub fn turbo(
 pub fn take_snapshots(run: &Run) -> Option<Work<Timeline>> {
     let is_affordable = run.steps() < 30_000_000_000 && run.evaluations() < 200_000_000;
     (run.generations() > 1 && is_affordable).then(|| {
-        let generations = run.generations();
-        let mut timeline = Timeline::new(run.clone());
+        let timeline = Timeline::new(run.clone());
         Work::in_slices(|slices, _| async move { timeline.replayed(&slices).await })
     })
 }

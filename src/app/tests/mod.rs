@@ -175,7 +175,7 @@ impl Window {
     #[track_caller]
     fn until_reported(&mut self) {
         self.until(|window| {
-            window.shown::<RunChampion>().champion.as_ref().map(|champion| champion.genes())
+            window.shown::<RunChampion>().champion().map(|champion| champion.genes())
                 == window.run().champion_genes()
         });
     }

@@ -54,7 +54,7 @@ fn the_tour_leads_through_a_real_run_to_the_arcade() {
     window.until(|window| window.shows("a champion that passes every pipe"));
     window.until_reported();
     assert_eq!(
-        window.shown::<RunChampion>().champion.as_ref().unwrap().report.as_ref().unwrap().share(),
+        window.shown::<RunChampion>().champion().unwrap().report.as_ref().unwrap().share(),
         1.0
     );
     window.click("Finish");

@@ -194,7 +194,7 @@ fn the_pace_is_the_same_at_any_frame_rate() {
     let ticks = [30, 60, 144].map(|rate| {
         let mut window = Window::open("flappy");
         window.get::<Playback>().is_paused = false;
-        for _ in (0..rate / 2) {
+        for _ in 0..rate / 2 {
             headless::advance(window.harness.state_mut(), 1.0 / rate as f32);
         }
         window.stage().ticks()

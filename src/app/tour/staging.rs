@@ -1,5 +1,7 @@
 //! What is on stage for each page.
 
+use std::sync::LazyLock;
+
 use bevy::prelude::*;
 
 use super::{LeaveTour, Page, Tour};
@@ -23,7 +25,9 @@ const SEED: u64 = 52;
 const PLAYERS_PACE: f32 = 0.6;
 
 fn settings() -> Settings {
-    Settings::preset("flappy").expect("the preset is built in")
+    static FLAPPY: LazyLock<Settings> =
+        LazyLock::new(|| Settings::preset("flappy").expect("the preset is built in"));
+    FLAPPY.clone()
 }
 
 pub fn scene() -> usize {
@@ -134,7 +138,7 @@ pub fn set_stage(
         _ => {}
     }
     screen.show(scene(), if lone_bird.is_some() { Mode::Race } else { Mode::Evolving });
-    for replay in lone_bird {
+    if let Some(replay) = lone_bird {
         commands.insert_resource(NextRace(replay));
     }
 }

@@ -48,7 +48,8 @@ pub fn guess(sheet: &Sheet, given: &[Option<Meaning>]) -> Guess {
     let (settled, is_borne_out) = settle_the_bulk(sheet, &commonest, &mut meanings);
     let mut rest: Vec<usize> =
         (0..entries.len()).filter(|&entry| meanings[entry].is_none()).collect();
-    rest.sort_by_key(|&entry| &entries[entry].symbol);
+    // In games, `@` is the player.
+    rest.sort_by_key(|&entry| (entries[entry].symbol.text() != "@", &entries[entry].symbol));
     let is_lone = rest.len() == 1;
     for &entry in &rest {
         let lacks = |meaning| !meanings.contains(&Some(meaning));

@@ -201,8 +201,8 @@ impl<'a, 'b> Body<'a, 'b> {
             self.sizes.iter().flat_map(|(_, numbers)| numbers).copied().collect();
         let ([width, height], squares) = (sheet.size(), [sheet.width, sheet.height]);
         // Some count a grid of blocks by its rooms.
-        let rooms = Some([width / 2, height / 2])
-            .filter(|_| width % 2 == 1 && height % 2 == 1 && width.min(height) > 3);
+        let rooms = (width % 2 == 1 && height % 2 == 1 && width.min(height) > 3)
+            .then_some([width / 2, height / 2]);
         let is_stated = |[width, height]: [usize; 2]| match numbers[..] {
             [side] => side == height || side == width,
             [a, b, ..] => {

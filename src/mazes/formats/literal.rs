@@ -69,7 +69,7 @@ impl<'a> Scanner<'a> {
                 _ if first.is_whitespace() || first == ',' => first.len_utf8(),
                 '[' | '{' | '(' => {
                     self.open = Some((Row { start: rest, cells: Vec::new() }, true));
-                    depth = depth + 1;
+                    depth += 1;
                     1
                 }
                 ']' | '}' | ')' => {

@@ -70,20 +70,18 @@ pub struct Backdrop {
 impl MazeBoard {
     /// `take` gives the request for a maze that the user has opened.
     pub fn new(prize: Prize, take: fn(Maze) -> Request) -> Self {
-        let (viewport, editor, garden, generator, import, opened, terrain, settings, pointed_way) =
-            Default::default();
         Self {
             prize,
             take,
-            viewport,
-            editor,
-            garden,
-            generator,
-            import,
-            opened,
-            terrain,
-            settings,
-            pointed_way,
+            viewport: Viewport::default(),
+            editor: Editor::default(),
+            garden: Garden::default(),
+            generator: Generator::default(),
+            import: None,
+            opened: None,
+            terrain: None,
+            settings: None,
+            pointed_way: None,
         }
     }
 

@@ -86,7 +86,7 @@ impl Family<'_> {
         for parent in parents {
             if !ranks.contains(&parent) {
                 let others = ranks.iter_mut().skip(1).filter(|rank| !parents.contains(rank));
-                for rank in others.min_by_key(|rank| rank.abs_diff(parent)) {
+                if let Some(rank) = others.min_by_key(|rank| rank.abs_diff(parent)) {
                     *rank = parent;
                 }
             }

@@ -65,7 +65,7 @@ impl Inks {
                 [red, green, blue].map(|part| (part * alpha + backdrop * (255 - alpha)) / 255);
             let place = colour.iter().fold(0, |place, part| place << 5 | part >> 3) as u16;
             let bin = &mut bins[usize::from(place)];
-            bin.count = bin.count + 1;
+            bin.count += 1;
             bin.sum = [0, 1, 2].map(|part| bin.sum[part] + u64::from(colour[part]));
             place
         };

@@ -51,7 +51,7 @@ impl View for MazeView {
         let own = shot.run.scene_as::<MazeScene>().filter(|_| shot.is_own_world);
         let terrain = &staged.terrain;
         let on_the_ground = |ui: &Ui, camera| {
-            for scene in own {
+            if let Some(scene) = own {
                 self.overlays.on_the_ground(ui, camera, scene, shot);
             }
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{Color32, Mesh, Painter, Rect, Ui};
 use finchlab::Run;
 use finchlab::scene::Shot;
-use finchlab::scene::mazes::{Move, Point, Terrain, moves};
+use finchlab::scene::mazes::{Move, Point, Terrain, Walk, moves};
 use finchlab::scene::palette::{self, BLUE, Fade, GOLD, GREEN, PINK, unfaded};
 use finchlab::scene::ui::Picture;
 
@@ -30,8 +30,15 @@ pub struct Overlays {
     /// With the generation and the switches that it was painted for, and when.
     painted: Option<(Picture, (u64, bool, bool), f64)>,
     shortest: Option<Vec<Point>>,
-    /// The champion's genes and the corners of its route.
-    best: (Vec<f32>, Vec<Point>),
+    best: BestRoute,
+}
+
+/// The champion's, which is too long in a large maze to be walked on every frame.
+#[derive(Default)]
+pub struct BestRoute {
+    genes: Vec<f32>,
+    corners: Vec<Point>,
+    pub walk: Walk,
 }
 
 impl Default for Overlays {
@@ -129,6 +136,19 @@ impl Overlays {
         Picture::new([grid.width, grid.height], pixels)
     }
 
+    pub fn best_route(&mut self, scene: &MazeScene, run: &Run) -> Option<&BestRoute> {
+        self.follow(scene, run);
+        let (terrain, genes) = (&scene.terrain, run.champion_genes()?);
+        if self.best.genes != genes {
+            self.best = BestRoute {
+                genes: genes.to_vec(),
+                corners: corners(terrain, moves(genes)),
+                walk: terrain.walk(terrain.start, moves(genes)),
+            };
+        }
+        Some(&self.best)
+    }
+
     pub fn routes(
         &mut self,
         painter: &Painter,
@@ -149,14 +169,13 @@ impl Overlays {
                 GREEN.lerp_to_gamma(palette::BACKDROP, 0.3),
             );
         }
-        if let Some(best) = shot.run.champion_genes().filter(|_| self.shows_best) {
-            if self.best.0 != best {
-                self.best = (best.to_vec(), corners(terrain, moves(best)));
-            }
+        if self.shows_best
+            && let Some(best) = self.best_route(scene, shot.run)
+        {
             route(
                 painter,
                 camera,
-                &self.best.1,
+                &best.corners,
                 width,
                 GOLD.lerp_to_gamma(palette::BACKDROP, 0.15),
             );

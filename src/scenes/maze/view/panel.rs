@@ -2,7 +2,6 @@
 
 use egui::{RichText, Ui};
 use finchlab::Run;
-use finchlab::scene::mazes::moves;
 use finchlab::scene::palette::{self, GOLD, GREEN, PINK};
 use finchlab::scene::ui::widgets::{key, section};
 use finchlab::scene::words::counted;
@@ -13,7 +12,7 @@ use super::overlays::Overlays;
 pub fn routes(ui: &mut Ui, scene: &MazeScene, run: &Run, overlays: &mut Overlays) {
     section(ui, "Routes");
     let terrain = &scene.terrain;
-    let best = match run.champion_genes().map(|best| terrain.walk(terrain.start, moves(best))) {
+    let best = match overlays.best_route(scene, run).map(|best| best.walk) {
         Some(walk) if terrain.is_goal(walk.cell) => counted(walk.moves_made.into(), "move"),
         Some(walk) => format!("{} so far", counted(walk.moves_made.into(), "move")),
         None => "none yet".to_owned(),

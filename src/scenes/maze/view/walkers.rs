@@ -98,7 +98,7 @@ pub fn draw(
             burst(overlay, place, 1.6 * side.max(0.5 * camera.cell), GOLD, done_for, *id);
         } else if !is_star {
             // Out of moves, it curls up.
-            pose.size = pose.size * (1.0 - 0.3 * done_for);
+            pose.size *= 1.0 - 0.3 * done_for;
             pose.colour = colour.lerp_to_gamma(MUTED, done_for).faded(1.0 - 0.25 * done_for);
         }
         let stride = if done_for > 0.0 { 0 } else { ((2.0 * shot.time()) as usize + id) % 2 };

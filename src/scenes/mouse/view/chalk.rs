@@ -95,7 +95,7 @@ pub fn fog(painter: &Painter, camera: Camera, floor: &Floor, chalk: &Chalk) {
                     .for_each(|ended| mesh.add_colored_rect(ended, BACKDROP)),
             }
         }
-        for ended in run {
+        if let Some(ended) = run {
             mesh.add_colored_rect(ended, BACKDROP);
         }
     }

@@ -49,7 +49,7 @@ impl View for MouseView {
             if shot.settings.is_some() || shot.player().is_some() { shot.leader } else { 0 },
         ));
         let on_the_ground = |ui: &Ui, camera| {
-            for mouse in followed {
+            if let Some(mouse) = followed {
                 chalk::marks(&shot.canvas.layer(ui), camera, floor, mouse, shot.boldness);
             }
         };

@@ -133,7 +133,7 @@ impl View for PeaksView {
                 map.draw([&ground, &painter], shot.is_own_world.then(|| rise(map.sea_level(mean))));
                 if shot.is_live {
                     self.trails.draw(&ground, shot, &hops, area);
-                    for spread in shot.run.spread(self.axes) {
+                    if let Some(spread) = shot.run.spread(self.axes) {
                         map.ellipse(&ground, spread, shot.boldness);
                     }
                 }

@@ -1,4 +1,4 @@
-#import bevy_sprite::mesh2d_vertex_output::VertexOutput
+import bevy_sprite_render::mesh2d::vertex_output::VertexOutput;
 
 // Colours come as egui's do: premultiplied, and blended between vertices before they are made linear.
 @fragment
