@@ -80,6 +80,9 @@ fn splice(parents: [&[f32]; 2], [first, second]: [&mut [f32]; 2], span: Range<u3
         }
         return;
     };
+    // With one length for all four, their bounds are checked once.
+    let second = &mut second[..first.len()];
+    let parents = [&parents[0][..first.len()], &parents[1][..first.len()]];
     for vector in 0..first.len().div_ceil(VECTOR) {
         // The last one overlaps the one before it.
         let start = (vector * VECTOR).min(last);

@@ -13,7 +13,7 @@ use crate::lanes::{INTERLEAVE, Row};
 use crate::neural::{Circuit, Shape};
 
 /// Fewer trials than this are not worth a thread.
-const SMALLEST_SHARE: usize = 16;
+const SMALLEST_SHARE: usize = 32;
 const LARGEST_SHARE: usize = 1024;
 /// Where work takes turns on one thread, a share has to fit in a turn.
 const SHARE_IN_A_TURN: usize = 64;

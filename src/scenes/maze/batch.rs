@@ -11,6 +11,14 @@ const ABREAST: usize = 4;
 /// About a tenth of a millisecond of walking: less is not worth waking a thread for.
 const MOVES_PER_TASK: usize = 100_000;
 
+#[derive(Clone, Copy, Default)]
+struct Walker<'a> {
+    genes: &'a [f32],
+    walk: Walk,
+    /// Those before it arrived.
+    ticks: u32,
+}
+
 impl Batch for MazeScene {
     fn evaluate(&self, population: &Population, rounds: &mut [Fitness], compute: Compute) {
         let fitness = |id: usize, Walk { cell, .. }: Walk, ticks: u32| {
@@ -57,38 +65,46 @@ impl MazeScene {
         let moves = population.size() * population.genome_length();
         let strides = self.strides.get_or_init(|| Strides::of(&self.terrain, moves));
         for (first, group) in (first..).step_by(ABREAST).zip(results.chunks_mut(ABREAST)) {
-            // A short group walks its last genome more than once.
-            let ids: [usize; ABREAST] =
-                std::array::from_fn(|place| first + place.min(group.len() - 1));
-            let (genomes, mut ticks) = (ids.map(|id| population.genome(id)), [0; ABREAST]);
-            let mut walks =
-                ids.map(|id| Walk { cell: self.start_of(population, id), moves_made: 0 });
-            let step = |walk: &mut Walk, ticks: &mut u32, gene: f32| {
-                *ticks += u32::from(!self.terrain.is_goal(walk.cell));
-                *walk = self.terrain.step(*walk, Move::from_gene(gene));
-            };
-            let shared = genomes.iter().fold(usize::MAX, |shared, genes| shared.min(genes.len()));
-            let openings = genomes.map(|genes| &genes[..shared]);
-            let mut walked = 0;
-            if let Some(strides) = strides {
-                let count = shared / strides::MOVES;
-                let rows = openings.map(|genes| &genes.as_chunks().0[..count]);
-                for stride in 0..count {
-                    for ((walk, ticks), rows) in walks.iter_mut().zip(&mut ticks).zip(rows) {
-                        strides.take(walk, ticks, &rows[stride]);
-                    }
-                }
-                walked = count * strides::MOVES;
+            let mut walkers = [Walker::default(); ABREAST];
+            for (place, walker) in walkers.iter_mut().enumerate() {
+                // A short group walks its last genome more than once.
+                let id = first + place.min(group.len() - 1);
+                walker.genes = population.genome(id);
+                walker.walk.cell = self.start_of(population, id);
             }
-            for tick in walked..shared {
-                for ((walk, ticks), genes) in walks.iter_mut().zip(&mut ticks).zip(openings) {
-                    step(walk, ticks, genes[tick]);
+            self.walk_abreast(&mut walkers, strides.as_ref());
+            for (place, Walker { walk, ticks, .. }) in walkers.into_iter().enumerate() {
+                if let Some(own) = group.get_mut(place) {
+                    *own = result(first + place, walk, ticks);
                 }
             }
-            for (place, own) in group.iter_mut().enumerate() {
-                let (mut walk, mut ticks) = (walks[place], ticks[place]);
-                genomes[place][shared..].iter().for_each(|&gene| step(&mut walk, &mut ticks, gene));
-                *own = result(ids[place], walk, ticks);
+        }
+    }
+
+    #[inline(always)]
+    fn walk_abreast(&self, walkers: &mut [Walker<'_>; ABREAST], strides: Option<&Strides>) {
+        let step = |walker: &mut Walker<'_>, gene: f32| {
+            walker.ticks += u32::from(!self.terrain.is_goal(walker.walk.cell));
+            walker.walk = self.terrain.step(walker.walk, Move::from_gene(gene));
+        };
+        let shared = walkers.iter().fold(usize::MAX, |shared, own| shared.min(own.genes.len()));
+        let mut walked = 0;
+        if let Some(strides) = strides {
+            for stride in 0..shared / strides::MOVES {
+                for Walker { genes, walk, ticks } in walkers.iter_mut() {
+                    strides.take(walk, ticks, &genes[..shared].as_chunks().0[stride]);
+                }
+            }
+            walked = shared - shared % strides::MOVES;
+        }
+        for tick in walked..shared {
+            for walker in walkers.iter_mut() {
+                step(walker, walker.genes[..shared][tick]);
+            }
+        }
+        for walker in walkers {
+            for &gene in &walker.genes[shared..] {
+                step(walker, gene);
             }
         }
     }

@@ -30,7 +30,9 @@ impl Strides {
 
     #[inline(always)]
     pub fn take(&self, walk: &mut Walk, ticks: &mut u32, genes: &[f32; MOVES]) {
-        let row = genes.iter().fold(0, |row, &gene| row << 2 | Move::from_gene(gene) as u32);
+        let moves = u32::from_le_bytes(genes.map(|gene| Move::from_gene(gene) as u8));
+        // One product gathers the two bits of each byte, with the first move's highest.
+        let row = moves.wrapping_mul(0x4010_0401) >> 24;
         let stride = self.0[(walk.cell << 8 | row) as usize];
         *walk = Walk { cell: stride >> 8, moves_made: walk.moves_made + (stride >> 4 & 15) };
         *ticks += stride & 15;
