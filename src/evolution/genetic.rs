@@ -1,3 +1,4 @@
+use fearless_simd::{Level, dispatch};
 use rand::RngExt;
 
 use super::optimizer::{Context, Optimizer};
@@ -24,6 +25,20 @@ impl Clone for Genetic {
 
 impl Optimizer for Genetic {
     fn ask(
+        &mut self,
+        context: Context<'_>,
+        children: &mut Population,
+        random: &mut Random,
+        lineage: Option<&mut Lineage>,
+    ) {
+        // Crossover is quicker in the widest vectors.
+        dispatch!(Level::new(), _ => self.breed(context, children, random, lineage));
+    }
+}
+
+impl Genetic {
+    #[inline(always)]
+    fn breed(
         &mut self,
         context: Context<'_>,
         children: &mut Population,
@@ -91,9 +106,7 @@ impl Optimizer for Genetic {
             }
         }
     }
-}
 
-impl Genetic {
     /// The ids of the `count` fittest, best first.
     fn best(&mut self, fitness: &[f32], count: usize) -> &[usize] {
         self.ids.clear();

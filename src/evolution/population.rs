@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -55,12 +57,17 @@ impl Population {
     /// The genes of one genome.
     #[inline(always)]
     pub fn genome(&self, id: usize) -> &[f32] {
-        match self.ends.is_empty() {
-            true => &self.genes[id * self.genome_length..][..self.genome_length],
-            false => {
-                &self.genes[id.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[id]]
-            }
-        }
+        self.genes_of(id..id + 1)
+    }
+
+    /// The genes of several genomes, back to back.
+    #[inline(always)]
+    pub fn genes_of(&self, ids: Range<usize>) -> &[f32] {
+        let start = |id: usize| match self.ends.is_empty() {
+            true => id * self.genome_length,
+            false => id.checked_sub(1).map_or(0, |before| self.ends[before]),
+        };
+        &self.genes[start(ids.start)..start(ids.end)]
     }
 
     /// Every genome, in order of id.

@@ -93,6 +93,8 @@ impl Wheel {
         self.ends.last().copied().unwrap_or_default()
     }
 
+    // Apart from its caller, the searches keep their registers.
+    #[inline(never)]
     pub fn pick(&self, selection: Selection, picks: &mut [usize], random: &mut Random) {
         let total = self.total();
         if selection == Selection::StochasticUniversal {

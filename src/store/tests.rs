@@ -163,6 +163,14 @@ proptest! {
 }
 
 #[test]
+fn a_lesson_and_waypoints_of_format_2_open() {
+    let lesson = Lesson::from_text(include_str!("../../tests/saved/v2/lesson.ron")).unwrap();
+    assert_eq!(lesson.study(2, 1).unwrap().unwrap().arms.len(), 2);
+    let run = Run::from_text(include_str!("../../tests/saved/v2/neat-run.ron")).unwrap();
+    assert_eq!(stepped(run.at_waypoint_in(0..130).unwrap(), 2).digest(), run.digest());
+}
+
+#[test]
 fn a_lesson_of_format_1_opens() {
     let lesson = Lesson::from_text(include_str!("../../tests/saved/v1/lesson.ron")).unwrap();
     assert_eq!(lesson.settings, settings("maze-textbook", "evolution.mutation_rate=0.08"));

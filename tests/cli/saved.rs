@@ -8,14 +8,23 @@ use super::Shell;
 
 #[test]
 fn files_of_format_1_reproduce_their_results() {
+    reproduce("v1", 7);
+}
+
+#[test]
+fn files_of_format_2_reproduce_their_results() {
+    reproduce("v2", 5);
+}
+
+fn reproduce(format: &str, commands: usize) {
     let shell = Shell::new();
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved/v1");
+    let folder = format!("{}/tests/saved/{format}", env!("CARGO_MANIFEST_DIR"));
     for file in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
         std::fs::copy(file.path(), shell.0.path().join(file.file_name())).unwrap();
     }
     let expected: serde_json::Map<String, Value> =
         serde_json::from_str(&shell.read("expected.json")).unwrap();
-    assert!(expected.len() >= 7);
+    assert_eq!(expected.len(), commands);
     for (line, fields) in expected {
         let result = shell.json(&line);
         for (field, value) in fields.as_object().unwrap() {

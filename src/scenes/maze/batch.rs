@@ -1,6 +1,7 @@
 //! The batch engine: several walks interleaved, so that their table look-ups overlap.
 
-use finchlab::scene::mazes::{Move, Walk, moves};
+use fearless_simd::{Level, dispatch};
+use finchlab::scene::mazes::{Move, moves};
 use finchlab::scene::{Batch, Compute, Fitness, Population};
 use rayon::prelude::*;
 
@@ -9,35 +10,24 @@ use super::strides::{self, Strides};
 
 const ABREAST: usize = 4;
 /// About a tenth of a millisecond of walking: less is not worth waking a thread for.
-const MOVES_PER_TASK: usize = 100_000;
-
-#[derive(Clone, Copy, Default)]
-struct Walker<'a> {
-    genes: &'a [f32],
-    walk: Walk,
-    /// Those before it arrived.
-    ticks: u32,
-}
+const MOVES_PER_TASK: usize = 200_000;
 
 impl Batch for MazeScene {
     fn evaluate(&self, population: &Population, rounds: &mut [Fitness], compute: Compute) {
-        let fitness = |id: usize, Walk { cell, .. }: Walk, ticks: u32| {
+        let fitness = |id: usize, cell: u32, ticks: u32| {
             // Walking again for the few that need it is quicker than counting for all.
-            let moves_made = || {
-                self.terrain
-                    .walk(self.start_of(population, id), moves(population.genome(id)))
-                    .moves_made
-            };
+            let moves_made = || self.moves_made(population, id);
             Fitness { score: self.score(cell, &self.learned.endings, moves_made), ticks }
         };
-        let task = MOVES_PER_TASK.div_ceil(population.genome_length()).next_multiple_of(ABREAST);
-        if rounds.len() < 2 * task || compute.threads() == 1 {
-            return self.walk_all(population, 0, rounds, fitness);
+        let size = MOVES_PER_TASK.div_ceil(population.genome_length()).next_multiple_of(ABREAST);
+        let task = |(index, rounds): (usize, &mut [Fitness])| {
+            self.walk_all(population, index * size, rounds, fitness)
+        };
+        if rounds.len() < 2 * size || compute.threads() == 1 {
+            rounds.chunks_mut(size).enumerate().for_each(task);
+        } else {
+            rounds.par_chunks_mut(size).enumerate().for_each(task);
         }
-        rounds
-            .par_chunks_mut(task)
-            .enumerate()
-            .for_each(|(index, rounds)| self.walk_all(population, index * task, rounds, fitness));
     }
 }
 
@@ -47,65 +37,84 @@ impl MazeScene {
         population.parent_cell(id).unwrap_or(self.terrain.start)
     }
 
-    /// Where each genome ends.
-    pub(super) fn walks(&self, population: &Population) -> Vec<Walk> {
-        let mut walks = vec![Walk::default(); population.size()];
-        self.walk_all(population, 0, &mut walks, |_, walk, _| walk);
-        walks
+    pub(super) fn moves_made(&self, population: &Population, id: usize) -> u32 {
+        self.terrain.walk(self.start_of(population, id), moves(population.genome(id))).moves_made
     }
 
-    /// Fills `results` from the id, the walk and the ticks of each genome from `first` on.
+    /// The cell in which each genome ends.
+    pub(super) fn ends(&self, population: &Population) -> Vec<u32> {
+        let mut ends = vec![0; population.size()];
+        self.walk_all(population, 0, &mut ends, |_, cell, _| cell);
+        ends
+    }
+
+    /// Fills `results` from the id, the last cell and the ticks of each genome from `first` on.
     fn walk_all<T>(
         &self,
         population: &Population,
         first: usize,
         results: &mut [T],
-        result: impl Fn(usize, Walk, u32) -> T,
+        result: impl Fn(usize, u32, u32) -> T,
     ) {
-        let moves = population.size() * population.genome_length();
-        let strides = self.strides.get_or_init(|| Strides::of(&self.terrain, moves));
+        let all_moves = population.size() * population.genome_length();
+        let strides = self.strides.get_or_init(|| Strides::of(&self.terrain, all_moves)).as_ref();
+        // In a pass of their own, genes become moves many at a time.
+        let genes = population.genes_of(first..first + results.len());
+        let mut decoded = vec![Move::North; genes.len()];
+        dispatch!(Level::new(), _ => for (direction, &gene) in decoded.iter_mut().zip(genes) { *direction = Move::from_gene(gene); });
+        let mut decoded = &decoded[..];
         for (first, group) in (first..).step_by(ABREAST).zip(results.chunks_mut(ABREAST)) {
-            let mut walkers = [Walker::default(); ABREAST];
-            for (place, walker) in walkers.iter_mut().enumerate() {
-                // A short group walks its last genome more than once.
-                let id = first + place.min(group.len() - 1);
-                walker.genes = population.genome(id);
-                walker.walk.cell = self.start_of(population, id);
+            let (mut plans, mut starts) = ([&decoded[..0]; ABREAST], [0; ABREAST]);
+            for (place, id) in (first..first + group.len()).enumerate() {
+                (plans[place], decoded) = decoded.split_at(population.genome(id).len());
+                starts[place] = self.start_of(population, id);
             }
-            self.walk_abreast(&mut walkers, strides.as_ref());
-            for (place, Walker { walk, ticks, .. }) in walkers.into_iter().enumerate() {
-                if let Some(own) = group.get_mut(place) {
-                    *own = result(first + place, walk, ticks);
-                }
+            // A short group walks its first genome more than once.
+            for place in group.len()..ABREAST {
+                plans[place] = plans[0];
+            }
+            let (ends, ticks) = self.walk_abreast(plans, starts, strides);
+            for (place, own) in group.iter_mut().enumerate() {
+                *own = result(first + place, ends[place], ticks[place]);
             }
         }
     }
 
+    /// Where each plan ends, and its ticks before arriving.
     #[inline(always)]
-    fn walk_abreast(&self, walkers: &mut [Walker<'_>; ABREAST], strides: Option<&Strides>) {
-        let step = |walker: &mut Walker<'_>, gene: f32| {
-            walker.ticks += u32::from(!self.terrain.is_goal(walker.walk.cell));
-            walker.walk = self.terrain.step(walker.walk, Move::from_gene(gene));
-        };
-        let shared = walkers.iter().fold(usize::MAX, |shared, own| shared.min(own.genes.len()));
-        let mut walked = 0;
+    fn walk_abreast(
+        &self,
+        plans: [&[Move]; ABREAST],
+        mut cells: [u32; ABREAST],
+        strides: Option<&Strides>,
+    ) -> ([u32; ABREAST], [u32; ABREAST]) {
+        let shared = plans.iter().fold(usize::MAX, |shared, plan| shared.min(plan.len()));
+        let (mut ticks, mut walked) = ([0; ABREAST], 0);
         if let Some(strides) = strides {
-            for stride in 0..shared / strides::MOVES {
-                for Walker { genes, walk, ticks } in walkers.iter_mut() {
-                    strides.take(walk, ticks, &genes[..shared].as_chunks().0[stride]);
+            for row in 0..shared / strides::MOVES {
+                for place in 0..ABREAST {
+                    let stride =
+                        strides.from(cells[place], plans[place][..shared].as_chunks().0[row]);
+                    cells[place] = stride.cell.into();
+                    ticks[place] += u32::from(stride.ticks);
                 }
             }
             walked = shared - shared % strides::MOVES;
         }
+        let mut step = |place: usize, direction: Move| {
+            ticks[place] += u32::from(!self.terrain.is_goal(cells[place]));
+            cells[place] = self.terrain.next(cells[place], direction);
+        };
         for tick in walked..shared {
-            for walker in walkers.iter_mut() {
-                step(walker, walker.genes[..shared][tick]);
+            for (place, plan) in plans.into_iter().enumerate() {
+                step(place, plan[..shared][tick]);
             }
         }
-        for walker in walkers {
-            for &gene in &walker.genes[shared..] {
-                step(walker, gene);
+        for (place, plan) in plans.into_iter().enumerate() {
+            for &direction in &plan[shared..] {
+                step(place, direction);
             }
         }
+        (cells, ticks)
     }
 }

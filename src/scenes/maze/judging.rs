@@ -24,11 +24,15 @@ impl Judge for MazeScene {
             }
             // The fittest need not have the most merit.
             None if self.goal.shortest_route || self.search.fitness == FitnessKind::Novelty => {
-                let standings = self
-                    .walks(results.population)
-                    .into_iter()
-                    .map(|walk| self.standing(walk))
-                    .enumerate();
+                let standings =
+                    self.ends(results.population).into_iter().enumerate().map(|(id, cell)| {
+                        let moves_made = if self.terrain.is_goal(cell) {
+                            self.moves_made(results.population, id)
+                        } else {
+                            0
+                        };
+                        (id, self.standing(Walk { cell, moves_made }))
+                    });
                 standings
                     .reduce(|best, next| if next.1.merit > best.1.merit { next } else { best })
                     .expect("a population has genomes")

@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use finchlab::scene::mazes::Walk;
 use finchlab::scene::{Cells, Population, SavedState, Scene, SceneState};
 use finchlab::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -33,9 +32,9 @@ impl SceneState for MazeScene {
             self.learned.tenths_grown += self.search.growth as u32;
         }
         if self.search.fitness == FitnessKind::Novelty {
-            let walks = self.walks(population);
+            let ends = self.ends(population);
             let endings = Arc::make_mut(&mut self.learned.endings);
-            for Walk { cell, .. } in walks {
+            for cell in ends {
                 endings[cell as usize] = endings[cell as usize].saturating_add(1);
             }
         }

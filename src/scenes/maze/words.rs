@@ -58,8 +58,8 @@ impl Describe for MazeScene {
         if self.breeds_tails {
             return None;
         }
-        let walks = self.walks(&population.genomes().take(256).collect());
-        let mut ends: Vec<u32> = walks.iter().map(|walk| walk.cell).collect();
+        let mut ends = self.ends(&population.genomes().take(256).collect());
+
         ends.sort_unstable();
         let crowd = ends.chunk_by(|a, b| a == b).max_by_key(|crowd| crowd.len())?;
         (2 * crowd.len() > ends.len() && !self.terrain.is_goal(crowd[0])).then(|| {

@@ -47,7 +47,10 @@ impl Run {
             return false;
         }
         let count = self.environment.rounds();
-        let mut fitness: Vec<f32> = rounds.chunks_exact(count).map(mean_score).collect();
+        let mut fitness: Vec<f32> = match count {
+            1 => rounds.iter().map(|round| round.score).collect(),
+            _ => rounds.chunks_exact(count).map(mean_score).collect(),
+        };
         let scores = Scores::of(&mut fitness);
         let (best, has_a_score) = (scores.best, scores.highest.is_some());
         // Trials can be cancelled, so they come before anything changes.

@@ -57,7 +57,7 @@ impl Run {
 
     /// The run at its last waypoint within this range of evaluated generations. One that is damaged
     /// is passed over, as a replay gives the same.
-    pub(in crate::sim) fn at_waypoint_in(&self, range: std::ops::Range<u64>) -> Option<Self> {
+    pub(crate) fn at_waypoint_in(&self, range: std::ops::Range<u64>) -> Option<Self> {
         let place =
             self.waypoints.iter().rposition(|own| range.contains(&own.generation.number))?;
         let waypoint = &self.waypoints[place];
