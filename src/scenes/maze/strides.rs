@@ -42,7 +42,8 @@ impl Strides {
 /// Every stride of a table, followed by every other.
 fn doubled<const N: usize, const SQUARE: usize>(table: &[[Stride; N]]) -> Vec<[Stride; SQUARE]> {
     let mut doubled = vec![[Stride { cell: 0, ticks: 0 }; SQUARE]; table.len()];
-    for (onwards, first) in doubled.as_flattened_mut().chunks_exact_mut(N).zip(table.as_flattened())
+    for (onwards, first) in
+        doubled.as_flattened_mut().as_chunks_mut::<N>().0.iter_mut().zip(table.as_flattened())
     {
         for (both, second) in onwards.iter_mut().zip(&table[usize::from(first.cell)]) {
             *both = Stride { cell: second.cell, ticks: first.ticks + second.ticks };
