@@ -170,8 +170,11 @@ impl<T: Send + 'static> Work<T> {
             Slices::whole(move || flag.load(Ordering::Relaxed)).taking_turns(SLICE, IS_BROWSER);
         let work = AssertUnwindSafe(work(slices, Publisher(latest.clone()))).catch_unwind();
         let task = AsyncComputeTaskPool::get_or_init(TaskPool::default).spawn(async move {
-            let outcome =
-                work.await.map(|last| last.into_iter().for_each(|last| publisher.publish(last)));
+            let outcome = work.await.map(|last| {
+                if let Some(last) = last {
+                    publisher.publish(last);
+                }
+            });
             end.send(outcome.map_err(|payload| fault(&*payload))).ok();
         });
         IN_PROGRESS.fetch_add(1, Ordering::Relaxed);

@@ -146,7 +146,10 @@ fn restart(
     mut notices: ResMut<Notices>,
 ) {
     if !mode.is_about_the_run() {
-        return replay.into_iter().for_each(|mut replay| replay.starts_again = true);
+        if let Some(mut replay) = replay {
+            replay.starts_again = true;
+        }
+        return;
     }
     let (run, lesson) = (session.run(), session.branch.lesson.clone());
     let spec = RunSpec::new(

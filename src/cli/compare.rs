@@ -4,9 +4,11 @@ use std::path::PathBuf;
 use bevy_tasks::block_on;
 use clap::Args;
 
-use super::options::{Adjustments, Threads, check_outputs, ensure_used, read_axes, seed_or_fresh};
+use super::options::{
+    Adjustments, Threads, check_outputs, ensure_used, read_axes, read_size, seed_or_fresh,
+};
 use super::terminal::{aligned, progress_bar, remark, say};
-use crate::error::{InFile, Result, invalid};
+use crate::error::{InFile, Result};
 use crate::figure::{Figure, Format};
 use crate::files;
 use crate::interrupts::{catch_interrupts, is_interrupted};
@@ -64,7 +66,9 @@ pub struct Compare {
 impl Compare {
     pub fn run(self) -> Result<()> {
         let (arms, seed) = self.arms()?;
-        let size = self.size.as_deref().map_or(Ok(Figure::SLIDE), read_size)?;
+        let size =
+            self.size.as_deref().map_or(Ok(Figure::SLIDE), |text| read_size(text, "1920x1080"))?;
+        Figure::check_size(size)?;
         let figure = self
             .figure
             .as_ref()
@@ -148,15 +152,6 @@ impl Compare {
         }
         Ok((arms, seed))
     }
-}
-
-fn read_size(text: &str) -> Result<[u32; 2]> {
-    let size = text
-        .split_once(['x', 'X'])
-        .and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
-    let size =
-        size.ok_or_else(|| invalid!("--size must be written as in 1920x1080, not `{text}`"))?;
-    Figure::check_size(size).map(|()| size)
 }
 
 fn summary(analysis: &Analysis, measure: Measure, adjustments: &Adjustments) -> String {

@@ -3,9 +3,9 @@ use std::path::PathBuf;
 use clap::Subcommand;
 use serde_json::json;
 
-use super::options::{MazeOptions, seed_or_fresh};
+use super::options::{MazeOptions, read_size, seed_or_fresh};
 use super::terminal::{remark, say};
-use crate::error::{Result, invalid};
+use crate::error::Result;
 use crate::files;
 use crate::mazes::{Maze, Pattern, Point, Terrain, formats, generate};
 use crate::words::counted;
@@ -54,12 +54,7 @@ impl Command {
                 say(info(&Terrain::new(maze), json))
             }
             Self::Generate { size, style, seed, out } => {
-                let sides = size.split_once(['x', 'X', '×']).and_then(|(width, height)| {
-                    Some((width.trim().parse().ok()?, height.trim().parse().ok()?))
-                });
-                let (width, height) = sides.ok_or_else(|| {
-                    invalid!("--size is written WxH, such as 32x20, not `{size}`")
-                })?;
+                let [width, height] = read_size(&size, "32x20")?;
                 let text = formats::write(&generate(style, width, height, seed_or_fresh(seed))?);
                 out.map_or_else(
                     || say(text.trim_end()),

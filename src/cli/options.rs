@@ -1,6 +1,7 @@
 //! Options that several commands share.
 
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use clap::Args;
 
@@ -132,6 +133,13 @@ pub fn check_courses(courses: usize) -> Result<()> {
     let most = limits::REPORT_COURSES;
     ensure!((1..=most).contains(&courses), "--courses must be from 1 to {}", count(most as u64));
     Ok(())
+}
+
+pub fn read_size<T: FromStr>(text: &str, example: &str) -> Result<[T; 2]> {
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| {
+        Some([width.trim().parse().ok()?, height.trim().parse().ok()?])
+    });
+    sides.ok_or_else(|| invalid!("--size is written WxH, such as {example}, not `{text}`"))
 }
 
 /// The keys and values of each `--vary`.

@@ -59,8 +59,10 @@ pub(super) fn write_from(path: &Path, mut source: impl Read) -> Result<()> {
 
 /// Finds out whether [`write`] will work, before any long work is done for it, and tidies up.
 pub fn prepare_to_write(path: &Path) -> Result<()> {
-    if let Some((_, target)) = draft_beside(path).in_file(path)? {
-        target.parent().into_iter().for_each(clear_abandoned_drafts);
+    if let Some((_, target)) = draft_beside(path).in_file(path)?
+        && let Some(folder) = target.parent()
+    {
+        clear_abandoned_drafts(folder);
     }
     Ok(())
 }

@@ -22,22 +22,22 @@ impl ArmSummary {
     pub fn of(runs: &[RunResult]) -> Self {
         let median =
             |values: Vec<f64>| Some(quantile(&values, 0.5)).filter(|median| median.is_finite());
-        let median_cost = |cost: fn(&RunResult) -> u64| {
-            median(sorted(
-                runs.iter().map(|run| if run.solved { cost(run) as f64 } else { f64::INFINITY }),
-            ))
-        };
         let unseen: Option<f64> = runs.iter().map(|run| run.unseen).sum();
         Self {
             solved: runs.iter().filter(|run| run.solved).count(),
-            median_evaluations: median_cost(|run| run.evaluations),
-            median_steps: median_cost(|run| run.steps),
+            median_evaluations: median(sorted_costs(runs, |run| run.evaluations)),
+            median_steps: median(sorted_costs(runs, |run| run.steps)),
             median_fitness: median(sorted(
                 runs.iter().filter_map(|run| run.best_fitness.map(f64::from)),
             )),
             unseen: unseen.filter(|_| !runs.is_empty()).map(|sum| sum / runs.len() as f64),
         }
     }
+}
+
+/// Infinite for a run that did not solve.
+pub(super) fn sorted_costs(runs: &[RunResult], cost: fn(&RunResult) -> u64) -> Vec<f64> {
+    sorted(runs.iter().map(|run| if run.solved { cost(run) as f64 } else { f64::INFINITY }))
 }
 
 /// A figure by which arms are set side by side.

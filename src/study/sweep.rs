@@ -1,6 +1,7 @@
 //! Every arm's figure with its interval, and which arms are the best.
 
 use super::headline::unseen_shares;
+use super::summary::sorted_costs;
 use super::{Measure, RunResult, StudyResults};
 use crate::statistics::{Confidence, Estimate, mean, median, p_value, sorted, wilson_interval};
 
@@ -17,19 +18,14 @@ impl Measure {
     /// With its 95% interval, whose end is infinite where unsolved runs reach into it.
     pub fn estimate(self, runs: &[RunResult]) -> Option<Estimate> {
         let middle = |values: Vec<f64>| median(&values, Confidence::SINGLE);
-        let cost = |cost: fn(&RunResult) -> u64| {
-            middle(sorted(
-                runs.iter().map(|run| if run.solved { cost(run) as f64 } else { f64::INFINITY }),
-            ))
-        };
         let estimate = match self {
             Self::Solved => {
                 let solved = runs.iter().filter(|run| run.solved).count();
                 let (low, high) = wilson_interval(solved, runs.len(), Confidence::SINGLE);
                 Some(Estimate { value: solved as f64 / runs.len() as f64, low, high })
             }
-            Self::Evaluations => cost(|run| run.evaluations),
-            Self::Ticks => cost(|run| run.steps),
+            Self::Evaluations => middle(sorted_costs(runs, |run| run.evaluations)),
+            Self::Ticks => middle(sorted_costs(runs, |run| run.steps)),
             Self::Fitness => {
                 middle(sorted(runs.iter().filter_map(|run| run.best_fitness.map(f64::from))))
             }

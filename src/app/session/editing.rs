@@ -142,8 +142,11 @@ impl Session {
         let mut waiting = std::mem::take(&mut self.branch.waiting_edits);
         let resumes_turbo = self.resumes_turbo;
         waiting.pop_front();
-        let outcome = outcome
-            .map(|edited| edited.into_iter().for_each(|edited| self.take_in(edited, gesture)));
+        let outcome = outcome.map(|edited| {
+            if let Some(edited) = edited {
+                self.take_in(edited, gesture);
+            }
+        });
         self.branch.rewound_to = self.is_rewound().then(|| self.run.clone());
         self.branch.waiting_edits = waiting;
         self.branch.mark_unkept();

@@ -52,7 +52,9 @@ pub fn flap_map(painter: &Painter, camera: Camera, sky: &Sky, ahead: Column, age
     // Dark under bright marks, as gold alone is lost in the sunset.
     let Region { mesh, contour } = Region::above(0.0, &field, BACKDROP.faded(0.86));
     painter.add(mesh);
-    contour.into_iter().for_each(|ends| _ = painter.line_segment(ends, (3.0, GOLD)));
+    for ends in contour {
+        painter.line_segment(ends, (3.0, GOLD));
+    }
     let marks = field.iter().skip(1).step_by(3).flat_map(|column| column.iter().skip(1).step_by(3));
     for &(place, _) in marks.filter(|(_, urge)| *urge > 0.0) {
         arrow(
