@@ -26,10 +26,11 @@ pub async fn run_each(
                         break;
                     }
                 }
-                Some(_) => current
-                    .take()
-                    .into_iter()
-                    .for_each(|(number, run)| finished(number, run, compute)),
+                Some(_) => {
+                    if let Some((number, run)) = current.take() {
+                        finished(number, run, compute);
+                    }
+                }
                 None => match next.fetch_add(1, Ordering::Relaxed) {
                     number if number < count => *current = start(number).map(|run| (number, run)),
                     _ => return true,

@@ -116,9 +116,9 @@ impl KeptChampions {
 
     /// Takes in a listing, which may be older than what this window has done.
     pub(super) fn found(&mut self, listed: Vec<ListedChampion>) {
-        listed
-            .into_iter()
-            .for_each(|kept| _ = self.files.entry(kept.path.clone()).or_insert(Some(kept)));
+        for kept in listed {
+            self.files.entry(kept.path.clone()).or_insert(Some(kept));
+        }
         self.choose();
     }
 

@@ -54,10 +54,10 @@ pub fn show(
     let (run, is_touring) = (session.run(), world.contains_resource::<Tour>());
     if **world.resource::<State<Mode>>() != Mode::Evolving {
         offer(ui, way_back(world).1, Back, commands);
-        return world
-            .get_resource()
-            .into_iter()
-            .for_each(|replay| describe_replay(ui, world, replay, view));
+        if let Some(replay) = world.get_resource() {
+            describe_replay(ui, world, replay, view);
+        }
+        return;
     }
     let explain_failure = || {
         let report = card.champion().filter(|_| session.has_stopped())?.report.as_ref()?;

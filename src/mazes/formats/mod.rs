@@ -1,4 +1,4 @@
-//! Maze files. Every kind is read into a [`Sheet`] of symbols or colours, and a [`Legend`] says
+//! Maze files. Every kind is read into a sheet of symbols or colours, and a legend says
 //! what each one means. A doubtful file is never guessed at silently.
 
 mod cell_list;

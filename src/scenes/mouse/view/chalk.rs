@@ -89,10 +89,11 @@ pub fn fog(painter: &Painter, camera: Camera, floor: &Floor, chalk: &Chalk) {
                 Some(run) if west == 0.0 && run.y_range() == dark.y_range() => {
                     run.max.x = dark.max.x
                 }
-                _ => run
-                    .replace(dark)
-                    .into_iter()
-                    .for_each(|ended| mesh.add_colored_rect(ended, BACKDROP)),
+                _ => {
+                    if let Some(ended) = run.replace(dark) {
+                        mesh.add_colored_rect(ended, BACKDROP);
+                    }
+                }
             }
         }
         if let Some(ended) = run {
