@@ -36,7 +36,7 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(ClearColor(Color::srgb_u8(red, green, blue)))
         // Otherwise a new glyph or texture reaches the renderer a frame after it is first drawn.
         .configure_sets(PostUpdate, EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems))
-        .add_plugins((keyboard::plugin, renderer::material_plugin))
+        .add_plugins((keyboard::plugin, renderer::gpu_plugin))
         .add_systems(Startup, spawn_camera)
         .add_systems(
             EguiPrimaryContextPass,

@@ -87,7 +87,7 @@ impl Canvas {
         self.camera.set(Some((origin, scale)));
     }
 
-    /// Gives an entity a `Transform` and a `Sprite` for this frame. Further sprites for it, straight
+    /// Gives an entity a `Transform` and a sprite for this frame. Further sprites for it, straight
     /// afterwards, are its children. One with no `owner` is scenery, and so are all
     /// if agents [interact](super::Rounds::agents_interact), since new components reorder queries.
     pub fn sprite(&self, owner: Option<Entity>, art: &'static Art, cell: u32, pose: Pose) {

@@ -27,6 +27,7 @@ impl Analysis {
                     .arms
                     .iter()
                     .zip(&self.settings)
+                    .filter(|(arm, words)| arm.name != **words)
                     .map(|(arm, words)| format!("{}: {words}.", arm.name))
                     .collect::<Vec<_>>()
                     .join(" "),

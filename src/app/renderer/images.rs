@@ -22,7 +22,7 @@ pub struct Images<'w, 's> {
 
 impl Images<'_, '_> {
     /// The image for a sprite that is about `width` pixels wide, and the part of it to show.
-    pub fn of(&mut self, source: &Source, width: f32) -> (Handle<Image>, Option<Rect>) {
+    pub fn of(&mut self, source: &Source, width: f32) -> (Handle<Image>, URect) {
         match *source {
             Source::Art(art, cell) => {
                 // Sizes go in steps of about the root of two, so that none is reduced enough to alias.
@@ -36,10 +36,7 @@ impl Images<'_, '_> {
                         let height = image.height();
                         (self.assets.add(image), height)
                     });
-                (
-                    image.clone(),
-                    Some(URect::new(cell * width, 0, (cell + 1) * width, *height).as_rect()),
-                )
+                (image.clone(), URect::new(cell * width, 0, (cell + 1) * width, *height))
             }
             Source::Picture(Picture(ref pixels)) => {
                 let upload = || {
@@ -55,7 +52,8 @@ impl Images<'_, '_> {
                     });
                     self.assets.add(image)
                 };
-                (pixels.image.get_or_init(upload).clone(), None)
+                let whole = URect::new(0, 0, pixels.size[0] as u32, pixels.size[1] as u32);
+                (pixels.image.get_or_init(upload).clone(), whole)
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Hands what a view has put on its [`Canvas`] to Bevy's 2D renderer.
 
+mod batches;
 mod images;
 mod scenery;
 mod sprites;
@@ -10,7 +11,8 @@ use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 use bevy_egui::EguiPostUpdateSet;
 
-pub use self::scenery::material_plugin;
+#[cfg(test)]
+pub use self::batches::BatchedSprite;
 use crate::sim::{Canvas, Item, Pose, Source};
 
 /// Leaves room for many thousands of things within the camera's depth.
@@ -98,6 +100,11 @@ pub fn plugin(app: &mut App) {
             .before(VisibilitySystems::VisibilityPropagate)
             .before(AssetEventSystems),
     );
+}
+
+/// What only a real renderer can take.
+pub fn gpu_plugin(app: &mut App) {
+    app.add_plugins((batches::plugin, scenery::material_plugin));
 }
 
 /// The one camera covers the window, so that it also carries egui, and the panels hide what lies

@@ -47,7 +47,6 @@ impl Material2d for SceneryMaterial {
     }
 }
 
-/// What only a real renderer can take.
 pub fn material_plugin(app: &mut App) {
     let world = app.add_plugins(Material2dPlugin::<SceneryMaterial>::default()).world_mut();
     world

@@ -1,9 +1,9 @@
-//! Gives the entities on stage their `Transform` and `Sprite`.
+//! Gives the entities on stage their `Transform` and sprite.
 
 use bevy::ecs::entity::EntityHashSet;
 use bevy::prelude::*;
-use bevy::render::sync_world::RenderEntity;
 
+use super::batches::BatchedSprite;
 use super::images::Images;
 use super::{Drawing, Framing};
 use crate::sim::Pose;
@@ -25,7 +25,7 @@ pub fn draw_sprites(
     mut commands: Commands,
     mut drawing: ResMut<Drawing>,
     mut images: Images,
-    mut sprites: Query<(&mut Transform, &mut Sprite)>,
+    mut sprites: Query<(&mut Transform, &mut BatchedSprite)>,
     children: Query<Option<&Children>>,
     mut dressed: Local<Dressed>,
 ) {
@@ -51,16 +51,12 @@ pub fn draw_sprites(
         for (index, part) in parts.iter().enumerate() {
             let [red, green, blue, alpha] = unfaded(part.pose.colour);
             let size = part.pose.size;
-            let (image, rect) = images.of(&part.source, size.x.abs() * framing.pixels_per_point);
-            let custom_size = Some(Vec2::new(size.x, size.y).abs() / framing.scale);
-            let sprite = Sprite {
+            let (image, pixels) = images.of(&part.source, size.x.abs() * framing.pixels_per_point);
+            let sprite = BatchedSprite {
                 image,
-                rect,
-                custom_size,
-                color: Color::srgba_u8(red, green, blue, alpha),
-                flip_x: size.x < 0.0,
-                flip_y: size.y < 0.0,
-                ..default()
+                part: pixels.as_rect(),
+                size: Vec2::new(size.x, size.y) / framing.scale,
+                colour: Color::srgba_u8(red, green, blue, alpha).into(),
             };
             let (entity, place) = match index.checked_sub(1) {
                 None => (Some(owner), whole),
@@ -84,12 +80,7 @@ pub fn draw_sprites(
     }
     // Only so many are drawn, and the rest should cost the renderer nothing.
     for owner in undressed.into_iter().filter(|&owner| sprites.contains(owner)) {
-        // Left with its link to the renderer, it could never be drawn again.
-        commands
-            .entity(owner)
-            .despawn_children()
-            .remove_with_requires::<Sprite>()
-            .remove::<RenderEntity>();
+        commands.entity(owner).despawn_children().remove_with_requires::<BatchedSprite>();
     }
     dressed.scenery.drain(scenery..).for_each(|spare| commands.entity(spare).despawn());
 }

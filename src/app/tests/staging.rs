@@ -1,9 +1,10 @@
 //! What is on stage lives in the app's own world.
 
-use bevy::prelude::{Mesh2d, Sprite, Transform};
+use bevy::prelude::{Mesh2d, Transform};
 
 use super::*;
 use crate::app::compare::ToggleCompare;
+use crate::app::renderer::BatchedSprite;
 use crate::app::screens::ShowScene;
 use crate::ecs::{Agent, Alive, Fitness, Genome};
 
@@ -18,7 +19,7 @@ fn agents_are_sprites_and_leave_with_their_scene() {
         window.act(ShowScene(scene));
         assert_eq!(count::<With<Agent>>(&window), agents);
         assert_eq!(
-            count::<(With<Genome>, With<Fitness>, With<Transform>, With<Sprite>)>(&window),
+            count::<(With<Genome>, With<Fitness>, With<Transform>, With<BatchedSprite>)>(&window),
             agents
         );
     }
@@ -26,7 +27,7 @@ fn agents_are_sprites_and_leave_with_their_scene() {
     assert_eq!(
         [
             count::<With<Agent>>(&window),
-            count::<With<Sprite>>(&window),
+            count::<With<BatchedSprite>>(&window),
             count::<With<Mesh2d>>(&window)
         ],
         [0; 3]
