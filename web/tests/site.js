@@ -107,11 +107,13 @@ export class Tab {
   /** A finger that comes down on the first place, and is lifted from the last. */
   async touch(...path) {
     const tools = await this.page.context().newCDPSession(this.page);
+    const sent = [];
     for (const [index, [x, y]] of path.entries()) {
-      await tools.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints: [{ x, y }] });
-      if (path.length > 1) await this.frames(2);
+      sent.push(tools.send("Input.dispatchTouchEvent", { type: index ? "touchMove" : "touchStart", touchPoints: [{ x, y }] }));
+      if (path.length > 1) await Promise.all(sent).then(() => this.frames(2));
     }
-    await tools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    // A tap waits for nothing, or a slow machine would make it a long press.
+    await Promise.all([...sent, tools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] })]);
     await this.frames();
   }
 
