@@ -81,7 +81,8 @@ impl Genetic {
             let crosses = random.random::<f64>() < rates.crossover;
             let crossover = if crosses { breeding.crossover } else { Crossover::None };
             if let Some(births) = &mut births {
-                // The same draws, made on labels in place of genes, show where each gene goes.
+                // The same draws, made on labels in place of genes, show where each gene goes. What
+                // they leave in `second` is overwritten below.
                 let [zeros, ones, mut share] = [0.0, 1.0, 0.0].map(|label| vec![label; length]);
                 crossover.apply([&zeros, &ones], [&mut share, second], &mut random.clone());
                 births.extend([[a, b], [b, a]].map(|parents| Birth::Child {

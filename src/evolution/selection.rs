@@ -33,6 +33,22 @@ pub(super) fn by_fitness(fitness: &[f32]) -> impl Fn(&usize, &usize) -> std::cmp
     move |&a, &b| (fitness[b] + 0.0).total_cmp(&(fitness[a] + 0.0)).then(a.cmp(&b))
 }
 
+/// Fills `ids` with all of them, [`by_fitness`].
+pub(super) fn put_in_order(fitness: &[f32], ids: &mut Vec<usize>) {
+    // For so few, counting those ahead of each is quicker than a sort, whose branches cannot be foreseen.
+    const FEW: usize = 24;
+    ids.clear();
+    ids.extend(0..fitness.len());
+    if fitness.len() > FEW {
+        return ids.sort_unstable_by(by_fitness(fitness));
+    }
+    for (id, own) in fitness.iter().enumerate() {
+        let (before, after) = fitness.split_at(id);
+        let ahead = before.iter().filter(|&other| other >= own).count();
+        ids[ahead + after.iter().filter(|&other| other > own).count()] = id;
+    }
+}
+
 impl Wheel {
     pub fn divide(&mut self, breeding: &Breeding, fitness: &[f32]) {
         let count = fitness.len() as f64;
@@ -68,9 +84,7 @@ impl Wheel {
 
     /// `weight_of_top` gives the weight held by the best share of the population together.
     fn weigh_by_rank(&mut self, fitness: &[f32], weight_of_top: impl Fn(f64) -> f64) {
-        self.order.clear();
-        self.order.extend(0..fitness.len());
-        self.order.sort_unstable_by(by_fitness(fitness));
+        put_in_order(fitness, &mut self.order);
         self.ends.resize(fitness.len(), 0.0);
         let (mut ranked, mut given) = (0, 0.0);
         for equals in self.order.chunk_by(|&a, &b| fitness[a] == fitness[b]) {
@@ -194,6 +208,14 @@ mod tests {
 
     proptest! {
         #![proptest_config(seeded(64))]
+
+        #[test]
+        fn few_are_put_in_the_same_order_as_many(fitness in prop::collection::vec(-5_i8..5, 1..40)) {
+            let fitness: Vec<f32> = fitness.into_iter().map(f32::from).collect();
+            let mut ids = Vec::new();
+            put_in_order(&fitness, &mut ids);
+            prop_assert!(ids.is_sorted_by(|a, b| by_fitness(&fitness)(a, b).is_lt()));
+        }
 
         #[test]
         fn the_fitter_never_has_the_smaller_chance(fitness in prop::collection::vec(-50_i8..50, 1..40)) {

@@ -8,12 +8,14 @@ mod tests;
 use std::ops::Range;
 
 use exmex::{Express, FlatEx};
+use fearless_simd::{Level, dispatch};
 
 use self::steps::{Code, Operators, Step};
 use crate::error::{Error, Result};
 
 /// So many points share each step of the work.
 const LANES: usize = 12;
+type Lanes = [f64; LANES];
 
 /// An expression in named variables.
 #[derive(Clone, Debug)]
@@ -98,24 +100,29 @@ impl Formula {
         steps::run::<1>(&self.steps, point.as_chunks().0, &mut vec![[0.0]; self.depth], 1)[0]
     }
 
-    /// Its value at each of `count` points. `value` gives a variable of a point, and `result` takes a point's value.
+    /// Its value at each of the `points`, which `result` is given with the point's place among them.
     pub fn at_each(
         &self,
-        count: usize,
-        value: impl Fn(usize, usize) -> f64,
+        mut points: impl Iterator<Item: IntoIterator<Item = f64>>,
         mut result: impl FnMut(usize, f64),
     ) {
         let mut room = vec![[0.0; LANES]; self.variables.len() + self.depth];
         let (inputs, stack) = room.split_at_mut(self.variables.len());
-        for first in (0..count).step_by(LANES) {
-            let lanes = LANES.min(count - first);
-            for lane in 0..lanes {
-                for (variable, input) in inputs.iter_mut().enumerate() {
-                    input[lane] = value(first + lane, variable);
-                }
+        for first in (0..).step_by(LANES) {
+            let mut lanes = 0;
+            for (lane, point) in (0..LANES).zip(&mut points) {
+                inputs.iter_mut().zip(point).for_each(|(input, value)| input[lane] = value);
+                lanes += 1;
             }
-            let values = steps::run(&self.steps, inputs, stack, lanes);
+            if lanes == 0 {
+                return;
+            }
+            let values = self.in_lanes(inputs, stack, lanes);
             (first..).zip(&values[..lanes]).for_each(|(point, &own)| result(point, own));
         }
+    }
+
+    fn in_lanes(&self, inputs: &[Lanes], stack: &mut [Lanes], lanes: usize) -> Lanes {
+        dispatch!(Level::new(), _ => steps::run(&self.steps, inputs, stack, lanes))
     }
 }

@@ -30,7 +30,7 @@ impl Step {
 }
 
 /// The value in each lane. Only the first `lanes` count.
-#[inline]
+#[inline(always)]
 pub fn run<const N: usize>(
     steps: &[Step],
     variables: &[[f64; N]],

@@ -115,7 +115,7 @@ proptest! {
     fn any_formula_gives_the_same_bits_alone_and_among_others(seed: u64, x in -3.0..3.0_f64) {
         let (text, expected, _) = any_formula(&mut random(seed), 5, x);
         let (formula, mut values) = (Formula::new(&text, &["x"]).unwrap(), vec![0.0; 15]);
-        formula.at_each(15, |point, _| if point == 13 { x } else { 0.5 }, |point, value| values[point] = value);
+        formula.at_each((0..15).map(|point| [if point == 13 { x } else { 0.5 }]), |point, value| values[point] = value);
         for value in [formula.at(&[x]), values[13]] {
             prop_assert!(value == expected || value.is_nan() && expected.is_nan(), "{}: {} for {}", text, value, expected);
         }

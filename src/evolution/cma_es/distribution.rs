@@ -41,6 +41,8 @@ pub struct Samples {
     normal: Vec<Lanes>,
     /// The weighted means of both.
     means: Vec<[f64; 2]>,
+    /// Which group of the generation it holds.
+    pub group: Option<usize>,
 }
 
 /// For each gene, where its row lies in a matrix and which columns that has.
@@ -101,24 +103,29 @@ impl Distribution {
 
     /// Takes in a group's standard normal `draws`, genome by genome, and gives them the shape.
     #[inline(always)]
-    fn shape_draws(&self, draws: &[f32], Samples { steps, normal, .. }: &mut Samples) {
-        let length = self.mean.len();
+    fn shape_draws(&self, group: usize, draws: &[f32], samples: &mut Samples) {
+        if samples.group.replace(group) == Some(group) {
+            return;
+        }
+        let (Samples { steps, normal, .. }, length) = (samples, self.mean.len());
         normal.resize(length, [0.0; LANES]);
         for (lane, draws) in draws.chunks_exact(length).enumerate() {
             normal.iter_mut().zip(draws).for_each(|(lanes, &draw)| lanes[lane] = draw.into());
         }
-        steps.clear();
-        steps.extend(
-            rows(length).map(|(_, place, columns)| combine(&self.root[place], &normal[columns])),
-        );
+        steps.resize(length, [0.0; LANES]);
+        for (row, place, columns) in rows(length) {
+            steps[row] = combine(&self.root[place], &normal[columns]);
+        }
     }
 
     /// Turns standard normal `draws` into `genes`.
+    #[inline(always)]
     pub fn place(&self, draws: &[f32], genes: &mut [f32], bounds: Bounds, samples: &mut Samples) {
         let length = self.mean.len();
-        for (draws, group) in draws.chunks(LANES * length).zip(genes.chunks_mut(LANES * length)) {
-            self.shape_draws(draws, samples);
-            for (lane, genome) in group.chunks_exact_mut(length).enumerate() {
+        let groups = draws.chunks(LANES * length).zip(genes.chunks_mut(LANES * length));
+        for (group, (draws, genes)) in groups.enumerate() {
+            self.shape_draws(group, draws, samples);
+            for (lane, genome) in genes.chunks_exact_mut(length).enumerate() {
                 for ((gene, mean), steps) in genome.iter_mut().zip(&self.mean).zip(&samples.steps) {
                     *gene = bounds.gene(mean + self.size * steps[lane]);
                 }
@@ -128,6 +135,7 @@ impl Distribution {
 
     /// Learns from the genomes that were made of `draws`, each with its weight. Returns `false` once it has
     /// shrunk to nothing, or its shape can no longer be held.
+    #[inline(always)]
     pub fn learn(
         &mut self,
         draws: &[f32],
@@ -141,9 +149,10 @@ impl Distribution {
         samples.means.resize(length, [0.0; 2]);
         let kept = 1.0 - rates.rank_one - rates.rank_many * rates.weight_sum;
         self.shape.iter_mut().for_each(|entry| *entry *= kept);
-        for (draws, weights) in draws.chunks(LANES * length).zip(weights.chunks(LANES)) {
-            self.shape_draws(draws, samples);
-            let Samples { steps, normal, means } = samples;
+        let groups = draws.chunks(LANES * length).zip(weights.chunks(LANES));
+        for (group, (draws, weights)) in groups.enumerate() {
+            self.shape_draws(group, draws, samples);
+            let Samples { steps, normal, means, .. } = samples;
             let mut squares = [0.0; LANES];
             let mut pulls = [0.0; LANES];
             let mut emphases = [0.0; LANES];

@@ -6,6 +6,7 @@ mod rates;
 #[cfg(test)]
 mod tests;
 
+use fearless_simd::{Level, dispatch};
 use rand::{Rng, RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
@@ -15,7 +16,7 @@ use self::distribution::{Distribution, Samples};
 use self::rates::Rates;
 use super::optimizer::{Context, Optimizer};
 use super::random_search::RandomSearch;
-use super::selection::by_fitness;
+use super::selection::put_in_order;
 use super::{Birth, Breeding, GeneSpace, Lineage, Population};
 use crate::error::{Result, ensure};
 use crate::files::SavedState;
@@ -84,7 +85,8 @@ impl CmaEs {
 
     fn draw(&mut self, count: usize) {
         let mut random = Random::seed_from_u64(self.state.seed);
-        let draws = &mut self.room.draws;
+        let Room { draws, samples, .. } = &mut self.room;
+        samples.group = None;
         draws.clear();
         // Rounding hides what a platform's own `exp` and `ln` could change in the last bit.
         draws.extend((0..count).map(|_| random.sample::<f64, _>(StandardNormal) as f32));
@@ -130,7 +132,8 @@ impl Optimizer for CmaEs {
             return RandomSearch.ask(Context { breeding, ..context }, children, random, lineage);
         };
         let Room { draws, samples, .. } = &mut self.room;
-        distribution.place(draws, children.reshape(population, self.length), self.bounds, samples);
+        let genes = children.reshape(population, self.length);
+        dispatch!(Level::new(), _ => distribution.place(draws, genes, self.bounds, samples));
         if let Some(lineage) = lineage {
             lineage.births = vec![Birth::Newcomer; population];
         }
@@ -145,16 +148,15 @@ impl Optimizer for CmaEs {
         if rates.weights.len() != size {
             *rates = Rates::new(self.length, size);
         }
-        order.clear();
-        order.extend(0..size);
-        order.sort_unstable_by(by_fitness(fitness));
+        put_in_order(fitness, order);
         weights.resize(size, 0.0);
         order.iter().zip(&rates.weights).for_each(|(&id, &weight)| weights[id] = weight);
         let best = fitness[order[0]];
         let good = fitness[order[size.div_ceil(4).min(size - 1)]];
         let is_sound = match &mut self.state.distribution {
             Some(distribution) => {
-                distribution.learn(draws, weights, rates, samples, self.bounds.width())
+                let width = self.bounds.width();
+                dispatch!(Level::new(), _ => distribution.learn(draws, weights, rates, samples, width))
             }
             None => {
                 self.state.distribution =

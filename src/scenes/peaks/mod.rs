@@ -8,6 +8,7 @@ mod tests;
 mod view;
 mod words;
 
+use std::borrow::Borrow;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -138,28 +139,29 @@ impl Peaks {
         gene.clamp(*self.bounds.start(), *self.bounds.end())
     }
 
-    /// The fitness of each of `count` points. `gene` gives a variable of a point.
+    /// The fitness of each of the `points`, which `result` is given with the point's place among them.
     fn survey(
         &self,
-        count: usize,
-        gene: impl Fn(usize, usize) -> f32,
+        points: impl Iterator<Item: IntoIterator<Item: Borrow<f32>>>,
         mut result: impl FnMut(usize, f32),
     ) {
+        let points =
+            points.map(|genes| genes.into_iter().map(|gene| self.within_bounds(*gene.borrow())));
         match &self.formula {
-            Some(formula) => formula.at_each(
-                count,
-                |point, variable| self.within_bounds(gene(point, variable)).into(),
-                |point, height| result(point, self.sign * height as f32),
-            ),
-            None => (0..count).for_each(|point| {
-                result(point, self.landscape.height(self.within_bounds(gene(point, 0))))
-            }),
+            Some(formula) => formula
+                .at_each(points.map(|genes| genes.map(f64::from)), |point, height| {
+                    result(point, self.sign * height as f32)
+                }),
+            None => points
+                .flat_map(|genes| genes.take(1))
+                .enumerate()
+                .for_each(|(point, x)| result(point, self.landscape.height(x))),
         }
     }
 
     fn fitness(&self, genes: &[f32]) -> f32 {
         let mut fitness = f32::NAN;
-        self.survey(1, |_, variable| genes[variable], |_, own| fitness = own);
+        self.survey([genes].into_iter(), |_, own| fitness = own);
         fitness
     }
 }
@@ -190,8 +192,8 @@ impl Batch for Peaks {
         let cost = self.formula.as_ref().map_or(LANDSCAPE_COST, |formula| formula.cost());
         let share = (OPERATIONS_IN_A_SHARE / cost).max(1);
         let land = |(index, rounds): (usize, &mut [Fitness])| {
-            let gene = |id: usize, gene: usize| population.genome(index * share + id)[gene];
-            self.survey(rounds.len(), gene, |id, score| rounds[id] = Fitness { score, ticks: 1 })
+            let genomes = (index * share..).take(rounds.len()).map(|id| population.genome(id));
+            self.survey(genomes, |id, score| rounds[id] = Fitness { score, ticks: 1 })
         };
         if rounds.len() > share && compute.threads() > 1 {
             rounds

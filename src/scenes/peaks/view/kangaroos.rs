@@ -30,13 +30,9 @@ impl<'a> Hop<'a> {
     pub fn of_all(shot: &Shot<'a>, land: &Land, peaks: &Peaks) -> Vec<Self> {
         let mut cast = shot.cast(MOST_KANGAROOS, |agent| !genes_of(agent).is_empty());
         let mut fittest = (0, f32::MIN);
-        peaks.survey(
-            cast.len(),
-            |index, gene| genes_of(&cast[index].1)[gene],
-            |index, own| {
-                fittest = if own.is_finite() && own > fittest.1 { (index, own) } else { fittest }
-            },
-        );
+        peaks.survey(cast.iter().map(|(_, agent)| genes_of(agent)), |index, own| {
+            fittest = if own.is_finite() && own > fittest.1 { (index, own) } else { fittest }
+        });
         if !cast.is_empty() {
             cast[fittest.0..].rotate_left(1);
         }

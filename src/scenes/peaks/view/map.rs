@@ -52,7 +52,8 @@ impl Map {
                 None => through[variable],
             };
         let mut fitness = vec![0.0; side * side];
-        peaks.survey(fitness.len(), gene, |point, own| fitness[point] = own);
+        let genes = |point: usize| (0..through.len()).map(move |variable| gene(point, variable));
+        peaks.survey((0..fitness.len()).map(genes), |point, own| fitness[point] = own);
         let mut sorted: Vec<f32> = fitness.iter().copied().filter(|own| own.is_finite()).collect();
         sorted.sort_unstable_by(f32::total_cmp);
         let mut map = Self {

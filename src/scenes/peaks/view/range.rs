@@ -33,8 +33,8 @@ impl Range {
         let mut fitness = vec![0.0; (area.width() / POINTS_APART) as usize + 2];
         let across = |step: usize| area.left() + POINTS_APART * step as f32;
         peaks.survey(
-            fitness.len(),
-            |step, _| remap(across(step), area.x_range(), peaks.bounds.clone()),
+            (0..fitness.len())
+                .map(|step| [remap(across(step), area.x_range(), peaks.bounds.clone())]),
             |step, own| fitness[step] = own,
         );
         let mut known: Vec<f32> = fitness.iter().copied().filter(|own| own.is_finite()).collect();
