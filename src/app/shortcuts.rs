@@ -16,7 +16,7 @@ use super::preferences::ToggleProjector;
 use super::runs::Restart;
 use super::screens::{Back, Mode, ShowScene};
 use super::tour::Tour;
-use super::views::ToggleFollowing;
+use super::views::{StageHeld, ToggleFollowing};
 use crate::ecs::Player;
 use crate::ui::widgets::{note, section};
 
@@ -74,6 +74,8 @@ fn press_keys(
     mode: Res<State<Mode>>,
     players: Query<(), With<Player>>,
     tour: Option<Res<Tour>>,
+    held: Res<StageHeld>,
+    help: Res<Help>,
 ) {
     let ui = ui.borrow();
     let has_popup = egui::Popup::is_any_open(ui.ctx());
@@ -85,7 +87,8 @@ fn press_keys(
                 _ if tour.is_some() => true,
                 // During a race these belong to the player.
                 Key::Space | Key::ArrowUp | Key::ArrowDown => !players.is_empty() || has_focus,
-                Key::Escape => has_popup,
+                // What a view shows in the run's place is the view's to close.
+                Key::Escape => has_popup || held.0 && !help.is_open,
                 // The run is out of sight, so a stray key must not change it.
                 Key::R => **mode == Mode::Compare,
                 _ => false,

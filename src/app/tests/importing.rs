@@ -48,6 +48,18 @@ fn a_doubtful_maze_waits_with_a_guess_that_the_legend_can_overrule() {
 }
 
 #[test]
+fn escape_leaves_a_doubtful_maze_unopened() {
+    let mut window = Window::open("maze");
+    paste(&mut window, "[[1, 1, 1, 1], [7, 0, 4, 9], [1, 1, 1, 1]]");
+    assert!(window.shows("Is this your maze?"));
+    window.harness.key_press(egui::Key::Escape);
+    window.frames(4);
+    assert!(
+        !window.shows("Is this your maze?") && window.run().settings() == &settings("maze", "")
+    );
+}
+
+#[test]
 fn a_maze_can_be_cleared_and_begun_anew_and_undo_brings_it_back() {
     let mut window = Window::open("maze");
     paste(&mut window, ".S#\n#G#\n");

@@ -1,8 +1,8 @@
 //! The import view: a file as it is read, beside the legend that decides that.
 
 use egui::{
-    Align2, Color32, ColorImage, ComboBox, DragValue, FontId, Painter, Pos2, RichText, ScrollArea,
-    TextureHandle, TextureOptions, Ui, Vec2,
+    Align2, Color32, ColorImage, ComboBox, DragValue, FontId, Key, Painter, Popup, Pos2, RichText,
+    ScrollArea, TextureHandle, TextureOptions, Ui, Vec2,
 };
 
 use super::camera::Camera;
@@ -142,7 +142,9 @@ impl Import {
                     Err(error) => self.refusal = Some(spelled_out(&error.to_string())),
                 }
             }
-            if ui.button("Cancel").clicked() {
+            let is_escaped =
+                !Popup::is_any_open(ui.ctx()) && ui.input(|input| input.key_pressed(Key::Escape));
+            if ui.button("Cancel").on_hover_text("Esc").clicked() || is_escaped {
                 decision = Some(Decision::Cancel);
             }
         });
