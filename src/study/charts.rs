@@ -82,7 +82,8 @@ impl Analysis {
         let cost = |run: &RunResult| libm::log10(run.evaluations as f64);
         let costs =
             self.each_run("Each run (× if unsolved)", Axis::new(tried, Scale::Logarithmic), cost);
-        let unseen = Axis::new("Unseen courses finished", Scale::Percent);
+        let unseen = format!("Unseen {} finished", self.results.study.courses);
+        let unseen = Axis::new(unseen, Scale::Percent);
         let unseen = has(Measure::Unseen).then(|| {
             self.each_run("Each run's champion", unseen, |run| run.unseen.unwrap_or_default())
         });

@@ -76,7 +76,8 @@ impl StudyResults {
                 (
                     is_clear,
                     format!(
-                        "its champions finish {own} of unseen courses and those of {a_name} {theirs}, {difference}"
+                        "its champions finish {own} of unseen {} and those of {a_name} {theirs}, {difference}",
+                        self.study.courses
                     ),
                 )
             }

@@ -96,6 +96,8 @@ pub struct Study {
     pub goal: String,
     /// What the scene calls its agents. One that is tried is an evaluation.
     pub agents: String,
+    /// What it calls the courses on which champions are tested.
+    pub courses: String,
     /// The arm that it comes from, if any other's own goal gave way to it.
     pub goal_owner: Option<String>,
     /// Why some arms cannot succeed.
@@ -163,6 +165,7 @@ impl Study {
             axes: Vec::new(),
             goal: owner.environment()?.goal(),
             agents: plural(owner.environment()?.scene.describe().agent()),
+            courses: plural(owner.environment()?.course()),
             goal_owner: is_imposed.then(|| owner.name.clone()),
             arms: judged,
             runs,

@@ -64,7 +64,7 @@ impl Measure {
             Self::Evaluations => "How many agents have to be tried",
             Self::Ticks => "How much time is simulated",
             Self::Fitness => "How fit the champions get",
-            Self::Unseen => "How champions do on unseen courses",
+            Self::Unseen => "How champions do where they have never been",
         }
     }
 
@@ -87,6 +87,7 @@ impl Measure {
     pub fn title(self, study: &Study) -> String {
         match self {
             Self::Evaluations => format!("{} tried (median)", spelled_out(&study.agents)),
+            Self::Unseen => format!("Unseen {}", study.courses),
             _ => self.name().to_owned(),
         }
     }

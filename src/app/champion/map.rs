@@ -162,7 +162,7 @@ impl WorldMap {
         })
     }
 
-    fn chart(&self) -> Chart {
+    fn chart(&self, course: &str) -> Chart {
         let cell = |index: usize| self.cells.get(index).and_then(|cell| cell.as_ref().ok());
         let has_reports = self.cells.iter().flatten().any(|cell| cell.report.is_some());
         let label = |index: usize| match cell(index) {
@@ -183,7 +183,7 @@ impl WorldMap {
             }
         }
         let title = if has_reports {
-            "Unseen courses finished, or else how far it gets"
+            &format!("Unseen {course}s finished, or else how far it gets")
         } else {
             "Fitness"
         };
@@ -248,7 +248,7 @@ fn show(
     if let Some(cells) = notices.poll(&mut map.work) {
         map.cells = cells;
     }
-    let chart = map.chart();
+    let chart = map.chart(on_show.course());
     let height = (0.3 * ui.ctx().viewport_rect().height()).clamp(176.0, 240.0);
     Panel::bottom("map").frame(panel_frame()).resizable(false).exact_size(height).show(ui, |ui| {
         ui.horizontal(|ui| {

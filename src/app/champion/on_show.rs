@@ -88,6 +88,10 @@ impl ChampionOnShow {
         })
     }
 
+    pub fn course(&self) -> &'static str {
+        self.environment.course()
+    }
+
     pub fn world(&self) -> &Settings {
         &self.environment.settings
     }
