@@ -44,7 +44,7 @@ impl Terrain {
     /// Works out the tables.
     pub fn new(maze: Maze) -> Self {
         let grid = &maze.grid;
-        let (distance, true_distance) = (maze.distances(), true_distances(&maze));
+        let (distance, true_distance) = (maze.distances(), maze.true_distances());
         let cell = |(point, distance): (Point, u32)| {
             let step =
                 |direction| grid.step(point, direction).filter(|_| distance > 0).unwrap_or(point);
@@ -176,21 +176,23 @@ pub fn moves(genes: &[f32]) -> impl Iterator<Item = Move> {
     genes.iter().map(|&gene| Move::from_gene(gene))
 }
 
-pub(super) fn true_distances(maze: &Maze) -> Vec<u32> {
-    let grid = &maze.grid;
-    let mut distances = vec![UNREACHABLE; grid.cell_count()];
-    let mut queue: VecDeque<Point> = maze.goals.iter().copied().collect();
-    for &goal in &queue {
-        distances[grid.index(goal)] = 0;
-    }
-    while let Some(point) = queue.pop_front() {
-        let further = distances[grid.index(point)] + 1;
-        for next in Move::ALL.into_iter().filter_map(|direction| grid.step(point, direction)) {
-            if distances[grid.index(next)] == UNREACHABLE {
-                distances[grid.index(next)] = further;
-                queue.push_back(next);
+impl Maze {
+    /// For each cell, the moves along the shortest route to a goal, or `u32::MAX` if there is none.
+    pub fn true_distances(&self) -> Vec<u32> {
+        let (grid, exits) = (&self.grid, self.grid.exits());
+        let steps = Move::ALL.map(Move::offset).map(|(dx, dy)| dx + dy * grid.width as isize);
+        let mut distances = vec![UNREACHABLE; grid.cell_count()];
+        let mut queue: VecDeque<usize> = self.goals.iter().map(|&goal| grid.index(goal)).collect();
+        queue.iter().for_each(|&goal| distances[goal] = 0);
+        while let Some(cell) = queue.pop_front() {
+            for way in (0..4).filter(|way| exits[cell] & 1 << way != 0) {
+                let next = cell.wrapping_add_signed(steps[way]);
+                if distances[next] == UNREACHABLE {
+                    distances[next] = distances[cell] + 1;
+                    queue.push_back(next);
+                }
             }
         }
+        distances
     }
-    distances
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::super::grid::{Maze, MazeDraft, Point};
-use super::super::terrain::{UNREACHABLE, true_distances};
+use super::super::terrain::UNREACHABLE;
 use super::ends;
 use super::guess::{Guess, guess, share_of_border};
 use super::legend::{Legend, Meaning, Symbol};
@@ -113,7 +113,7 @@ impl Reading {
         self.draft.start.filter(|_| !self.draft.goals.is_empty())?;
         Some(
             self.draft.clone().finish().is_ok_and(|maze| {
-                true_distances(&maze)[maze.grid.index(maze.start)] != UNREACHABLE
+                maze.true_distances()[maze.grid.index(maze.start)] != UNREACHABLE
             }),
         )
     }
@@ -131,7 +131,7 @@ impl Reading {
         let grid = &self.draft.grid;
         let open: Vec<Point> = grid.points().filter(|&cell| !grid.is_solid(cell)).collect();
         let Some(&start) = open.first() else { return false };
-        let distances = true_distances(&Maze { grid: grid.clone(), start, goals: vec![start] });
+        let distances = Maze { grid: grid.clone(), start, goals: vec![start] }.true_distances();
         open.iter().all(|&cell| distances[grid.index(cell)] != UNREACHABLE)
     }
 

@@ -1,9 +1,7 @@
 //! The methods that people have thought of, as baselines.
 
-use std::collections::VecDeque;
-
 use bevy_ecs::prelude::*;
-use finchlab::scene::mazes::{Maze, Move};
+use finchlab::scene::mazes::{Grid, Maze, Move, Style};
 use finchlab::scene::trials::{Outcome, Test, share_out};
 use finchlab::scene::{Baselines, Brain, Compute, Fitness, Population};
 
@@ -66,21 +64,16 @@ impl Guide {
         maze: &Maze,
         memorised: &[Move],
     ) -> [f32; 4] {
-        let way = |side: usize| (mouse.heading + side) % 4;
+        let ways = [0, 1, 2, 3].map(|side| CLOCKWISE[(mouse.heading + side) % 4]);
         let mut likings = match self.method {
             Method::FloodFill => {
                 let map = self.map.get_or_insert_with(|| Map::blank(maze));
-                (0..4).for_each(|side| map.note(cell, way(side), sights[side].is_wall()));
-                map.reconsider(cell, maze);
-                [0, 1, 2, 3].map(|side| {
-                    map.beyond(cell, way(side))
-                        .map_or(NOT_AT_ALL, |next| -(map.distances[next] as f32))
-                })
+                let distances = map.look(cell, ways, sights);
+                distances.map(|distance| distance.map_or(NOT_AT_ALL, |moves| -(moves as f32)))
             }
             Method::Memorised => {
                 let step = memorised.get(mouse.moves as usize);
-                [0, 1, 2, 3]
-                    .map(|side| if step == Some(&CLOCKWISE[way(side)]) { 0.0 } else { NOT_AT_ALL })
+                ways.map(|way| if step == Some(&way) { 0.0 } else { NOT_AT_ALL })
             }
             method => sights.map(|sight| method.liking(sight)),
         };
@@ -103,52 +96,30 @@ impl Guide {
 /// The walls seen so far, and the moves to a goal if there were no others.
 #[derive(Clone, Debug)]
 struct Map {
-    /// For each cell, its ways clockwise from the north, and where they may lead.
-    ways: Vec<[Option<u32>; 4]>,
+    seen: Maze,
     distances: Vec<u32>,
 }
 
 impl Map {
-    fn blank(maze: &Maze) -> Self {
-        let grid = &maze.grid;
-        let ways = grid
-            .points()
-            .map(|point| CLOCKWISE.map(|way| Some(grid.index(grid.beside(point, way)?) as u32)));
-        Self { ways: ways.collect(), distances: maze.distances() }
+    fn blank(Maze { grid, start, goals }: &Maze) -> Self {
+        let grid = Grid::open(grid.width, grid.height, Style::Walls).expect("a maze has this size");
+        let seen = Maze { grid, start: *start, goals: goals.clone() };
+        Self { distances: seen.distances(), seen }
     }
 
-    fn beyond(&self, cell: usize, way: usize) -> Option<usize> {
-        self.ways[cell][way].map(|next| next as usize)
-    }
-
-    fn note(&mut self, cell: usize, way: usize, is_wall: bool) {
-        if let Some(next) = self.ways[cell][way].take_if(|_| is_wall) {
-            self.ways[next as usize][way ^ 2] = None;
+    /// Notes which `ways` out of a cell are walls, and gives the distance beyond each of the others.
+    fn look(&mut self, cell: usize, ways: [Move; 4], sights: [Sight; 4]) -> [Option<u32>; 4] {
+        let (grid, here) = (&mut self.seen.grid, self.distances[cell]);
+        let point = grid.point(cell);
+        for (way, sight) in ways.into_iter().zip(sights) {
+            grid.set_wall(point, way, sight.is_wall());
         }
-    }
-
-    /// Floods the map from the goals, if no way leads downhill any more.
-    fn reconsider(&mut self, cell: usize, maze: &Maze) {
-        let here = self.distances[cell];
-        if here == u32::MAX
-            || (0..4)
-                .filter_map(|way| self.beyond(cell, way))
-                .any(|next| self.distances[next] < here)
-        {
-            return;
+        let beyond = ways.map(|way| Some(grid.index(grid.step(point, way)?)));
+        let leads_downhill = beyond.iter().flatten().any(|&next| self.distances[next] < here);
+        if !leads_downhill && here != u32::MAX {
+            self.distances = self.seen.true_distances();
         }
-        self.distances.fill(u32::MAX);
-        let mut front: VecDeque<usize> =
-            maze.goals.iter().map(|&goal| maze.grid.index(goal)).collect();
-        front.iter().for_each(|&goal| self.distances[goal] = 0);
-        while let Some(reached) = front.pop_front() {
-            for next in self.ways[reached].into_iter().flatten().map(|next| next as usize) {
-                if self.distances[next] == u32::MAX {
-                    self.distances[next] = self.distances[reached] + 1;
-                    front.push_back(next);
-                }
-            }
-        }
+        beyond.map(|next| Some(self.distances[next?]))
     }
 }
 
@@ -193,6 +164,7 @@ impl MouseScene {
                 .map(|(terrain, plan)| explore(&mut Likings::new(), &terrain.maze, plan, &[]))
                 .collect();
         };
+        // Trials are shared out by genome, so the method stands in as one.
         share_out(
             &Population::from_iter([&[0.0][..]]),
             test,
