@@ -169,7 +169,9 @@ fn hedges(
     if camera.cell < SMALLEST_LEAFY_CELL {
         let mut mesh = Mesh::default();
         for (_, rect) in footprints {
-            mesh.add_colored_rect(rect.round_to_pixels(pixels_per_point), THIN_HEDGE);
+            // An edge that two blocks share could otherwise round apart, and leave a seam.
+            let rect = rect.expand(0.01).round_to_pixels(pixels_per_point);
+            mesh.add_colored_rect(rect, THIN_HEDGE);
         }
         return vec![mesh.into()];
     }
