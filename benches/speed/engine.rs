@@ -52,6 +52,13 @@ pub fn throughput() {
         );
         println!("  1,000 birds, hidden layers {hidden}: {:.1} G weights/s", weights * rate / 1e9);
     }
+    let mut grown = start("flappy-neat", "", 21);
+    for generations in [100, 300] {
+        let before = grown.steps();
+        let seconds = on_threads(2, || seconds(|| (0..generations).for_each(|_| grown.step())));
+        let rate = (grown.steps() - before) as f64 / seconds / 1e6;
+        println!("  NEAT, up to generation {}: {rate:.0} M ticks/s", grown.generations());
+    }
     let seconds = best_of_three(|| {
         let mut run = start("maze-textbook", "", 21);
         (0..20_000).for_each(|_| run.step());

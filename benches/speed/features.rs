@@ -3,6 +3,7 @@ use std::path::Path;
 use bevy_tasks::block_on;
 use finchlab::Run;
 use finchlab::internals::{Slices, Timeline};
+use image::RgbImage;
 
 use super::{HEAP, best_of_three, finchlab, finish, seconds, start, start_maze};
 
@@ -69,6 +70,17 @@ pub fn rewinding() {
     }
 }
 
+/// A maze of thin walls, with eight pixels to a cell.
+fn picture_of(text: &str) -> RgbImage {
+    let rows: Vec<&[u8]> = text.lines().map(str::as_bytes).collect();
+    let side = 4 * rows.len() as u32 - 2;
+    RgbImage::from_fn(side, side, |x, y| {
+        let row = y / 8 * 2 + u32::from(y % 8 >= 2);
+        let is_wall = b"+-|".contains(&rows[row as usize][x as usize / 2]);
+        [if is_wall { 0 } else { 255 }; 3].into()
+    })
+}
+
 pub fn files() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("run.ron");
@@ -95,6 +107,10 @@ pub fn files() {
     for seed in 100..300 {
         finchlab(folder.path(), &format!("train flappy --seed {seed} --out class/{seed}.ron"));
     }
+    finchlab(folder.path(), "train mouse --seed 21 --out mouse.ron");
+    picture_of(&finchlab(folder.path(), "maze generate --size 256x256 --seed 1"))
+        .save(folder.path().join("maze.png"))
+        .unwrap();
     for line in [
         "presets",
         "rank class --seed 1",
@@ -103,6 +119,8 @@ pub fn files() {
         "eval bird.ron --courses 100000",
         "maze generate --size 1024x1024 --seed 1 --out maze.txt",
         "maze info maze.txt",
+        "maze info maze.png --start 0,255 --goal 255,0",
+        "eval mouse.ron",
     ] {
         println!("  finchlab {line}: {:.3} s", best_of_three(|| finchlab(folder.path(), line)));
     }
