@@ -52,7 +52,8 @@ field.addEventListener("input", takeText);
 field.addEventListener("compositionend", takeText);
 // To the app, the field is part of its window. Unless it is hidden, it takes the focus back after a click.
 addEventListener("blur", (event) => event.relatedTarget === field && event.stopPropagation(), true);
-addEventListener("pointerup", () => field.focus({ preventScroll: true }));
+// A tap gives the canvas the focus only after the finger is up.
+for (const name of ["pointerup", "click"]) addEventListener(name, () => field.focus({ preventScroll: true }));
 
 canvas.addEventListener("contextmenu", (event) => event.preventDefault());
 canvas.addEventListener("wheel", (event) => event.preventDefault(), { passive: false });
